@@ -29,58 +29,22 @@
 //! The library does no I/O of its own. The default feature `cli` is only for the command:
 //! depend on the crate with `default-features = false`.
 
-#![cfg_attr(not(feature = "front"), allow(dead_code, reason = "some of it serves only `front`"))]
-
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]
 struct Guide;
 
-mod automata;
-mod budget;
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod cli;
 pub mod discover;
-mod engine;
-mod error;
 pub mod explain;
-mod explanation;
-mod fit;
-#[cfg(feature = "front")]
-#[doc(hidden)]
-pub mod front;
-mod game;
-mod ground;
 pub mod input;
-mod limits;
-mod logic;
-mod number;
-mod numeration;
-mod plan;
 pub mod play;
 pub mod proof;
 pub mod quotient;
-mod rules;
-mod search;
 pub mod sequence;
-mod shape;
-mod solver;
 pub mod strip;
 pub mod table;
-mod tabulation;
-mod term;
-#[cfg(test)]
-mod testing;
-mod theorem;
-mod vectors;
-mod warning;
-mod words;
 
-pub use engine::Basis;
-pub use error::{Error, ErrorKind, Place, Result, Shortage};
-pub use game::{Change, Game, Move, Outcome, Position, Token};
-pub use limits::{Cancel, Limits, Progress};
-pub use number::Natural;
-pub use numeration::Numeration;
-pub use solver::{Answer, Solver, Solvers, Sum};
-pub use warning::Warning;
+pub use bouton_rules::{
+    Basis, Cancel, Change, Error, ErrorKind, Game, Limits, Move, Natural, Numeration, Outcome,
+    Place, Position, Progress, Result, Shortage, Token, Warning,
+};
+pub use bouton_solver::{Answer, Solver, Solvers, Sum};

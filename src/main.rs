@@ -1,5 +1,5 @@
 //! The `bouton` command.
 
 fn main() -> std::process::ExitCode {
-    bouton::cli::main(std::env::args_os()).into()
+    bouton_command::main(std::env::args_os()).into()
 }

@@ -32,8 +32,10 @@ fn it_listens_on_loopback_and_says_when_the_port_is_taken() {
 #[test]
 fn every_file_of_the_page_is_embedded_and_sent_with_the_policy() {
     let server = Server::start();
-    let assets = std::fs::read_dir("web/assets").unwrap().map(|entry| entry.unwrap().path());
-    for path in assets.filter(|path| path.is_file()).chain(["web/index.html".into()]) {
+    let assets =
+        std::fs::read_dir("crates/command/web/assets").unwrap().map(|entry| entry.unwrap().path());
+    for path in assets.filter(|path| path.is_file()).chain(["crates/command/web/index.html".into()])
+    {
         let target = match path.file_name().unwrap().to_str().unwrap() {
             "index.html" => "GET /".into(),
             name => format!("GET /assets/{name}"),

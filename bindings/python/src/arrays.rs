@@ -2,9 +2,9 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use bouton::front::table::{Rows, TableRequest};
-use bouton::front::{Kind, Refusal, Result};
 use bouton::{Game, Limits, Shortage};
+use bouton_front::table::{Rows, TableRequest};
+use bouton_front::{Kind, Refusal, Result};
 use numpy::ndarray::{ArrayD, IxDyn};
 
 const CELL_BYTES: u64 = size_of::<i64>() as u64;

@@ -1,7 +1,7 @@
 //! Numbers, requests and fields, between Python and Rust.
 
 use bouton::Natural;
-use bouton::front::json::Decimal;
+use bouton_front::json::Decimal;
 use ciborium::Value as Field;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;

@@ -1,9 +1,9 @@
 //! Refusals and warnings, as Python raises them.
 
-use bouton::cli::machine::MEMORY;
-use bouton::front::diagnostic::marked;
-use bouton::front::{Kind, Refusal, Source, can_be_met};
 use bouton::{Shortage, Warning};
+use bouton_command::machine::MEMORY;
+use bouton_front::diagnostic::marked;
+use bouton_front::{Kind, Refusal, Source, can_be_met};
 use pyo3::import_exception;
 use pyo3::prelude::*;
 
@@ -49,7 +49,6 @@ pub fn how_to_raise(shortage: Shortage) -> Option<String> {
             format!("memory=\"{gibibytes}G\"")
         }
         Shortage::Work(steps) => format!("work={:.0e}", steps.map_or(1e13, |it| it as f64 * 2.0)),
-        _ => return None,
     };
     Some(format!("a keyword raises the limit, as in `{example}`"))
 }

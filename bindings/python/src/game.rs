@@ -3,15 +3,15 @@
 use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 
-use bouton::cli::machine::MEMORY;
-use bouton::front::discover::DiscoverRequest;
-use bouton::front::picture::ImageFormat;
-use bouton::front::prove::ProveRequest;
-use bouton::front::quotient::QuotientRequest;
-use bouton::front::solve::{NextFields, SolveRequest};
-use bouton::front::table::{Format, TableRequest};
-use bouton::front::{Kind, Refusal, Result, bytes, number, steps};
 use bouton::{Cancel, Limits, Position, Solvers};
+use bouton_command::machine::MEMORY;
+use bouton_front::discover::DiscoverRequest;
+use bouton_front::picture::ImageFormat;
+use bouton_front::prove::ProveRequest;
+use bouton_front::quotient::QuotientRequest;
+use bouton_front::solve::{NextFields, SolveRequest};
+use bouton_front::table::{Format, TableRequest};
+use bouton_front::{Kind, Refusal, Result, bytes, number, steps};
 use numpy::{PyArrayDyn, PyArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;

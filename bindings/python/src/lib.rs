@@ -1,4 +1,4 @@
-//! `bouton._native`: requests from Python go to `bouton::front`, and its reports come back.
+//! `bouton._native`: requests from Python go to `bouton_front`, and its reports come back.
 //!
 //! The classes that users see are in Python, beside this crate.
 
@@ -23,7 +23,7 @@ mod _native {
     /// Runs the command, and gives its exit code.
     #[pyfunction]
     fn command(py: Python, arguments: Vec<OsString>) -> u8 {
-        py.detach(|| bouton::cli::main(arguments))
+        py.detach(|| bouton_command::main(arguments))
     }
 
     #[pyfunction]

@@ -1,13 +1,13 @@
 //! A result, whose words and pictures are worked out when Python asks for them.
 
-use bouton::front::code::Language;
-use bouton::front::discover::{Discovered, Drawing};
-use bouton::front::explanation::Part;
-use bouton::front::picture::ImageFormat;
-use bouton::front::prove::Decided;
-use bouton::front::quotient::FoundQuotient;
-use bouton::front::solve::Solved;
-use bouton::front::{Kind, Refusal, Report as _};
+use bouton_front::code::Language;
+use bouton_front::discover::{Discovered, Drawing};
+use bouton_front::explanation::Part;
+use bouton_front::picture::ImageFormat;
+use bouton_front::prove::Decided;
+use bouton_front::quotient::FoundQuotient;
+use bouton_front::solve::Solved;
+use bouton_front::{Kind, Refusal, Report as _};
 use pyo3::prelude::*;
 
 use crate::convert::fields;

@@ -7,8 +7,8 @@ use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
-use bouton::front::Result;
 use bouton::{Cancel, Progress};
+use bouton_front::Result;
 use pyo3::prelude::*;
 
 use crate::errors::{Error, raised};

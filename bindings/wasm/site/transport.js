@@ -126,7 +126,7 @@ async function run(job) {
   return lane.run(job).finally(() => lane.close());
 }
 
-/** @type {typeof import("../../../web/assets/transport.js").ask} */
+/** @type {typeof import("../../../crates/command/web/assets/transport.js").ask} */
 export async function ask(task, request, signal, report) {
   /** @type {Progress | undefined} */
   let progress;

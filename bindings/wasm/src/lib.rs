@@ -9,8 +9,8 @@
 use std::cell::RefCell;
 
 use bouton::Limits;
-use bouton::front::page::{Progress, Reply, Task, last_line, progress_line};
-use bouton::front::{Refusal, Result, Session};
+use bouton_front::page::{Progress, Reply, Task, last_line, progress_line};
+use bouton_front::{Refusal, Result, Session};
 
 /// A worker's tables may fill as much again as one task may use.
 static SESSION: Session = Session::new(512 << 20);

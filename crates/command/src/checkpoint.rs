@@ -1,0 +1,94 @@
+//! Saves and resumes long sequences.
+
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use bouton_engines::sequence::{Checkpoint, Pause};
+use bouton_rules::{Game, Limits};
+
+use crate::failure::{Failure, Result};
+use crate::{files, interrupt, progress};
+
+/// The least time between two saves while the work goes on.
+const INTERVAL: Duration = Duration::from_secs(2);
+/// Saving gets at most one part in so many of the time.
+const WORK_PER_SAVE: u32 = 20;
+
+#[derive(clap::Args, Default)]
+pub struct CheckpointOptions {
+    /// Save the Grundy values of one heap here as they are computed, and resume from them
+    #[arg(long, value_name = "FILE", help_heading = "Limits")]
+    checkpoint: Option<PathBuf>,
+}
+
+impl CheckpointOptions {
+    pub fn is_given(&self) -> bool {
+        self.checkpoint.is_some()
+    }
+
+    /// Refuses to let a result overwrite the checkpoint.
+    pub fn check_apart_from<'a>(
+        &self,
+        outputs: impl IntoIterator<Item = &'a PathBuf>,
+    ) -> Result<()> {
+        let whole =
+            |path: &PathBuf| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+        let clashes =
+            |output| self.checkpoint.as_ref().is_some_and(|own| whole(own) == whole(output));
+        match outputs.into_iter().any(clashes) {
+            true => Err(Failure::bad_input("the checkpoint and the result need different files")),
+            false => Ok(()),
+        }
+    }
+
+    /// The limits, made to resume from the file and to save to it, on Ctrl-C too.
+    pub fn attach(&self, game: &Game, limits: Limits) -> Result<Limits> {
+        let Some(path) = self.checkpoint.clone() else { return Ok(limits) };
+        let fresh =
+            Checkpoint::new(game).map_err(|error| Failure::from(error).about("--checkpoint"))?;
+        let checkpoint = match read(&path, limits.memory())? {
+            Some(bytes) => fresh.resume(&bytes).map_err(|error| {
+                let help = "the file is left as it is; remove it, or name another";
+                Failure::from(error).about(path.display()).with_help(help)
+            })?,
+            None => fresh,
+        };
+        files::check_writable(&path)?;
+        interrupt::cancel_first();
+        let due = Mutex::new(Instant::now() + INTERVAL);
+        Ok(limits.with_checkpoint(checkpoint.on_pause(move |pause| {
+            let (mut due, start) =
+                (due.lock().unwrap_or_else(PoisonError::into_inner), Instant::now());
+            if pause.is_last() || start >= *due {
+                save(&path, pause);
+                *due = Instant::now() + INTERVAL.max(start.elapsed() * WORK_PER_SAVE);
+            }
+        })))
+    }
+}
+
+/// `None` if there is no such file yet.
+fn read(path: &Path, memory: u64) -> Result<Option<Vec<u8>>> {
+    let unreadable = |cause: &dyn std::fmt::Display| {
+        Failure::bad_input(format!("cannot read {}: {cause}", path.display()))
+    };
+    match std::fs::metadata(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        Ok(found) if !found.is_file() => Err(unreadable(&"it is not a file")),
+        Ok(found) if found.len() > memory => {
+            let failure =
+                Failure::no_answer(format!("{} is larger than the memory limit", path.display()));
+            Err(failure.with_help("`--memory` raises the limit, as in `--memory 8G`"))
+        }
+        _ => std::fs::read(path).map(Some).map_err(|error| unreadable(&error.kind())),
+    }
+}
+
+/// A failed save leaves the last one in place, and is no reason to throw the work away.
+fn save(path: &Path, pause: Pause) {
+    if let Err(failure) = files::write_file(path, |file| Ok(file.write_all(&pause.to_bytes())?)) {
+        progress::remark(&format!("warning: checkpoint not saved: {}", failure.in_one_line()));
+    }
+}

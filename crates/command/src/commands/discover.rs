@@ -1,0 +1,109 @@
+//! `bouton discover`
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use bouton_front::code::Language;
+use bouton_front::discover::{DiscoverRequest, Drawing};
+use bouton_front::picture::ImageFormat;
+
+use super::extension;
+use crate::checkpoint::CheckpointOptions;
+use crate::failure::{Exit, Failure, Result, warn};
+use crate::options::{GameOptions, LimitOptions};
+use crate::{files, output, show};
+
+/// Find a formula for the lost positions or the Grundy values, or a period, and prove it
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// A built-in game, a family such as moore:2, or a .game file
+    game: String,
+    #[command(flatten)]
+    request: DiscoverRequest,
+    /// Write the rules and the result for the independent prover MONA
+    #[arg(long, value_name = "FILE", conflicts_with = "max")]
+    mona: Option<PathBuf>,
+    /// Draw the automaton as .dot or .svg, or write it for Walnut as .txt; with one heap, plot the values as .png or .svg
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Print only source code that defines `lost`, or with --grundy `grundy`
+    #[arg(long, value_name = "LANGUAGE", conflicts_with = "json")]
+    code: Option<Language>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    rules: GameOptions,
+    #[command(flatten)]
+    limits: LimitOptions,
+    #[command(flatten)]
+    checkpoint: CheckpointOptions,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  bouton discover nim --misere
+  bouton discover take.game --for k
+  bouton discover lasker --heaps 1 --grundy
+  bouton discover nim3 --heaps 3 --code cpp
+  bouton discover nim2 --heaps 4 --given \"a == 1 and min(heaps) >= 1\"
+  bouton discover kayles --heaps 1 --out kayles.png
+
+Exit codes: 0 proved, 2 bad input, 3 unknown.";
+
+pub fn run(arguments: Arguments) -> Result<Exit> {
+    let Arguments { mut request, mona, out, .. } = arguments;
+    let game = arguments.rules.game(&arguments.game)?;
+    arguments.rules.check_not_set(&request.scope.every)?;
+    warn(&game, &request.warnings(&game));
+    let plots = || mona.is_none() && request.is_of_sequence(&game);
+    let drawing = out.as_deref().map(|path| drawing(path, plots())).transpose()?;
+    request.automaton = mona.is_some() || drawing.is_some_and(|it| !matches!(it, Drawing::Plot(_)));
+    mona.iter().chain(&out).try_for_each(|path| files::check_writable(path))?;
+    arguments.checkpoint.check_apart_from(out.iter().chain(&mona))?;
+    let limits = arguments.checkpoint.attach(&game, arguments.limits.limits())?;
+    let discovered = request.discover(&game, &limits).map_err(Failure::in_rules(&game))?;
+
+    match arguments.code {
+        Some(language) => {
+            let (source, mut out) = (discovered.code(language)?, output::stdout());
+            out.write_all(source.as_bytes()).and_then(|()| out.flush())?;
+        }
+        None => show::report(&game, &discovered, arguments.json)?,
+    }
+    if let Some(path) = &mona {
+        match discovered.to_mona()? {
+            Some(text) => output::write_file(path, |file| Ok(file.write_all(text.as_bytes())?))?,
+            None => say_not_written(path),
+        }
+    }
+    match out.as_deref().zip(drawing) {
+        Some((path, drawing)) if discovered.can_draw(drawing) => {
+            output::write_file(path, |file| Ok(discovered.draw(drawing, file)?))?
+        }
+        Some((path, _)) => say_not_written(path),
+        None => {}
+    }
+    Ok(discovered.status().into())
+}
+
+/// What `--out` asks for.
+fn drawing(path: &Path, plots: bool) -> Result<Drawing> {
+    match extension(path).as_str() {
+        "dot" | "gv" => Ok(Drawing::AutomatonAsDot),
+        "txt" => Ok(Drawing::AutomatonForWalnut),
+        other if plots => ImageFormat::of(other).map(Drawing::Plot).ok_or_else(|| {
+            Failure::bad_input(format!("cannot draw a picture as {}", path.display()))
+                .with_help("end the name in `.png` or `.svg`")
+        }),
+        "svg" => Ok(Drawing::AutomatonAsSvg),
+        _ => Err(Failure::bad_input(format!("cannot draw an automaton as {}", path.display()))
+            .with_help("end the name in `.dot` or `.svg`, or in `.txt` for Walnut; `bouton table` draws positions")),
+    }
+}
+
+fn say_not_written(path: &Path) {
+    Failure::no_answer(format!("{} was not written: no automaton is proved", path.display()))
+        .report();
+}

@@ -1,0 +1,219 @@
+//! One game, from the first board to the review.
+
+use std::io::{BufRead, IsTerminal, Read, Write};
+
+use bouton_rules::{Limits, Move, Outcome, Position};
+use bouton_solver::Solver;
+use bouton_solver::play::{Level, choose_move, mistakes};
+
+use super::board;
+use super::typed::{self, Typed};
+use crate::failure::{Exit, Failure, Result};
+use crate::output::STRONG;
+
+/// Room for several heaps of the most digits.
+const MAX_LINE_BYTES: u64 = 16 << 20;
+
+#[derive(Clone, Copy)]
+pub enum Player {
+    Person(&'static str),
+    Computer { level: Level, seed: u64 },
+}
+
+impl Player {
+    fn name(self) -> &'static str {
+        match self {
+            Player::Person(name) => name,
+            Player::Computer { .. } => "Computer",
+        }
+    }
+}
+
+pub struct Session<W> {
+    players: [Player; 2],
+    /// One more than `moves`; the last is the current one.
+    positions: Vec<Position>,
+    moves: Vec<Move>,
+    solver: Solver,
+    limits: Limits,
+    out: W,
+}
+
+impl<W: Write> Session<W> {
+    pub fn new(
+        start: Position,
+        players: [Player; 2],
+        solver: Solver,
+        limits: Limits,
+        out: W,
+    ) -> Self {
+        Self { players, positions: vec![start], moves: vec![], solver, limits, out }
+    }
+
+    fn position(&self) -> Position {
+        self.positions[self.moves.len()].clone()
+    }
+
+    fn player(&self, turn: usize) -> Player {
+        self.players[turn % 2]
+    }
+
+    pub fn run(mut self, mut input: impl BufRead) -> Result<()> {
+        let game = self.solver.game();
+        let goal = if game.is_misere() { "wins" } else { "loses" };
+        writeln!(self.out, "{STRONG}{}{STRONG:#}", game.title())?;
+        writeln!(self.out, "{}", format!("{} Whoever cannot move {goal}.", game.summary()).trim())?;
+        writeln!(
+            self.out,
+            "Type a heap and an amount, as in `2 3`, or `hint`, `undo`, `help` or `quit`."
+        )?;
+        loop {
+            let (position, turn) = (self.position(), self.moves.len());
+            let mover = self.player(turn);
+            board::draw(&mut self.out, &position, self.players.map(Player::name), turn % 2)?;
+            if let Some(outcome) = position.result(&self.limits)? {
+                self.conclude(turn + usize::from(outcome == Outcome::Loss))?;
+                break;
+            }
+            self.out.flush()?;
+            if let Player::Computer { level, seed } = mover {
+                let chosen = choose_move(&mut self.solver, &position, level, seed)?;
+                self.play(chosen.ok_or_else(|| Failure::no_answer("the computer found no move"))?)?;
+            } else if !self.ask(mover, &mut input)? {
+                writeln!(self.out, "Game stopped.")?;
+                break;
+            }
+        }
+        Ok(self.out.flush()?)
+    }
+
+    fn play(&mut self, chosen: Move) -> Result<()> {
+        writeln!(self.out, "{}: {chosen}.", self.player(self.moves.len()).name())?;
+        self.positions.push(self.position().after(&chosen));
+        self.moves.push(chosen);
+        Ok(())
+    }
+
+    /// Asks until the position changes. False if the player leaves.
+    fn ask(&mut self, player: Player, input: &mut impl BufRead) -> Result<bool> {
+        loop {
+            let whose = if player.name() == "You" { "Your move" } else { player.name() };
+            write!(self.out, "{STRONG}{whose}>{STRONG:#} ")?;
+            self.out.flush()?;
+            let mut bytes = Vec::new();
+            let read = input.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes);
+            let line = String::from_utf8_lossy(&bytes);
+            // A terminal echoes what is typed; a pipe does not.
+            if bytes.is_empty() || !std::io::stdin().is_terminal() {
+                writeln!(self.out, "{:.80}", line.trim().replace(char::is_control, " "))?;
+            }
+            match read {
+                Ok(0) | Err(_) => return Ok(false),
+                Ok(count) if count as u64 == MAX_LINE_BYTES => {
+                    return Err(Failure::bad_input("the line is too long"));
+                }
+                Ok(_) => {}
+            }
+            let done = match typed::read(&line, &self.position()) {
+                Ok(Typed::Quit) => return Ok(false),
+                typed => typed.and_then(|typed| self.obey(typed)),
+            };
+            match done {
+                Ok(true) => return Ok(true),
+                Ok(false) => {}
+                Err(failure) if failure.exit == Exit::BadInput => {
+                    writeln!(self.out, "Illegal move: {}.", failure.in_one_line())?
+                }
+                Err(failure) if failure.exit == Exit::NoAnswer => {
+                    writeln!(self.out, "No answer: {}.", failure.in_one_line())?
+                }
+                Err(failure) => return Err(failure),
+            }
+        }
+    }
+
+    /// True if the position changed.
+    fn obey(&mut self, typed: Typed) -> Result<bool> {
+        let position = self.position();
+        match typed {
+            Typed::Move(attempt) => {
+                return self.play(attempt.check(&position, &self.limits)?).map(|()| true);
+            }
+            Typed::Undo => return self.undo(),
+            Typed::Hint => match self.solver.solve(&position)?.winning_moves().first() {
+                Some(found) => writeln!(
+                    self.out,
+                    "You can win: {}.",
+                    bouton_front::solve::describe(&position, found)
+                )?,
+                None => writeln!(
+                    self.out,
+                    "Every move loses against best play. Take little, and hope for a slip."
+                )?,
+            },
+            Typed::Why => write!(self.out, "{}", self.solver.solve(&position)?.explain())?,
+            Typed::Shadow => match self.solver.solve(&position)?.shadow() {
+                Some(shadow) => {
+                    writeln!(
+                        self.out,
+                        "The shadow game is plain Nim on these heaps (`why` shows its xor):"
+                    )?;
+                    board::heaps(&mut self.out, &shadow.heaps)?;
+                }
+                None => writeln!(self.out, "This position has no shadow game; `why` explains it.")?,
+            },
+            Typed::Rules => writeln!(self.out, "{}", position.game().rules().trim_end())?,
+            Typed::Help => writeln!(self.out, "{}", typed::HELP)?,
+            Typed::Quit | Typed::Nothing => {}
+        }
+        Ok(false)
+    }
+
+    /// Goes back to before a person's last move.
+    fn undo(&mut self) -> Result<bool> {
+        let last =
+            (0..self.moves.len()).rfind(|&turn| matches!(self.player(turn), Player::Person(_)));
+        match last {
+            Some(turn) => {
+                self.moves.truncate(turn);
+                self.positions.truncate(turn + 1);
+                writeln!(self.out, "Taken back.")?;
+            }
+            None => writeln!(self.out, "There is nothing to undo.")?,
+        }
+        Ok(last.is_some())
+    }
+
+    fn conclude(&mut self, winners_turn: usize) -> Result<()> {
+        let (winner, loser) =
+            (self.player(winners_turn).name(), self.player(winners_turn + 1).name());
+        writeln!(
+            self.out,
+            "\n{STRONG}{winner} win{}.{STRONG:#}",
+            if winner == "You" { "" } else { "s" }
+        )?;
+        let mistakes = match mistakes(&mut self.solver, &self.positions) {
+            Ok(mistakes) => mistakes,
+            Err(error) => return Ok(writeln!(self.out, "There is no review: {error}.")?),
+        };
+        let Some(last) = mistakes.last() else {
+            return Ok(writeln!(
+                self.out,
+                "{loser} never had a winning move: the start was lost against best play."
+            )?);
+        };
+        let (position, played) = (&self.positions[last.turn], &self.moves[last.turn]);
+        writeln!(
+            self.out,
+            "{loser} threw the game away at move {}, from {position:#}.",
+            last.turn + 1
+        )?;
+        writeln!(self.out, "  played:  {played}\n  winning: {}", last.better)?;
+        let earlier: Vec<String> =
+            mistakes.iter().rev().skip(1).rev().map(|it| (it.turn + 1).to_string()).collect();
+        if !earlier.is_empty() {
+            writeln!(self.out, "Earlier moves that gave up a win: {}.", earlier.join(", "))?;
+        }
+        Ok(())
+    }
+}

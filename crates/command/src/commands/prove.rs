@@ -1,0 +1,71 @@
+//! `bouton prove`
+
+use std::path::{Path, PathBuf};
+
+use bouton_finders::proof::Verdict;
+use bouton_front::prove::ProveRequest;
+use bouton_rules::{ErrorKind, Limits};
+
+use crate::failure::{Exit, Failure, Result, warn};
+use crate::options::{GameOptions, LimitOptions};
+use crate::{output, show};
+
+/// Prove or refute, for heaps of every size, a claim about which positions are lost
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// A built-in game, a family such as moore:2, or a .game file
+    game: String,
+    #[command(flatten)]
+    request: ProveRequest,
+    /// Write the rules and the claim for the independent prover MONA
+    #[arg(long, value_name = "FILE")]
+    mona: Option<PathBuf>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    rules: GameOptions,
+    #[command(flatten)]
+    limits: LimitOptions,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  bouton prove nim \"xor(heaps) == 0\"
+  bouton prove take.game --for k \"xor(h % (k + 1) for h in heaps) == 0\"
+  bouton prove nim3 --heaps 3 \"(a+1) ^ (b+1) ^ (c+1) == 0\"
+  bouton prove nim3 --heaps 2 \"grundy == (a ^ b) - 1\"
+  bouton prove nim2 --heaps 4 \"b ^ c ^ d == 0\" --given \"a == 1 and min(heaps) >= 1\"
+
+Exit codes: 0 proved, 1 refuted, 2 bad input, 3 unknown.";
+
+pub fn run(arguments: Arguments) -> Result<Exit> {
+    let game = arguments.rules.game(&arguments.game)?;
+    arguments.rules.check_not_set(&arguments.request.scope.every)?;
+    warn(&game, &arguments.request.warnings(&game));
+    let limits = arguments.limits.limits();
+    let decided = arguments.request.prove(&game, &limits).map_err(Failure::in_rules(&game))?;
+    show::report(&game, &decided, arguments.json)?;
+    if let Some(path) = &arguments.mona {
+        export(path, &limits, &decided.verdict)?;
+    }
+    Ok(decided.status().into())
+}
+
+fn export(path: &Path, limits: &Limits, verdict: &Verdict) -> Result<()> {
+    match verdict.to_mona(limits) {
+        Ok(text) => output::write_file(path, |file| Ok(file.write_all(text.as_bytes())?)),
+        Err(error) => {
+            // A claim that is beyond automata can still be refuted, and that verdict stands.
+            let excused =
+                error.kind() == ErrorKind::Limit && !matches!(verdict, Verdict::Proved(_));
+            let failure = Failure::from(error).about(format!("{} was not written", path.display()));
+            if !excused {
+                return Err(failure);
+            }
+            failure.report();
+            Ok(())
+        }
+    }
+}

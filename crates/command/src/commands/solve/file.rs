@@ -1,0 +1,192 @@
+//! `bouton solve --file`: one answer for each row, as the rows arrive.
+
+use std::cell::RefCell;
+use std::io::{self, Read, Write};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use bouton_front::Caution;
+use bouton_rules::{Game, Position, Warning};
+use bouton_solver::Solvers;
+use bouton_solver::input::{Cases, Entry, Layout, Row, Rows};
+
+use super::Arguments;
+use super::reply::Reply;
+use crate::failure::{Exit, Failure, Result};
+use crate::{options, output, progress};
+
+/// One slip in a program that writes rows repeats in each; the first few say it all.
+const MAX_SHOWN_WARNINGS: usize = 5;
+/// How long an answer may wait in the buffer while later rows are worked on.
+const FLUSH_INTERVAL: Duration = Duration::from_millis(100);
+
+/// Sends the answers so far before waiting for more input, so that a program can converse with us.
+struct FlushFirst<'a, W> {
+    input: Box<dyn Read>,
+    out: &'a RefCell<W>,
+}
+
+impl<W: Write> Read for FlushFirst<'_, W> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        // A failure comes up again at the next write.
+        let _ = self.out.borrow_mut().flush();
+        progress::Awaited(&mut self.input).read(buffer)
+    }
+}
+
+pub fn run(path: &Path, game: &Game, solvers: Solvers, arguments: &Arguments) -> Result<Exit> {
+    let name = if path == "-" { "standard input".into() } else { path.display().to_string() };
+    let input: Box<dyn Read> = if path == "-" {
+        Box::new(io::stdin())
+    } else {
+        Box::new(std::fs::File::open(path).map_err(|error| unreadable(&name, &error))?)
+    };
+    let style = &arguments.style;
+    let out = RefCell::new(output::endless_stdout(!style.json && style.say.is_none()));
+    let input = FlushFirst { input, out: &out };
+    let mut batch = Batch { name, game, solvers, arguments, out: &out, tally: Tally::default() };
+    let finished = if let Some(layout) = &arguments.read {
+        let layout = Layout::new(layout, game, Some(options::rule_text));
+        let layout = layout.map_err(|error| Failure::from(error).about("--read"))?;
+        layout.warnings().iter().for_each(|warning| warn("--read", warning));
+        batch.answer_all(Cases::new(input, layout))
+    } else {
+        let mut rows = Rows::new(input, game).with_rule_files(options::rule_text);
+        if let Some(columns) = &arguments.columns {
+            let chosen = rows.with_columns(&Vec::from_iter(columns.split(',')));
+            rows = chosen.map_err(|error| Failure::from(error).about("--columns"))?;
+        }
+        let finished = batch.answer_all(&mut rows);
+        rows.warnings().iter().for_each(|warning| warn(&batch.name, warning));
+        finished
+    };
+    match finished {
+        Err(failure) if failure.exit != Exit::Answered => Err(failure),
+        // If the reader has left, the rows so far still decide the exit code.
+        _ => batch.tally.exit(&batch.name),
+    }
+}
+
+/// Whether the row is about another game.
+fn leaves(game: &Game, entry: &Entry) -> bool {
+    match entry {
+        Entry::Position(position) => position.game().params() != game.params(),
+        other => matches!(other, Entry::Sum(_)),
+    }
+}
+
+fn unreadable(name: &str, error: &io::Error) -> Failure {
+    Failure::bad_input(format!("cannot read {name}: {error}"))
+}
+
+fn warn(place: &str, warning: &Warning) {
+    progress::remark(&format!("warning: {place}: {warning}"));
+}
+
+struct Batch<'a, W> {
+    name: String,
+    game: &'a Game,
+    solvers: Solvers,
+    arguments: &'a Arguments,
+    out: &'a RefCell<W>,
+    tally: Tally,
+}
+
+impl<W: Write> Batch<'_, W> {
+    fn answer_all(&mut self, rows: impl Iterator<Item = io::Result<Row>>) -> Result<()> {
+        let mut flushed = Instant::now();
+        for row in rows {
+            self.answer(row.map_err(|error| unreadable(&self.name, &error))?)?;
+            if flushed.elapsed() > FLUSH_INTERVAL {
+                self.out.borrow_mut().flush()?;
+                progress::say(|| format!("answering: {} rows", self.tally.rows));
+                flushed = Instant::now();
+            }
+        }
+        Ok(self.out.borrow_mut().flush()?)
+    }
+
+    fn answer(&mut self, row: Row) -> Result<()> {
+        let (style, tally) = (&self.arguments.style, &mut self.tally);
+        let reply = match row.entry {
+            entry if self.arguments.checkpoint.is_given() && leaves(self.game, &entry) => Err(
+                Failure::bad_input("a checkpoint belongs to one game, with one set of parameters"),
+            ),
+            Entry::Position(position) => Reply::to(vec![position], &mut self.solvers, style),
+            Entry::Sum(parts) => {
+                for game in parts.iter().map(Position::game) {
+                    crate::failure::warn(game, &Caution::about_rules(game));
+                }
+                Reply::to(parts, &mut self.solvers, style)
+            }
+            Entry::Bad(error) => Err(error.into()),
+            Entry::Note(note) => {
+                tally.headings += 1;
+                progress::remark(&format!("note: line {}: {note}", row.line));
+                return Ok(());
+            }
+        };
+        for warning in &row.warnings {
+            tally.warnings += 1;
+            if tally.warnings <= MAX_SHOWN_WARNINGS {
+                warn(&format!("line {}", row.line), warning);
+            }
+        }
+        match reply.as_ref().map_err(|failure| failure.exit) {
+            Ok(_) => {}
+            Err(Exit::BadInput) => tally.bad += 1,
+            Err(Exit::Interrupted) => return reply.map(drop),
+            Err(_) => tally.unanswered += 1,
+        }
+        tally.rows += 1;
+        let out = &mut *self.out.borrow_mut();
+        Ok(match reply {
+            Ok(reply) => reply.write(out, Some(row.line), &row.warnings, style),
+            Err(failure) if style.json => {
+                let fields =
+                    serde_json::json!({ "line": row.line, "error": failure.in_one_line() });
+                output::json_line(out, self.game, fields)
+            }
+            Err(failure) => writeln!(out, "line {}: error: {}", row.line, failure.in_one_line()),
+        }?)
+    }
+}
+
+#[derive(Default)]
+struct Tally {
+    rows: usize,
+    bad: usize,
+    unanswered: usize,
+    headings: usize,
+    warnings: usize,
+}
+
+impl Tally {
+    fn exit(&self, name: &str) -> Result<Exit> {
+        let Self { rows, bad, unanswered, headings, warnings } = *self;
+        if warnings > MAX_SHOWN_WARNINGS {
+            let more = warnings - MAX_SHOWN_WARNINGS;
+            progress::remark(&format!(
+                "warning: {name}: {more} more; `--json` gives each with its row"
+            ));
+        }
+        match (bad, unanswered) {
+            (0, 0) if rows == 0 && headings > 0 => {
+                Err(Failure::bad_input(format!("{name} has text, but no position")))
+            }
+            (0, 0) => {
+                if rows == 0 {
+                    progress::remark(&format!("note: {name} has no position"));
+                }
+                Ok(Exit::Answered)
+            }
+            (0, _) => Err(Failure::no_answer(format!(
+                "{name}: {unanswered} of {rows} rows went beyond a limit"
+            ))),
+            _ => Err(Failure::bad_input(format!(
+                "{name}: {} of {rows} rows could not be answered",
+                bad + unanswered
+            ))),
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! `bouton solve`
+
+mod file;
+mod reply;
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use bouton_front::solve::SolveRequest;
+use bouton_rules::{Game, Position, Warning};
+use bouton_solver::{Solvers, input};
+
+use crate::checkpoint::CheckpointOptions;
+use crate::failure::{Exit, Failure, Result};
+use crate::options::{GameOptions, LimitOptions};
+use crate::{output, progress};
+use reply::{Reply, Words};
+
+/// Say who wins a position, and how
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  bouton solve nim2 3 5 8 --explain
+  bouton solve nim3 --file positions.csv --json
+  bouton solve nim --file - --read \"tests n heaps[n]\" --say first,second
+  bouton solve kayles 7 + nim 3 4")]
+pub struct Arguments {
+    /// A name from `bouton games`, or the path of a .game file
+    game: String,
+    /// The heap sizes, after any parameters such as k=3; `+ GAME HEAP...` adds another game, to make a sum
+    #[arg(value_name = "HEAP", allow_negative_numbers = true)]
+    heaps: Vec<String>,
+    /// Read one position a line; - is standard input
+    #[arg(long, conflicts_with = "heaps")]
+    file: Option<PathBuf>,
+    /// Read only these columns of the file: names from its header, or numbers from 1
+    #[arg(long, value_name = "A,B", requires = "file", conflicts_with = "heaps")]
+    columns: Option<String>,
+    /// Read the file as a contest's input, with its numbers named as in "tests n k heaps[n]"
+    #[arg(long, value_name = "LAYOUT", requires = "file", conflicts_with_all = ["heaps", "columns"])]
+    read: Option<String>,
+    #[command(flatten)]
+    style: Style,
+    #[command(flatten)]
+    rules: GameOptions,
+    #[command(flatten)]
+    limits: LimitOptions,
+    #[command(flatten)]
+    checkpoint: CheckpointOptions,
+}
+
+#[derive(clap::Args)]
+struct Style {
+    #[command(flatten)]
+    request: SolveRequest,
+    /// One JSON object for each position
+    #[arg(long)]
+    json: bool,
+    /// Print only the first word for a win, and the second for a loss
+    #[arg(long, value_name = "WIN,LOSS", value_parser = Words::read, allow_hyphen_values = true,
+          conflicts_with_all = ["json", "explain"])]
+    say: Option<Words>,
+}
+
+pub fn run(arguments: Arguments) -> Result<Exit> {
+    let (game, style) = (arguments.rules.game(&arguments.game)?, &arguments.style);
+    let is_sum = arguments.heaps.iter().any(|word| word == "+");
+    if is_sum && arguments.rules.any_given() {
+        return Err(Failure::bad_input("a sum takes no --misere, --set, --token or --state")
+            .with_help("a part's parameters follow its name, as in `my.game k=3 10 + nim 4`"));
+    }
+    if is_sum && arguments.checkpoint.is_given() {
+        return Err(Failure::bad_input("a checkpoint belongs to one game, so a sum takes none"));
+    }
+    let (mut parts, mut warnings) = (Vec::new(), Vec::new());
+    for words in arguments.heaps.split(|word| word == "+").filter(|_| arguments.file.is_none()) {
+        let (position, doubts) = match words.split_first() {
+            _ if parts.is_empty() => read(&game, words)?,
+            Some((name, words)) => read(&arguments.rules.game(name)?, words)?,
+            None => return Err(Failure::bad_input("a game and its heaps must follow each `+`")),
+        };
+        parts.push(position);
+        warnings.extend(doubts);
+    }
+    let played = parts.first().map_or(&game, Position::game);
+    let limits = arguments.checkpoint.attach(played, arguments.limits.limits())?;
+    let max_moves = if style.say.is_some() { 0 } else { style.request.moves as usize };
+    let mut solvers = Solvers::new(limits).with_max_moves(max_moves);
+    if let Some(path) = &arguments.file {
+        return file::run(path, &game, solvers, &arguments);
+    }
+    let reply = Reply::to(parts, &mut solvers, style);
+    let reply =
+        reply.map_err(|failure| if is_sum { failure } else { failure.in_text(game.name()) })?;
+    let mut out = output::stdout();
+    reply.write(&mut out, None, &warnings, style)?;
+    out.flush()?;
+    Ok(Exit::Answered)
+}
+
+/// The position that the command line's words give.
+pub fn position(game: &Game, words: &[String]) -> Result<Position> {
+    Ok(read(game, words)?.0)
+}
+
+/// The same, with the warnings, which have been shown.
+fn read(game: &Game, words: &[String]) -> Result<(Position, Vec<Warning>)> {
+    if words.is_empty() {
+        let name = game.name();
+        let sizes = ["3", "5", "8"].into_iter().cycle().take(game.heap_count().unwrap_or(3));
+        let example = format!(
+            "give them after the game, as in `{name} {}`",
+            sizes.collect::<Vec<_>>().join(" ")
+        );
+        return Err(Failure::bad_input("the heaps are missing").with_help(example));
+    }
+    // The shell has already said where these words end, so two spaces rule out thousands.
+    let (position, warnings) = input::position(game, &words.join("  "))?;
+    warnings.iter().for_each(|warning| progress::remark(&format!("warning: {warning}")));
+    Ok((position, warnings))
+}

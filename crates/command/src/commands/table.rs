@@ -1,0 +1,91 @@
+//! `bouton table`
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use bouton_front::table::{Format, Rows, TableRequest, npy};
+use bouton_rules::Game;
+
+use super::extension;
+use crate::checkpoint::CheckpointOptions;
+use crate::failure::{Exit, Failure, Result, warn};
+use crate::options::{GameOptions, LimitOptions};
+use crate::{output, show};
+
+/// List, count or draw the lost positions, or the Grundy values
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// A built-in game, a family such as subtract:1,3,4, or a .game file
+    game: String,
+    #[command(flatten)]
+    request: TableRequest,
+    /// Print only the number of lost positions
+    #[arg(long, conflicts_with_all = ["grundy", "out"])]
+    count: bool,
+    /// Print only the sum of this over the lost positions
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true, conflicts_with_all = ["count", "grundy", "out"])]
+    sum: Option<String>,
+    /// Write a file: .csv, .jsonl, .npy, .png, .svg, or .txt for an OEIS b-file
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Print one JSON object a line
+    #[arg(long, conflicts_with = "out")]
+    json: bool,
+    #[command(flatten)]
+    rules: GameOptions,
+    #[command(flatten)]
+    limits: LimitOptions,
+    #[command(flatten)]
+    checkpoint: CheckpointOptions,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  bouton table wythoff --max 20
+  bouton table nim2-reduced --heaps 4 --max 1023 --count
+  bouton table wythoff --max 1e18 --given \"a <= b\" --sum \"a + b\"
+  bouton table nim --heaps 3 --max 255 --out nim.png
+  bouton table kayles --heaps 1 --max 1000 --grundy --out kayles.txt";
+
+pub fn run(arguments: Arguments) -> Result<Exit> {
+    let game = arguments.rules.game(&arguments.game)?;
+    write(arguments, &game).map_err(|failure| failure.in_text(game.name()))
+}
+
+fn write(arguments: Arguments, game: &Game) -> Result<Exit> {
+    arguments.checkpoint.check_apart_from(&arguments.out)?;
+    let limits = arguments.checkpoint.attach(game, arguments.limits.limits())?;
+    let request = &arguments.request;
+    let rows = request.rows(game, &limits)?;
+    warn(game, &rows.warnings);
+    let counted = match &arguments.sum {
+        Some(expression) => Some(request.sum(expression, game, &limits)?),
+        None => arguments.count.then(|| request.count(game, &limits)).transpose()?,
+    };
+    if let Some(counted) = counted {
+        show::report(game, &counted, arguments.json)?;
+        return Ok(Exit::Answered);
+    }
+    match &arguments.out {
+        Some(path) => save(&rows, path)?,
+        None => {
+            let mut out = output::endless_stdout(false);
+            rows.write(if arguments.json { Format::JsonLines } else { Format::Csv }, &mut out)?;
+            out.flush()?;
+        }
+    }
+    Ok(Exit::Answered)
+}
+
+fn save(rows: &Rows, path: &Path) -> Result<()> {
+    let extension = extension(path);
+    if extension == "npy" {
+        return output::write_file(path, |file| Ok(npy::write(rows, tempfile::tempfile()?, file)?));
+    }
+    let format = Format::of(&extension).ok_or_else(|| {
+        Failure::bad_input(format!("cannot tell the format of {}", path.display()))
+            .with_help("end it in .csv, .jsonl, .npy, .png, .svg, or .txt for a b-file")
+    })?;
+    output::write_file(path, |file| Ok(rows.write(format, file)?))
+}

@@ -1,0 +1,70 @@
+//! Where results go: standard output, JSON lines and whole files.
+
+use std::io::{self, BufWriter, Write};
+
+use anstyle::{AnsiColor, Style};
+use bouton_front::json::{self, Both, GameFields, JsonLine};
+use bouton_rules::Game;
+use serde_json::Value;
+
+pub use crate::files::write_file;
+use crate::progress;
+
+pub const STRONG: Style = Style::new().bold();
+pub const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub const BAD: Style = AnsiColor::Red.on_default().bold();
+
+struct AfterProgress<W>(W);
+
+impl<W: Write> Write for AfterProgress<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        progress::clear();
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+/// Drops what a closed pipe no longer takes.
+pub struct ReaderMayLeave<W>(pub W);
+
+impl<W: Write> Write for ReaderMayLeave<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        unless_reader_left(self.0.write(bytes), bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        unless_reader_left(self.0.flush(), ())
+    }
+}
+
+fn unless_reader_left<T>(result: io::Result<T>, pretended: T) -> io::Result<T> {
+    match result {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(pretended),
+        result => result,
+    }
+}
+
+/// Buffered standard output. Styles are dropped unless it is a terminal and NO_COLOR is unset.
+/// Flush it at the end, or a full disk goes unnoticed. If the reader leaves, the command goes on,
+/// so that a verdict keeps its exit code and its files.
+pub fn stdout() -> impl Write {
+    ReaderMayLeave(endless_stdout(true))
+}
+
+/// The same for output that lasts as long as the input, and has to end when its reader leaves.
+/// Bulk data has no styles, and is not searched for them.
+pub fn endless_stdout(has_styles: bool) -> impl Write {
+    let out: Box<dyn Write> =
+        if has_styles { Box::new(anstream::stdout()) } else { Box::new(io::stdout()) };
+    BufWriter::with_capacity(1 << 16, AfterProgress(out))
+}
+
+/// Prints an object on one line, after the fields that identify its game.
+pub fn json_line(out: &mut impl Write, game: &Game, fields: Value) -> io::Result<()> {
+    let fields = Both { first: GameFields::of(game), second: fields };
+    let warnings = game.warnings().iter().map(ToString::to_string).collect();
+    json::write_line(out, &JsonLine { fields, line: None, warnings })
+}

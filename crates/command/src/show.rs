@@ -1,0 +1,46 @@
+//! Reports on a terminal.
+
+use std::io::{self, Write};
+
+use anstyle::Style as Colours;
+use bouton_front::text::{Role, Style};
+use bouton_front::{Report, Text, json};
+use bouton_rules::Game;
+
+use crate::failure::{how_to_raise, warn};
+use crate::output::{self, BAD, GOOD, STRONG};
+
+/// Prints a report to standard output, as a line of JSON or in words.
+pub fn report(game: &Game, report: &impl Report, as_json: bool) -> io::Result<()> {
+    warn(game, &report.warnings());
+    let mut out = output::stdout();
+    match as_json {
+        true => json::write_line(&mut out, &report.json())?,
+        false => text(&mut out, &report.text())?,
+    }
+    out.flush()
+}
+
+pub fn text(out: &mut impl Write, text: &Text) -> io::Result<()> {
+    for line in &text.lines {
+        match line.role {
+            Role::Paragraph | Role::Preformatted => {}
+            Role::Item => write!(out, "  ")?,
+            Role::Help => write!(out, "{STRONG}help:{STRONG:#} ")?,
+        }
+        for span in &line.spans {
+            let colours = match span.style {
+                Style::Plain | Style::Code => Colours::new(),
+                Style::Strong | Style::Formula => STRONG,
+                Style::Good => GOOD,
+                Style::Bad => BAD,
+            };
+            write!(out, "{colours}{}{colours:#}", span.text)?;
+        }
+        writeln!(out)?;
+    }
+    if let Some(help) = text.shortage.and_then(how_to_raise) {
+        writeln!(out, "{STRONG}help:{STRONG:#} {help}")?;
+    }
+    text.advice.iter().try_for_each(|advice| writeln!(out, "{advice}"))
+}

@@ -1,0 +1,12 @@
+//! Exact ways to solve positions and fill tables, and the planner that chooses among them.
+
+pub mod explanation;
+pub mod plan;
+pub mod quotient;
+pub mod search;
+pub mod sequence;
+pub mod shape;
+pub mod strip;
+pub mod tabulation;
+pub mod theorem;
+pub mod vectors;

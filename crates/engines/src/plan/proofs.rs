@@ -1,0 +1,256 @@
+//! The plans for what holds at all heap sizes.
+
+use super::Role::{Attempt, Last, Trial};
+use super::effort::{ALL, EXTRA, FULL, GLANCE, QUICK, SECOND, UTMOST, patience, scaled};
+use super::positions::FEW_HEAPS;
+use super::{Method, Plan, Step};
+
+/// A proof may take this many times the effort of finding what to prove.
+const PROOF_FACTOR: u64 = 4;
+
+/// Ways to a proved set of lost positions.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Seeking {
+    Learn,
+    /// The same, with the small heaps of a position fixed.
+    LearnSlice,
+    /// The same, with each heap written as a quotient and a remainder.
+    LearnDivided,
+    /// The same, in digits other than binary that a table suggests.
+    LearnOtherDigits,
+    /// Fit a formula to a table, and prove it if that is quick.
+    Fit,
+    /// Prove the formula that the periods of independent heaps give.
+    Periods,
+    /// Try hard to prove the fitted formula.
+    ProveFitted,
+}
+
+impl Method for Seeking {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Learn => "learn an automaton",
+            Self::LearnSlice => "learn one with the small heaps fixed",
+            Self::LearnDivided => "learn one on quotients and remainders",
+            Self::LearnOtherDigits => "learn one in the digits that a table suggests",
+            Self::Fit => "fit a formula",
+            Self::Periods => "formula from the heaps' periods",
+            Self::ProveFitted => "prove the fitted formula",
+        }
+    }
+}
+
+impl Plan<Seeking> {
+    /// Where the pattern itself is the answer.
+    pub fn for_pattern(work_limit: u64) -> Self {
+        use Seeking::*;
+        let full = scaled(work_limit);
+        let steps = [
+            Step::new(Learn, Trial).guessing(QUICK, PROOF_FACTOR),
+            other_digits(QUICK),
+            Step::new(Fit, Trial).guessing(FULL / 2, ALL),
+            divided(work_limit),
+            Step::new(Periods, Trial).guessing(full, PROOF_FACTOR),
+            other_digits(full),
+            Step::new(Learn, Attempt).guessing(full, PROOF_FACTOR),
+            Step::new(ProveFitted, Attempt).guessing(full, PROOF_FACTOR),
+        ];
+        Self::new("find a pattern", steps.map(|step| (true, step)))
+    }
+
+    /// Where a pattern would only be an extra.
+    pub fn for_pattern_in_passing() -> Self {
+        let steps = [Step::new(Seeking::Learn, Attempt).guessing(QUICK, 2), other_digits(QUICK)];
+        Self::new("find a pattern in passing", steps.map(|step| (true, step)))
+    }
+
+    /// Where only a formula would add to the values of one heap.
+    pub fn for_formula(has_period: bool) -> Self {
+        let fit = Step::new(Seeking::Fit, Trial).guessing(QUICK, ALL);
+        let spell_out = Step::new(Seeking::Periods, Attempt).within(FULL);
+        Self::new("find a formula", [(true, fit), (has_period, spell_out)])
+    }
+
+    /// Where a pattern is known, but its formula is long.
+    pub fn for_shorter_formula(work_limit: u64) -> Self {
+        let step = Step::new(Seeking::Periods, Trial).guessing(scaled(work_limit), PROOF_FACTOR);
+        Self::new("shorten the formula", [(true, step)])
+    }
+
+    /// Where an automaton is to give the Grundy values of a position.
+    pub fn for_values() -> Self {
+        let step = Step::new(Seeking::Learn, Attempt).guessing(QUICK, PROOF_FACTOR);
+        Self::new("find the automaton of the values", [(true, step)])
+    }
+
+    /// Where a pattern is to answer a position or fill a table.
+    pub fn for_answers(work_limit: u64, heaps: usize) -> Self {
+        use Seeking::*;
+        // Many heaps need large tables even where their pattern is simple.
+        let effort = if heaps > FEW_HEAPS { scaled(work_limit) } else { patience(work_limit) };
+        let effort = effort.min(UTMOST);
+        let steps = [
+            Step::new(Learn, Trial).guessing(QUICK, PROOF_FACTOR),
+            other_digits(QUICK),
+            Step::new(Periods, Trial).within(FULL),
+            divided(work_limit),
+            Step::new(LearnSlice, Attempt).guessing(effort, PROOF_FACTOR),
+            other_digits(effort),
+            Step::new(Learn, Attempt).guessing(effort, PROOF_FACTOR),
+        ];
+        Self::new("find a pattern", steps.map(|step| (true, step)))
+    }
+}
+
+/// Where the table suggests none, it costs no more than that table.
+fn other_digits(effort: u64) -> Step<Seeking> {
+    Step::new(Seeking::LearnOtherDigits, Trial).guessing(effort, PROOF_FACTOR)
+}
+
+/// The effort is for each of up to four ways to divide.
+fn divided(work_limit: u64) -> Step<Seeking> {
+    Step::new(Seeking::LearnDivided, Trial).guessing((work_limit / 1000).clamp(QUICK, UTMOST), 8)
+}
+
+/// The kinds of thing that `discover` looks for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Discovering {
+    Period,
+    Strip,
+    Pattern,
+    /// One formula for any number of heaps or every parameter, or for heaps that split.
+    Theorem,
+    /// The values of one of any number of independent heaps.
+    SingleHeap,
+    /// Patterns of the positions with some small heaps.
+    Slices,
+    /// The lines in a table of two heaps, which prove nothing.
+    Shape,
+}
+
+impl Method for Discovering {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Period => "period of one heap",
+            Self::Strip => "period of a strip",
+            Self::Pattern => "pattern",
+            Self::Theorem => "fit a formula and prove it",
+            Self::SingleHeap => "values of one heap",
+            Self::Shape => "look at the shape of a table",
+            Self::Slices => "patterns of slices",
+        }
+    }
+}
+
+pub struct DiscoveryFacts {
+    /// A period will do.
+    pub periods: bool,
+    /// Grundy values are asked for.
+    pub values: bool,
+    /// It is about any number of heaps, or every parameter.
+    pub is_general: bool,
+    /// It is about all positions of independent heaps.
+    pub is_sum: bool,
+    pub splits: bool,
+}
+
+impl Plan<Discovering> {
+    pub fn for_discovery(facts: DiscoveryFacts) -> Self {
+        use Discovering::*;
+        let DiscoveryFacts { periods, values, is_general, is_sum, splits } = facts;
+        let (by_theorem, of_outcomes) = (is_general || splits && is_sum, !is_general && !values);
+        let steps = [
+            (periods && !is_general, Step::new(Period, Last)),
+            (periods && of_outcomes, Step::new(Strip, Last)),
+            (by_theorem, Step::new(Theorem, Attempt).guessing(2 * SECOND, ALL)),
+            (is_general && is_sum, Step::new(SingleHeap, Trial)),
+            (!by_theorem, Step::new(Pattern, Attempt)),
+            (of_outcomes && !splits, Step::new(Slices, Trial).within(3 * SECOND)),
+            (of_outcomes, Step::new(Shape, Trial).within(SECOND)),
+        ];
+        Self::new("discover", steps)
+    }
+}
+
+/// Ways to decide a claim.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Deciding {
+    Scan,
+    /// The values of one heap that may split, and the Sprague–Grundy theorem.
+    SingleHeaps,
+    Induction,
+    /// The same, with automata that read the highest digit first. It can only prove.
+    HighestFirst,
+}
+
+impl Method for Deciding {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Scan => "check small positions",
+            Self::SingleHeaps => "induction on one heap",
+            Self::Induction => "induction by automata",
+            Self::HighestFirst => "induction from the highest digit",
+        }
+    }
+}
+
+impl Plan<Deciding> {
+    /// `compares_much`: the statement orders many heaps. Either order of reading may then be far
+    /// the cheaper, so they take turns.
+    pub fn for_claim(compares_much: bool) -> Self {
+        use Deciding::*;
+        let steps = [
+            (true, Step::new(Scan, Trial).guessing(GLANCE, ALL)),
+            (true, Step::new(SingleHeaps, Trial).within(FULL)),
+            (compares_much, Step::new(Induction, Trial).within(EXTRA / 4)),
+            (compares_much, Step::new(HighestFirst, Trial).within(SECOND)),
+            (compares_much, Step::new(Induction, Trial).within(SECOND)),
+            (compares_much, Step::new(HighestFirst, Trial).within(8 * FULL)),
+            (true, Step::new(Induction, Attempt)),
+            (true, Step::new(Scan, Trial).guessing(SECOND, ALL)),
+        ];
+        Self::new("decide a claim", steps)
+    }
+}
+
+/// Ways to the outcomes that a claim leaves out or gets wrong.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Extending {
+    /// The claim spares the learner its part, though cutting that out may complicate the rest.
+    LearnRest,
+    LearnAll,
+    Scan,
+    Strategy,
+    OtherDigits,
+}
+
+impl Method for Extending {
+    fn name(self) -> &'static str {
+        match self {
+            Self::LearnRest => "learn the positions outside the claim",
+            Self::LearnAll => "learn all positions",
+            Self::Scan => "check small positions",
+            Self::OtherDigits => "start again in the digits that a table suggests",
+            Self::Strategy => "learn only what a strategy needs",
+        }
+    }
+}
+
+impl Plan<Extending> {
+    /// `is_closed`: play never leaves the positions that the claim speaks of.
+    pub fn for_rest_of_claim(is_closed: bool) -> Self {
+        use Extending::*;
+        let steps = [
+            (!is_closed, Step::new(LearnRest, Trial).guessing(QUICK / 2, 2)),
+            (!is_closed, Step::new(Strategy, Trial).within(EXTRA / 2)),
+            (!is_closed, Step::new(LearnRest, Attempt).guessing(QUICK, 2)),
+            (true, Step::new(Scan, Trial).guessing(QUICK / 3, ALL)),
+            (true, Step::new(LearnAll, Attempt).guessing(QUICK, 2)),
+            (!is_closed, Step::new(Strategy, Attempt).guessing(SECOND, 2)),
+            (!is_closed, Step::new(OtherDigits, Trial).within(FULL)),
+            (!is_closed, Step::new(LearnRest, Attempt).guessing(SECOND, 2)),
+            (true, Step::new(LearnAll, Attempt).guessing(FULL, ALL)),
+        ];
+        Self::new("settle what the claim does not", steps)
+    }
+}

@@ -1,0 +1,87 @@
+use std::sync::{Arc, Mutex};
+
+use super::*;
+use bouton_rules::{Error, ErrorKind, Limits, Shortage};
+
+/// The methods that are tried for a position, with their shares, and how it ends.
+fn tried(
+    reply: impl Fn(Solving, &Budget) -> Result<Option<()>>,
+) -> (Vec<(Solving, u64)>, Result<()>) {
+    let (budget, mut seen) = (Budget::new(&Limits::default()), Vec::new());
+    let plan = Plan::for_position(PositionFacts { heaps: 2, ..PositionFacts::default() });
+    let end = plan.run(&budget, |step, share| {
+        seen.push((step.method, share.work_left()));
+        reply(step.method, share)
+    });
+    (seen, end.and_then(|end| end.map_err(|stops| stops.most_useful(&[], &budget).1)))
+}
+
+#[test]
+fn an_error_that_is_no_stop_ends_the_plan() {
+    let (seen, end) = tried(|method, _| match method {
+        Solving::Sequence => Err(Error::bad_input("a fault")),
+        _ => Ok(None),
+    });
+    assert_eq!(seen.last().unwrap().0, Solving::Sequence);
+    assert_eq!(end.unwrap_err().kind(), ErrorKind::BadInput);
+}
+
+#[test]
+fn a_method_that_does_not_apply_is_not_tried_again_with_more_work() {
+    let tables = |reason: fn(&'static str) -> Error| {
+        let (seen, _) =
+            tried(|it, _| if it == Solving::Table { Err(reason("no")) } else { Ok(None) });
+        seen.iter().filter(|(method, _)| *method == Solving::Table).count()
+    };
+    assert_eq!((tables(Error::not_applicable), tables(Error::too_large)), (1, 2));
+}
+
+#[test]
+fn a_refusal_by_estimate_cuts_the_search_short_and_the_least_raise_is_advised() {
+    let (seen, end) = tried(|method, share| match method {
+        Solving::Strip => share.afford("strips", 1e15, 0.0).map(Some),
+        Solving::Table => share.afford("a table", 5e9, 0.0).map(Some),
+        _ => Ok(None),
+    });
+    assert_eq!(seen.last(), Some(&(Solving::Search, 2 * effort::EXTRA)));
+    assert_eq!(end.unwrap_err().shortage(), Some(Shortage::Memory(Some(5_000_000_000))));
+}
+
+#[test]
+fn a_refusal_counts_the_work_that_is_already_spent() {
+    let budget = Budget::new(&Limits::default().with_work(1_000_000_000));
+    let refusal = |steps| budget.afford("this", 0.0, steps).unwrap_err().message().to_owned();
+    assert!(refusal(1.01e9).contains("would need about 1.1e9"));
+    budget.spend(600_000_000).unwrap();
+    assert_eq!(refusal(9e8), "this would need about 1.5e9 steps of work; the limit is 1e9 steps");
+    budget.spend(399_999_900).unwrap();
+    assert_eq!(refusal(834.0), "the work limit of 1e9 steps ran out");
+}
+
+#[test]
+fn the_log_shows_the_plan_and_how_each_step_ended() {
+    let lines = Arc::new(Mutex::new(Vec::new()));
+    let heard = lines.clone();
+    let limits =
+        Limits::default().with_log(move |line| heard.lock().unwrap().push(line.to_owned()));
+    let end = Plan::for_entry(false).run(&Budget::new(&limits), |step, share| {
+        share.spend(7)?;
+        Ok((step.method == Solving::Sequence).then_some(()))
+    });
+    assert!(matches!(end, Ok(Ok(()))));
+    let expected = [
+        "plan to fill in an entry: theorem, values of single heaps, search",
+        "  theorem: nothing, 7 steps",
+        "  values of single heaps: answered, 7 steps",
+    ];
+    assert_eq!(*lines.lock().unwrap(), expected);
+}
+
+#[test]
+fn a_job_that_was_expected_to_fit_may_run_over() {
+    let step = Budget::new(&Limits::default()).step(4000, 1000);
+    assert_eq!(step.afford("this", 0.0, 1500.0).unwrap_err().stop(), Some(Stop::Share));
+    step.afford("this", 0.0, 900.0).unwrap();
+    step.spend(3000).unwrap();
+    assert!(step.spend(3000).is_err());
+}

@@ -1,0 +1,168 @@
+//! Misère quotients: what takes the place of Grundy values when whoever cannot move wins.
+
+mod candidate;
+mod check;
+mod elements;
+mod engine;
+mod finder;
+mod heaps;
+mod presentation;
+mod survey;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+
+pub use engine::QuotientEngine;
+
+use self::check::Verified;
+use self::elements::Element;
+use self::finder::Finder;
+use self::heaps::Heaps;
+use self::presentation::Presentation;
+use crate::plan::effort::scaled;
+use crate::sequence::Cycle;
+use bouton_rules::budget::Budget;
+use bouton_rules::error::Stop;
+use bouton_rules::number::Int;
+use bouton_rules::{Error, Game, Limits, Natural, Result, Shortage};
+
+/// The multiplication table then takes 64 MiB.
+const MAX_ORDER: usize = 4096;
+/// Where no theorem can prove a period, further heaps would only lengthen the list.
+const DEFAULT_LAST_HEAP: u64 = 200;
+
+fn too_many_elements() -> Error {
+    Error::too_large(format!("the search needed a monoid of over {MAX_ORDER} elements"))
+}
+
+/// The quotient of the heaps up to [`computed`](Self::computed), which an exact check has verified.
+/// With a [`period`](Self::period), it is that of all heaps.
+///
+/// Elements are given by their names, which are words in the generators such as `a*b^2` and `1`.
+pub struct Quotient {
+    monoid: Verified,
+    presentation: Presentation,
+    period: Option<Cycle>,
+    obstacle: Option<Error>,
+    /// Whether a periodicity theorem is known for the rules.
+    pub may_repeat: bool,
+}
+
+impl Quotient {
+    /// Goes on until a period is proved, but at most up to heap `max`. Without a `max`, it gives up
+    /// after a small share of the work limit. A limit is no error: it ends the verified part.
+    ///
+    /// The game's heaps must be independent and alike. It is played misère, whatever its rules say.
+    pub fn of(game: &Game, max: Option<u64>, limits: &Limits) -> Result<Self> {
+        let mut heaps = Heaps::of(&game.with_misere()).ok_or_else(|| {
+            Error::bad_input("the game has no quotient for its single heaps").with_help(
+                "that needs independent heaps with the same rules, and no tokens, state or other endings than the last stone",
+            )
+        })?;
+        let budget = Budget::new(limits);
+        let effort = if max.is_some() { u64::MAX } else { scaled(limits.work()) };
+        let last = max.unwrap_or(if heaps.may_repeat() { u64::MAX } else { DEFAULT_LAST_HEAP });
+        Self::find(&mut heaps, &mut Finder::new(), last, effort, &budget)
+    }
+
+    /// The finder gets `effort` steps, and at most half of the budget: the check needs some too.
+    fn find(
+        heaps: &mut Heaps,
+        finder: &mut Finder,
+        last: u64,
+        effort: u64,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let obstacle =
+            match finder.run(heaps, last, &budget.share(effort.min(budget.work_left() / 2))) {
+                Err(error) if error.stop() == Some(Stop::Share) => {
+                    let error =
+                        Error::stopped(Stop::Share, "the search used up its share of the work");
+                    Some(error.short_of(Shortage::Work(None)))
+                }
+                Err(error) if !error.is_limit() => return Err(error),
+                end => end.err(),
+            };
+        let monoid = finder.candidate.monoid(budget)?.verified(&heaps.options, budget)?;
+        let monoid =
+            monoid.expect("the finder has surveyed the positions that the check goes through");
+        let period = heaps.code.as_ref().and_then(|code| check::period(code, &monoid.heaps));
+        let (presentation, may_repeat) = (Presentation::of(&monoid), heaps.may_repeat());
+        Ok(Self { monoid, presentation, period, obstacle, may_repeat })
+    }
+
+    /// The number of elements.
+    pub fn order(&self) -> usize {
+        self.monoid.order()
+    }
+
+    /// Each generator's name, with the first heap that has it as its element.
+    pub fn generators(&self) -> &[(String, u64)] {
+        &self.presentation.generators
+    }
+
+    /// Pairs of equal words. Applied from left to right, they turn any word into a name.
+    pub fn relations(&self) -> &[(String, String)] {
+        &self.presentation.relations
+    }
+
+    /// The elements of the lost positions.
+    pub fn lost(&self) -> Vec<&str> {
+        let lost = self.presentation.in_order.iter().filter(|&&it| self.monoid.lost.contains(it));
+        lost.map(|&element| self.name(element)).collect()
+    }
+
+    /// The element of a heap, if it was computed or follows from the period.
+    pub fn element(&self, heap: &Natural) -> Option<&str> {
+        Some(self.name(self.element_of(&heap.0)?))
+    }
+
+    /// The largest heap that was taken in one by one.
+    pub fn computed(&self) -> u64 {
+        (self.monoid.heaps.len() as u64).saturating_sub(1)
+    }
+
+    /// How the heaps' elements repeat, if that is proved to go on for ever.
+    pub fn period(&self) -> Option<Cycle> {
+        self.period
+    }
+
+    /// What stopped the search at the next heap, unless it was a period or the last heap asked for.
+    pub fn obstacle(&self) -> Option<&Error> {
+        self.obstacle.as_ref()
+    }
+
+    fn name(&self, element: Element) -> &str {
+        &self.presentation.names[element as usize]
+    }
+
+    pub fn times(&self, one: Element, other: Element) -> Element {
+        self.monoid.times(one, other)
+    }
+
+    pub fn is_lost(&self, element: Element) -> bool {
+        self.monoid.lost.contains(element)
+    }
+
+    pub fn element_of(&self, heap: &Int) -> Option<Element> {
+        let listed = usize::try_from(heap).ok().and_then(|heap| self.monoid.heaps.get(heap));
+        listed.copied().or_else(|| {
+            let Cycle { start, length, .. } = self.period?;
+            Some(
+                self.monoid.heaps
+                    [start as usize + usize::try_from((heap - start) % Int::from(length)).ok()?],
+            )
+        })
+    }
+}
+
+impl fmt::Debug for Quotient {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Quotient")
+            .field("order", &self.order())
+            .field("computed", &self.computed())
+            .field("period", &self.period)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,97 @@
+//! Where the heaps are independent and their values have periods, these suggest a formula.
+
+use super::mover::Mover;
+use super::{Cycle, Sequence};
+use crate::shape::Shape;
+use crate::shape::heap_rules::HeapRules;
+use bouton_rules::Game;
+use bouton_rules::budget::Budget;
+use bouton_rules::number::Int;
+use bouton_rules::rules::syntax::Operator::{Add, Div, Mod, Mul, Xor};
+use bouton_rules::rules::syntax::{Aggregate, Comparison, Expr, Items, Source};
+
+/// The longest period that is spelt out, and the latest start.
+const MAX_SPELT_OUT: u64 = 128;
+/// The heaps whose values are looked at.
+const LAST_HEAP: u64 = 4096;
+const VALUE_STEPS: u64 = 50_000_000;
+
+/// "It plays like Nim on the Grundy values of the heaps", as a claim. Only the prover can tell
+/// whether it holds: the periods may be guesses, and in misère play it is often false.
+pub fn nim_on_values(game: &Game, heaps: usize, budget: &Budget) -> Option<Expr> {
+    let values = values_of_heaps(game, heaps, budget).filter(|_| heaps > 1)?;
+    let max = Expr::aggregate(Aggregate::Max, values.clone());
+    let ends_oddly = max.compare(Comparison::AtMost, Expr::number(1));
+    let total = if game.is_misere() { ends_oddly } else { Expr::number(0) };
+    Some(xor(values).compare(Comparison::Equal, total))
+}
+
+/// The same guess at the Grundy value of a position.
+pub fn xor_of_values(game: &Game, heaps: usize, budget: &Budget) -> Option<Expr> {
+    values_of_heaps(game, heaps, budget).map(xor)
+}
+
+fn xor(values: Items) -> Expr {
+    match values {
+        Items::Plain(Source::List(values)) => Expr::joined(Xor, values),
+        values => Expr::aggregate(Aggregate::Xor, values),
+    }
+}
+
+fn values_of_heaps(game: &Game, heaps: usize, budget: &Budget) -> Option<Items> {
+    if game.setup.rules.splits() {
+        return None;
+    }
+    let each = HeapRules::of_each(&Shape::of(game, heaps).ok()?.ground)?;
+    let least = |rules: &HeapRules| (0..LAST_HEAP).find(|&size| rules.allows(size)).map(Int::from);
+    let surroundings = game.at(each.iter().map(least).collect::<Option<_>>()?);
+    let budget = budget.share(VALUE_STEPS);
+    let value = |heap: usize, name: &Expr| {
+        let mover = Mover::among(&surroundings, heap);
+        Some(Sequence::with_rules(each[heap].clone(), mover, false).expression(name, &budget)?.0)
+    };
+    if heaps > 1 && each.iter().all(|rules| *rules == each[0]) {
+        let h = game.setup.rules.unused_name("h");
+        let value = value(0, &Expr::name(&h))?;
+        return Some(Items::each(value, &[h], Source::Heaps { primed: false }, None));
+    }
+    let values = (0..heaps).map(|heap| value(heap, &game.coordinate_expr(heap, heaps)));
+    Some(Items::Plain(Source::List(values.collect::<Option<_>>()?)))
+}
+
+impl Sequence {
+    /// Covers the heaps up to `last`, and gives their period, proved or not.
+    pub fn likely_cycle(&mut self, last: u64, budget: &Budget) -> Option<Cycle> {
+        self.cover(last, budget).ok()?;
+        self.period().map(|period| period.cycle).or_else(|| self.conjecture())
+    }
+
+    /// An expression for the value of the heap `h`, and the last heap that was looked at.
+    pub fn expression(mut self, h: &Expr, budget: &Budget) -> Option<(Expr, u64)> {
+        let cycle = self.likely_cycle(LAST_HEAP, &budget.share(VALUE_STEPS))?;
+        Some((self.staircase(h, cycle).or_else(|| self.spelt_out(h, cycle))?, LAST_HEAP))
+    }
+
+    /// For values that rise by one at even intervals, and may start again after a period.
+    fn staircase(&self, h: &Expr, Cycle { length, step, .. }: Cycle) -> Option<Expr> {
+        let width = (1..=LAST_HEAP).find(|&heap| self.at(heap) > 0)?;
+        let rest = |heap: u64| if step == 0 { heap % length } else { heap };
+        let fits = (0..=LAST_HEAP).all(|heap| self.at(heap) == rest(heap) / width);
+        let remainder = if step == 0 { h.clone().by(Mod, length as i64) } else { h.clone() };
+        fits.then(|| remainder.by(Div, width as i64))
+    }
+
+    fn spelt_out(&self, h: &Expr, Cycle { start, length, step }: Cycle) -> Option<Expr> {
+        if start.max(length) > MAX_SPELT_OUT {
+            return None;
+        }
+        let level = |heap: u64| self.at(heap) as i64 - (step * (heap / length)) as i64;
+        let settled = |heap: u64| level(heap + start.next_multiple_of(length));
+        let early = (0..start).filter(|&heap| level(heap) != settled(heap));
+        let rests = (0..length).map(|rest| (rest, settled(rest))).filter(|&(_, level)| level != 0);
+        let repeating = h.clone().by(Mod, length as i64).looked_up(rests, Expr::number(0));
+        let levels = h.looked_up(early.map(|heap| (heap, level(heap))), repeating);
+        let growth = h.clone().by(Div, length as i64).by(Mul, step as i64);
+        Some(if step == 0 { levels } else { levels.binary(Add, growth) })
+    }
+}

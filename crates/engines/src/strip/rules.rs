@@ -1,0 +1,79 @@
+//! What a sweep needs to know of rules whose positions fall into strips.
+
+use super::tail::Tail;
+use crate::shape::{Ray, Shape};
+use bouton_rules::ground::{Ground, GroundMove, TokenKind};
+use bouton_rules::number::Int;
+use bouton_rules::term::Term;
+use bouton_rules::{Game, Result};
+
+/// Symmetric rules in which a move lowers one heap freely, or only spends a shared token.
+/// All terms are over `Var::Now`, and free of faults and loops.
+#[derive(Debug)]
+pub(super) struct StripRules {
+    pub heaps: usize,
+    /// The number of coordinates.
+    pub width: usize,
+    pub misere: bool,
+    pub require: Term,
+    /// That the position is legal and not won outright, so that it may be lost.
+    pub open: Term,
+    /// One for each shared token that has uses left.
+    pub passes: Vec<Pass>,
+}
+
+#[derive(Debug)]
+pub(super) struct Pass {
+    /// An index into the game's tokens.
+    pub token: usize,
+    pub coordinate: usize,
+    pub uses: usize,
+    /// That the token may be spent here.
+    pub allowed: Term,
+}
+
+impl StripRules {
+    /// Play from these token counts on, if it falls into strips.
+    pub fn of(game: &Game, heaps: usize, counts: &[Int]) -> Result<Option<Self>> {
+        if heaps < 2 || !game.setup.rules.states.is_empty() {
+            return Ok(None);
+        }
+        let is_spent =
+            |token: &TokenKind| counts[token.mine..=token.theirs].iter().all(Int::is_zero);
+        let spent: Vec<bool> = game.setup.tokens.iter().map(is_spent).collect();
+        let shape = Shape::without(game, heaps, &spent)?;
+        let ground = &*shape.ground;
+        let is_pass = |rule: &GroundMove| {
+            rule.spend.is_some() && rule.changes.is_empty() && rule.choices.is_empty()
+        };
+        let others = ground.moves.iter().zip(&shape.rays).filter(|(rule, _)| !is_pass(rule));
+        let is_free: Vec<_> =
+            others.map(|(_, ray)| ray.as_ref().is_some_and(Ray::is_free)).collect();
+        if is_free != vec![true; heaps] || ground.endings.iter().any(|ending| ending.lost) {
+            return Ok(None);
+        }
+        let live = game.setup.tokens.iter().enumerate().filter(|(token, _)| !spent[*token]);
+        let passes = live.map(|(token, kind)| {
+            // A player's own token changes sides with each move, which a strip cannot follow.
+            let uses = usize::try_from(&counts[kind.mine]).ok().filter(|_| kind.shared())?;
+            let spending = ground.moves.iter().filter(|rule| rule.spend == Some(token));
+            let allowed = Term::any(spending.map(GroundMove::legal));
+            Some(Pass { token, coordinate: heaps + kind.mine, uses, allowed })
+        });
+        let Some(passes) = passes.collect() else { return Ok(None) };
+        let (Ground { width, misere, .. }, require) = (ground, ground.require.clone());
+        let going_on = ground.endings.iter().map(|ending| !ending.condition.clone());
+        let open = Term::all([require.clone()].into_iter().chain(going_on));
+        let rules = Self { heaps, width: *width, misere: *misere, require, open, passes };
+        let fits = rules.conditions().all(|term| is_plain(term) && ground.is_symmetric(term));
+        Ok((fits && Tail::of(&rules, 1).is_some()).then_some(rules))
+    }
+
+    pub fn conditions(&self) -> impl Iterator<Item = &Term> {
+        [&self.require, &self.open].into_iter().chain(self.passes.iter().map(|pass| &pass.allowed))
+    }
+}
+
+fn is_plain(term: &Term) -> bool {
+    !term.can_fail() && !term.contains(&|part| matches!(part, Term::Loop(_)))
+}

@@ -1,0 +1,199 @@
+//! Finds the row from which the rules stop depending on where the two large heaps lie.
+//!
+//! The large heaps are written `c` and `c + e`. Each term is brought to the form
+//! `slope * c + rest`, true from some `c` on, where `rest` reads `c` only through remainders.
+
+use super::rules::StripRules;
+use bouton_rules::number::{Int, floor_div, gcd, is_negative};
+use bouton_rules::term::{Binary, Interval, Reduce, Slots, Term, Var, implies};
+
+const MAX_PERIOD: u64 = 4096;
+/// How far a large heap is lowered in the search for a move that is always there.
+const ESCAPES: [u8; 12] = [1, 2, 3, 4, 5, 6, 7, 8, 12, 16, 30, 60];
+
+/// For `start <= c <= d`, every condition of the rules is the same at `(c, d)` and at
+/// `(c + period, d + period)`. In misère play, each such position also has a move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Tail {
+    pub start: u64,
+    pub period: u64,
+}
+
+impl Tail {
+    /// For small heaps up to `largest`.
+    pub fn of(rules: &StripRules, largest: u16) -> Option<Tail> {
+        let (c, e) = (Var::Now(rules.heaps - 2), Var::Now(rules.heaps - 1));
+        let mut now = vec![Interval::between(Int::ZERO, largest.into()); rules.heaps - 2];
+        now.resize(rules.width, Interval::NATURAL);
+        for pass in &rules.passes {
+            now[pass.coordinate] = Interval::between(Int::ZERO, pass.uses.into());
+        }
+        let ranges = Slots { now, next: vec![], locals: vec![] };
+        let mut far = FarOut { c, ranges, start: Int::ZERO, period: Int::ONE };
+        let by_difference =
+            |var: Var| if var == e { Term::from(c) + Term::from(e) } else { var.into() };
+        let conditions = rules.conditions().map(|term| far.level(&term.substitute(&by_difference)));
+        let require = &conditions.collect::<Option<Vec<Term>>>()?[0];
+        if rules.misere {
+            far.start += ESCAPES.into_iter().find(|&by| stays_legal(require, c, e, by))?;
+        }
+        let start = u32::try_from(far.start).ok()?.into();
+        Some(Tail { start, period: u64::try_from(far.period).ok()? })
+    }
+
+    /// The first row that has the same rules as this one.
+    pub fn reduce(self, row: u64) -> u64 {
+        match row.checked_sub(self.start) {
+            None => row,
+            Some(_) if self.period == 1 => self.start,
+            Some(beyond) => self.start + beyond % self.period,
+        }
+    }
+}
+
+/// Whether lowering `c` by so much always leads from a position to a position.
+fn stays_legal(require: &Term, c: Var, e: Var, by: u8) -> bool {
+    let raised = |raised: Var| {
+        require
+            .substitute(&|var| Term::from(var) + Term::number(if var == raised { by } else { 0 }))
+    };
+    implies(&raised(c), &raised(e))
+}
+
+#[derive(Clone)]
+struct Split {
+    slope: Int,
+    rest: Term,
+}
+
+impl Split {
+    fn level(rest: Term) -> Split {
+        Split { slope: Int::ZERO, rest }
+    }
+
+    fn plus(self, factor: &Int, other: Split) -> Split {
+        let slope = self.slope + factor * other.slope;
+        Split { slope, rest: self.rest + other.rest.times(factor.clone()) }
+    }
+
+    fn negated(self) -> Split {
+        Split { slope: -self.slope, rest: -self.rest }
+    }
+}
+
+/// The rewriting, with what it has had to assume so far.
+struct FarOut {
+    c: Var,
+    ranges: Slots<Interval>,
+    start: Int,
+    period: Int,
+}
+
+impl FarOut {
+    /// The rest of a term that has no slope.
+    fn level(&mut self, term: &Term) -> Option<Term> {
+        self.split(term).filter(|split| split.slope.is_zero()).map(|split| split.rest)
+    }
+
+    fn levels(&mut self, terms: &[Term]) -> Option<Vec<Term>> {
+        terms.iter().map(|term| self.level(term)).collect()
+    }
+
+    /// Whether a term with a slope ends up positive, as opposed to negative, whatever `e` is.
+    fn ends_positive(&mut self, split: &Split) -> Option<bool> {
+        if is_negative(&split.slope) {
+            return self.ends_positive(&split.clone().negated()).map(|_| false);
+        }
+        let least = self.ranges.bounds(&split.rest, &mut false).low?;
+        self.start = self.start.clone().max(floor_div(&-least, &split.slope) + Int::ONE);
+        Some(true)
+    }
+
+    fn split(&mut self, term: &Term) -> Option<Split> {
+        if !term.reads(|var| var == self.c) {
+            return Some(Split::level(term.clone()));
+        }
+        match term {
+            Term::Var(_) => Some(Split { slope: Int::ONE, rest: Term::FALSE }),
+            Term::Sum(constant, parts) => {
+                let start = Split::level(Term::Const(constant.clone()));
+                parts.iter().try_fold(start, |sum, (k, part)| Some(sum.plus(k, self.split(part)?)))
+            }
+            Term::Reduce(reduce @ (Reduce::Min | Reduce::Max), operands) => {
+                let first = self.split(&operands[0])?;
+                operands[1..].iter().try_fold(first, |best, operand| {
+                    let next = self.split(operand)?;
+                    self.extreme(*reduce, best, next)
+                })
+            }
+            Term::Abs(only) => {
+                let only = self.split(only)?;
+                self.extreme(Reduce::Max, only.clone(), only.negated())
+            }
+            Term::If(condition, then, otherwise) => self.choice(condition, then, otherwise),
+            Term::Binary(binary @ (Binary::Div | Binary::Mod), left, right) => {
+                self.division(*binary, left, right.constant()?)
+            }
+            _ => self.without_slope(term).map(Split::level),
+        }
+    }
+
+    fn without_slope(&mut self, term: &Term) -> Option<Term> {
+        Some(match term {
+            Term::NonNegative(only) => match self.split(only)? {
+                split if split.slope.is_zero() => split.rest.at_least(Term::FALSE),
+                split => Term::number(self.ends_positive(&split)?),
+            },
+            Term::Zero(only) => match self.split(only)? {
+                split if split.slope.is_zero() => split.rest.equals(Term::FALSE),
+                split => self.ends_positive(&split).map(|_| Term::FALSE)?,
+            },
+            Term::Not(only) => !self.level(only)?,
+            Term::All(parts) => Term::all(self.levels(parts)?),
+            Term::Any(parts) => Term::any(self.levels(parts)?),
+            Term::Distinct(parts) => {
+                let pairs = (0..parts.len()).flat_map(|i| (0..i).map(move |j| (i, j)));
+                let differ = pairs.map(|(i, j)| !parts[i].clone().equals(parts[j].clone()));
+                self.level(&Term::all(differ))?
+            }
+            Term::Reduce(reduce, parts) => Term::reduce(*reduce, self.levels(parts)?),
+            Term::Binary(binary, a, b) => Term::binary(*binary, self.level(a)?, self.level(b)?),
+            Term::IsSquare(only) => self.level(only)?.square_test(),
+            Term::IsPrime(only) => self.level(only)?.prime_test(),
+            _ => return None,
+        })
+    }
+
+    fn extreme(&mut self, reduce: Reduce, a: Split, b: Split) -> Option<Split> {
+        if a.slope == b.slope {
+            return Some(Split { slope: a.slope, rest: Term::reduce(reduce, [a.rest, b.rest]) });
+        }
+        let a_is_larger = self.ends_positive(&a.clone().plus(&Int::NEG_ONE, b.clone()))?;
+        Some(if a_is_larger == (reduce == Reduce::Max) { a } else { b })
+    }
+
+    fn choice(&mut self, condition: &Term, then: &Term, otherwise: &Term) -> Option<Split> {
+        match self.level(condition)? {
+            Term::Const(value) => self.split(if value.is_zero() { otherwise } else { then }),
+            condition => {
+                let (then, otherwise) = (self.split(then)?, self.split(otherwise)?);
+                let rest = Term::if_else(condition, then.rest, otherwise.rest);
+                (then.slope == otherwise.slope).then_some(Split { slope: then.slope, rest })
+            }
+        }
+    }
+
+    fn division(&mut self, binary: Binary, dividend: &Term, divisor: &Int) -> Option<Split> {
+        let Split { slope, rest } = self.split(dividend)?;
+        let by = Term::Const(divisor.clone());
+        if binary == Binary::Div {
+            let whole = (&slope % divisor).is_zero();
+            return whole
+                .then(|| Split { slope: slope / divisor, rest: Term::binary(binary, rest, by) });
+        }
+        let repeat = divisor.signum() * divisor / gcd(&slope, divisor);
+        self.period = &self.period * &repeat / gcd(&self.period, &repeat);
+        let rest = Term::binary(binary, Term::from(self.c).times(slope) + rest, by);
+        (self.period <= MAX_PERIOD.into()).then_some(Split::level(rest))
+    }
+}

@@ -1,0 +1,110 @@
+//! Operations on rows of bits.
+
+use crate::vectors::for_each_vector_set;
+use bouton_rules::number::saturated_size;
+
+/// The words that hold bits `0..=top`.
+pub(super) fn words_for(top: i64) -> usize {
+    top as usize / 64 + 1
+}
+
+#[inline]
+pub(super) fn get(row: &[u64], bit: usize) -> bool {
+    row[bit / 64] >> (bit % 64) & 1 == 1
+}
+
+#[inline]
+pub(super) fn set(row: &mut [u64], bit: usize) {
+    row[bit / 64] |= 1 << (bit % 64);
+}
+
+/// Sets every `step`th bit from `from` to `to`, and returns the steps that this took.
+#[inline]
+pub(super) fn fill(row: &mut [u64], from: usize, to: usize, step: usize) -> u64 {
+    if from > to {
+        return 1;
+    }
+    if step > 1 {
+        return (from..=to).step_by(step).map(|bit| set(row, bit)).count() as u64;
+    }
+    let (first, last) = (from / 64, to / 64);
+    let (head, tail) = (!0 << (from % 64), !0 >> (63 - to % 64));
+    if first == last {
+        row[first] |= head & tail;
+    } else {
+        row[first] |= head;
+        row[first + 1..last].fill(!0);
+        row[last] |= tail;
+    }
+    2 + (last - first) as u64 / 4
+}
+
+/// The words that hold bits `from..=to`, each with its index and without the other bits.
+pub(super) fn window(row: &[u64], from: usize, to: usize) -> impl Iterator<Item = (usize, u64)> {
+    (from / 64..=to / 64).map(move |index| {
+        let head = if index == from / 64 { !0 << (from % 64) } else { !0 };
+        let tail = if index == to / 64 { !0 >> (63 - to % 64) } else { !0 };
+        (index, row[index] & head & tail)
+    })
+}
+
+/// The set bits among `from..=to`, ascending.
+pub(super) fn ones(row: &[u64], from: usize, to: usize) -> impl Iterator<Item = usize> {
+    window(row, from, to).flat_map(|(index, word)| {
+        let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
+        let rests = rests.take_while(|&rest| rest != 0);
+        rests.map(move |rest| index * 64 + rest.trailing_zeros() as usize)
+    })
+}
+
+pub(super) fn count(row: &[u64], from: usize, to: usize) -> u64 {
+    window(row, from, to).map(|(_, word)| u64::from(word.count_ones())).sum()
+}
+
+/// Sets bit `i + shift` of `row` for each set bit `i` of `source`, where the row has such a bit.
+#[inline]
+pub(super) fn or_shifted(row: &mut [u64], source: &[u64], shift: i64) {
+    if source.len() < 8 { shift_in(row, source, shift) } else { shift_in_wide(row, source, shift) }
+}
+
+for_each_vector_set! {
+    fn shift_in_wide(row: &mut [u64], source: &[u64], shift: i64) {
+        shift_in(row, source, shift);
+    }
+}
+
+#[inline(always)]
+fn shift_in(row: &mut [u64], source: &[u64], shift: i64) {
+    let (words, bits) = (shift >> 6, shift & 63);
+    aligned(row, source, words).for_each(|(word, from)| *word |= from << bits);
+    if bits > 0 {
+        aligned(row, source, words + 1).for_each(|(word, from)| *word |= from >> (64 - bits));
+    }
+}
+
+#[inline(always)]
+fn aligned<'a>(
+    row: &'a mut [u64],
+    source: &'a [u64],
+    words: i64,
+) -> impl Iterator<Item = (&'a mut u64, &'a u64)> {
+    let row = row.get_mut(saturated_size(words.max(0))..).unwrap_or_default();
+    row.iter_mut().zip(source.get(saturated_size((-words).max(0))..).unwrap_or_default())
+}
+
+/// Sets every bit that lies a multiple of `step` above a set bit.
+pub(super) fn spread(row: &mut [u64], step: usize) {
+    let bits = row.len() * 64;
+    if step == 1 {
+        let first = ones(row, 0, bits - 1).next();
+        fill(row, first.unwrap_or(bits), bits - 1, 1);
+        return;
+    }
+    for shift in std::iter::successors(Some(step), |s| s.checked_mul(2)).take_while(|&s| s < bits) {
+        let (words, rest) = (shift / 64, shift % 64);
+        for index in (words..row.len()).rev() {
+            let below = if index > words { row[index - words - 1] } else { 0 };
+            row[index] |= row[index - words] << rest | below >> 1 >> (63 - rest);
+        }
+    }
+}

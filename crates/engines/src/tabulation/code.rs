@@ -1,0 +1,332 @@
+//! Terms compiled to machine arithmetic, for variables whose ranges rule out overflow.
+//!
+//! Code never faults. Only rules that were shown to have no faults are compiled, so a division by
+//! zero can only be reached where another condition discards the result.
+
+use bouton_rules::number::{approximate, is_prime, saturated_size};
+use bouton_rules::term::{Aggregate, Binary, Function, Loop, Reduce, Term, Var, xor_mod_of};
+
+/// No value in compiled code is larger, which leaves room to add two.
+const MAX_MAGNITUDE: f64 = (1u64 << 61) as f64;
+
+/// The range of each variable. Registers hold the coordinates now, then next, then the locals.
+#[derive(Clone)]
+pub(super) struct Space {
+    width: usize,
+    ranges: Vec<(i64, i64)>,
+}
+
+impl Space {
+    pub fn new(tops: &[i64], locals: impl IntoIterator<Item = (i64, i64)>) -> Self {
+        let coordinates = tops.iter().chain(tops).map(|&top| (0, top));
+        Self { width: tops.len(), ranges: coordinates.chain(locals).chain([(0, 0)]).collect() }
+    }
+
+    pub fn slot(&self, var: Var) -> usize {
+        match var {
+            Var::Now(coordinate) => coordinate,
+            Var::Next(coordinate) => self.width + coordinate,
+            Var::Local(local) => 2 * self.width + local,
+        }
+    }
+
+    /// A variable that no term reads, and that is always 0.
+    pub fn spare(&self) -> Var {
+        Var::Local(self.ranges.len() - 1 - 2 * self.width)
+    }
+
+    pub fn range(&self, var: Var) -> (i64, i64) {
+        self.ranges[self.slot(var)]
+    }
+
+    pub fn registers(&self) -> Vec<i64> {
+        vec![0; self.ranges.len()]
+    }
+
+    /// `None` if some value in the term might not fit a machine word.
+    pub fn compile(&self, term: &Term) -> Option<Code> {
+        let sizes = self.ranges.iter().map(|&(low, high)| (low as f64).abs().max(high as f64));
+        let mut compiler = Compiler { space: self, sizes: sizes.collect(), cost: 0.0, turns: 1.0 };
+        let (node, _) = compiler.node(term)?;
+        Some(Code { node, cost: compiler.cost.min(1e15) as u64 })
+    }
+}
+
+pub(super) struct Code {
+    node: Node,
+    /// Steps for one evaluation.
+    pub cost: u64,
+}
+
+impl Code {
+    #[inline]
+    pub fn value(&self, registers: &mut [i64]) -> i64 {
+        self.node.value(registers)
+    }
+
+    #[inline]
+    pub fn holds(&self, registers: &mut [i64]) -> bool {
+        self.value(registers) != 0
+    }
+}
+
+type Closure = dyn Fn(&mut [i64]) -> i64 + Send + Sync;
+
+enum Node {
+    /// A constant plus multiples of registers.
+    Linear(i64, Vec<(i64, usize)>),
+    Other(Box<Closure>),
+}
+
+impl Node {
+    fn of(function: impl Fn(&mut [i64]) -> i64 + Send + Sync + 'static) -> Self {
+        Node::Other(Box::new(function))
+    }
+
+    #[inline(always)]
+    fn value(&self, registers: &mut [i64]) -> i64 {
+        match self {
+            Node::Linear(constant, parts) => {
+                parts.iter().fold(*constant, |sum, &(weight, slot)| sum + weight * registers[slot])
+            }
+            Node::Other(function) => function(registers),
+        }
+    }
+}
+
+struct Compiler<'a> {
+    space: &'a Space,
+    /// A bound on the magnitude of each register.
+    sizes: Vec<f64>,
+    cost: f64,
+    /// How often the enclosing loops may turn.
+    turns: f64,
+}
+
+impl Compiler<'_> {
+    /// The node, and a bound on its magnitude.
+    fn node(&mut self, term: &Term) -> Option<(Node, f64)> {
+        self.cost += self.turns;
+        let (node, size) = match term {
+            Term::Const(_) | Term::Var(_) | Term::Sum(..) => self.sum(term)?,
+            Term::Fail(_) => (Node::Linear(0, vec![]), 0.0),
+            Term::Reduce(reduce, operands) => {
+                let ((nodes, size), apply) = (self.nodes(operands)?, reduction(*reduce));
+                let fold = move |r: &mut [i64]| {
+                    nodes.iter().map(|node| node.value(r)).reduce(apply).unwrap_or_default()
+                };
+                (Node::of(fold), 2.0 * size)
+            }
+            Term::Binary(binary, left, right) => self.binary(*binary, left, right)?,
+            Term::Abs(only) => {
+                let (node, size) = self.node(only)?;
+                (Node::of(move |r| node.value(r).abs()), size)
+            }
+            Term::If(condition, then, otherwise) => {
+                let (test, (a, first), (b, second)) =
+                    (self.node(condition)?.0, self.node(then)?, self.node(otherwise)?);
+                let choose = move |r: &mut [i64]| if test.value(r) != 0 { &a } else { &b }.value(r);
+                (Node::of(choose), first.max(second))
+            }
+            Term::Loop(it) => self.repeat(it)?,
+            &Term::Apply(function, ref only) => {
+                let (node, size) = self.node(only)?;
+                let (cost, size) = match function {
+                    Function::Isqrt => (5.0, size.sqrt()),
+                    Function::ZeckLow => (40.0, size),
+                    Function::BitCount | Function::BitLength | Function::TrailingZeros => {
+                        (1.0, size.max(1.0).log2() + 1.0)
+                    }
+                };
+                self.cost += cost * self.turns;
+                (Node::of(move |r| function.apply_to_word(node.value(r))), size)
+            }
+            Term::XorMod(modulus, operands) => {
+                let (modulus, (nodes, size)) = (self.node(modulus)?.0, self.nodes(operands)?);
+                self.cost += 4.0 * self.turns * nodes.len() as f64;
+                let columns = move |r: &mut [i64]| {
+                    let modulus = saturated_size(modulus.value(r).max(1));
+                    xor_mod_of(modulus, nodes.iter().map(|node| node.value(r)))
+                };
+                (Node::of(columns), 2.0 * size)
+            }
+            Term::NonNegative(only) => (self.test(only, 1.0, |n| n >= 0)?, 1.0),
+            Term::Zero(only) | Term::Not(only) => (self.test(only, 1.0, |n| n == 0)?, 1.0),
+            Term::IsSquare(only) => {
+                (self.test(only, 5.0, |n| n >= 0 && n.isqrt().pow(2) == n)?, 1.0)
+            }
+            Term::IsPrime(only) => (self.test(only, 200.0, |n| n >= 0 && is_prime(n as u64))?, 1.0),
+            Term::All(parts) => (self.junction(parts, false)?, 1.0),
+            Term::Any(parts) => (self.junction(parts, true)?, 1.0),
+            Term::Distinct(operands) => (self.distinct(operands)?, 1.0),
+        };
+        (size <= MAX_MAGNITUDE).then_some((node, size))
+    }
+
+    fn nodes(&mut self, terms: &[Term]) -> Option<(Vec<Node>, f64)> {
+        let compiled = terms.iter().map(|term| self.node(term));
+        let (nodes, sizes): (Vec<Node>, Vec<f64>) = compiled.collect::<Option<_>>()?;
+        Some((nodes, sizes.into_iter().fold(0.0, f64::max)))
+    }
+
+    fn sum(&mut self, term: &Term) -> Option<(Node, f64)> {
+        let (constant, parts) = term.clone().into_sum();
+        let (mut size, mut linear, mut others) = (approximate(&constant).abs(), vec![], vec![]);
+        for (weight, part) in &parts {
+            let (factor, weight) = (approximate(weight).abs(), i64::try_from(weight).ok()?);
+            if let Term::Var(var) = part {
+                size += factor * self.sizes[self.space.slot(*var)];
+                linear.push((weight, self.space.slot(*var)));
+            } else {
+                let (node, part_size) = self.node(part)?;
+                size += factor * part_size;
+                others.push((weight, node));
+            }
+        }
+        self.cost += self.turns * parts.len() as f64;
+        let linear = Node::Linear(i64::try_from(constant).ok()?, linear);
+        if others.is_empty() {
+            return Some((linear, size));
+        }
+        let total = move |r: &mut [i64]| {
+            others.iter().fold(linear.value(r), |sum, (weight, node)| sum + weight * node.value(r))
+        };
+        Some((Node::of(total), size))
+    }
+
+    fn binary(&mut self, binary: Binary, left: &Term, right: &Term) -> Option<(Node, f64)> {
+        let ((a, first), (b, second)) = (self.node(left)?, self.node(right)?);
+        self.cost += 4.0 * self.turns;
+        let (apply, size): (fn(i64, i64) -> i64, f64) = match binary {
+            Binary::Mul => (|a, b| a * b, first * second),
+            Binary::Div => (floor_div, first),
+            Binary::Mod => (|a, b| if b == 0 { 0 } else { a - b * floor_div(a, b) }, second),
+            Binary::Shl => (|a, b| a << b.clamp(0, 62), first.max(1.0) * second.exp2()),
+            Binary::Shr => (|a, b| a >> b.clamp(0, 63), first),
+            // Only 0, 1 and -1 have large powers that fit, and there the parity decides.
+            Binary::Pow => (
+                |a, b| a.wrapping_pow(b.clamp(0, 64 + (b & 1)) as u32),
+                first.max(1.0).powf(second),
+            ),
+        };
+        Some((Node::of(move |r| apply(a.value(r), b.value(r))), size))
+    }
+
+    fn test(
+        &mut self,
+        operand: &Term,
+        cost: f64,
+        test: impl Fn(i64) -> bool + Send + Sync + 'static,
+    ) -> Option<Node> {
+        let (node, _) = self.node(operand)?;
+        self.cost += cost * self.turns;
+        Some(Node::of(move |r| test(node.value(r)).into()))
+    }
+
+    fn junction(&mut self, parts: &[Term], any: bool) -> Option<Node> {
+        let nodes = self.nodes(parts)?.0;
+        let decided = move |r: &mut [i64]| nodes.iter().any(|n| (n.value(r) != 0) == any);
+        Some(Node::of(move |r| (decided(r) == any).into()))
+    }
+
+    fn distinct(&mut self, operands: &[Term]) -> Option<Node> {
+        let nodes = self.nodes(operands)?.0;
+        self.cost += self.turns * nodes.len().pow(2) as f64;
+        Some(Node::of(move |r| {
+            let fresh = |(index, node): (usize, &Node)| {
+                let value = node.value(r);
+                nodes[..index].iter().all(|earlier| earlier.value(r) != value)
+            };
+            nodes.iter().enumerate().all(fresh).into()
+        }))
+    }
+
+    fn repeat(&mut self, it: &Loop) -> Option<(Node, f64)> {
+        let ((from, low), (to, high)) = (self.node(&it.from)?, self.node(&it.to)?);
+        let slot = self.space.slot(Var::Local(it.counter));
+        let step = i64::from(i32::try_from(&it.step).ok()?);
+        let outer = (self.sizes[slot], self.turns);
+        (self.sizes[slot], self.turns) = (low.max(high), self.turns * (low + high + 1.0));
+        let (filter, (body, size)) = (self.node(&it.filter)?.0, self.node(&it.body)?);
+        (self.sizes[slot], self.turns) = outer;
+        let (start, apply): (i64, fn(i64, i64) -> i64) = match it.aggregate {
+            Aggregate::Sum => (0, |a, b| a + b),
+            Aggregate::Count => (0, |a, b| a + i64::from(b != 0)),
+            Aggregate::All => (1, |a, b| a & i64::from(b != 0)),
+            Aggregate::Any => (0, |a, b| a | i64::from(b != 0)),
+            Aggregate::Xor => (0, reduction(Reduce::Xor)),
+            Aggregate::Gcd => (0, reduction(Reduce::Gcd)),
+            Aggregate::Min | Aggregate::Max | Aggregate::Distinct | Aggregate::First => {
+                return None;
+            }
+        };
+        let run = move |r: &mut [i64]| {
+            let (mut counter, end, mut result) = (from.value(r), to.value(r), start);
+            while (end - counter).signum() == step.signum() {
+                r[slot] = counter;
+                if filter.value(r) != 0 {
+                    result = apply(result, body.value(r));
+                }
+                counter += step;
+            }
+            result
+        };
+        Some((Node::of(run), (low + high + 2.0) * size.max(1.0)))
+    }
+}
+
+/// Python's `//`, but 0 for a divisor of 0.
+#[inline]
+pub(super) fn floor_div(a: i64, b: i64) -> i64 {
+    match b {
+        0 => 0,
+        1 => a,
+        2.. => a.div_euclid(b),
+        _ => (-a).div_euclid(-b),
+    }
+}
+
+fn reduction(reduce: Reduce) -> fn(i64, i64) -> i64 {
+    match reduce {
+        Reduce::Xor => |a, b| a ^ b,
+        Reduce::BitAnd => |a, b| a & b,
+        Reduce::BitOr => |a, b| a | b,
+        Reduce::Min => i64::min,
+        Reduce::Max => i64::max,
+        Reduce::Gcd => |mut a, mut b| {
+            while b != 0 {
+                (a, b) = (b, a % b);
+            }
+            a.abs()
+        },
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use bouton_rules::term::Slots;
+    use bouton_rules::testing::{game, random_expression, tuples};
+
+    #[test]
+    fn code_has_the_value_of_its_term() {
+        let (game, mut compared) = (game("heaps a, b, c; state s = 0; move a' < a"), 0);
+        let space = Space::new(&[5, 5, 5, 0], [(0, 0); 64]);
+        for seed in 0..1500 {
+            let text = random_expression(&mut fastrand::Rng::with_seed(seed), 3);
+            let claim = game.claim(&format!("{text} + s >= 0"), 3).unwrap().term;
+            let Some(&term) = claim.children().first() else { continue };
+            let Some(code) = space.compile(term) else { continue };
+            for heaps in tuples(3, 5).into_iter().step_by(13) {
+                let mut registers = space.registers();
+                registers.iter_mut().zip(&heaps).for_each(|(slot, &heap)| *slot = heap as i64);
+                let now = registers[..4].iter().map(|&size| size.into()).collect();
+                if let Ok(exact) = term.evaluate(&mut Slots { now, ..Slots::default() }) {
+                    assert_eq!(exact, code.value(&mut registers).into(), "{text} at {heaps:?}");
+                    compared += 1;
+                }
+            }
+        }
+        assert!(compared > 10_000, "{compared}");
+    }
+}

@@ -1,0 +1,185 @@
+//! Chooses the engine for a table, by the shape of the rules.
+
+use super::bits;
+use super::cells::Cells;
+use super::plane::Plane;
+use super::reach::{HUGE, Reach};
+use super::rows::{Rows, largest_heap};
+use super::shape::BoundedShape;
+use super::sieve::{Keep, Sieve, Sieved};
+use super::tail::Tail;
+use super::thresholds::Thresholds;
+use bouton_rules::budget::{Budget, within_limits};
+use bouton_rules::{Error, Result};
+
+/// How often the rows are doubled in length, in the hope that they end in a constant stretch.
+const TAIL_ATTEMPTS: u32 = 3;
+
+/// What a table must be able to tell.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Need {
+    /// Which positions are lost, among the largest one and those one move from it.
+    OnePosition,
+    Outcomes,
+    Values,
+}
+
+pub(super) enum Entries {
+    Sieved(Sieved),
+    Plane(Plane),
+    Rows(Rows),
+    Thresholds(Thresholds),
+    Cells(Cells),
+}
+
+/// A finished table of all that can be reached from the positions up to some tops.
+pub(super) struct Solved {
+    pub entries: Entries,
+    /// If the table stops short along one heap, since all larger sizes are alike.
+    pub tail: Option<Tail>,
+}
+
+impl Solved {
+    /// For normalised tops. `None` if only the search can follow the rules.
+    pub fn build(
+        shape: &BoundedShape,
+        asked: &[i64],
+        need: Need,
+        budget: &Budget,
+    ) -> Result<Option<Self>> {
+        let axis = largest_heap(shape, asked);
+        // No estimate would be true for these, and no limit could be raised far enough.
+        let too_large = || Error::too_large("no table reaches a heap or state of 2^60 or more");
+        if asked.iter().filter(|&&top| top == HUGE).count() > 1 {
+            return Err(too_large());
+        }
+        // Where nothing is lost past `end`, and no move tells larger sizes apart.
+        let empty_from =
+            |end: i64| (end < asked[axis]).then_some(Tail { axis, from: end, top: end + 1 });
+        if need != Need::Values {
+            if Sieve::suits(shape)
+                && let Some(sieved) = sieve(shape, asked, need, budget)?
+            {
+                return Ok(Some(Self {
+                    tail: empty_from(sieved.end),
+                    entries: Entries::Sieved(sieved),
+                }));
+            }
+            if let Some(plane) = Plane::build(shape, asked, axis, budget)? {
+                return Ok(Some(Self {
+                    tail: empty_from(plane.end),
+                    entries: Entries::Plane(plane),
+                }));
+            }
+            if let Some(solved) = Self::with_tail(shape, asked, axis, budget)? {
+                return Ok(Some(solved));
+            }
+        }
+        if asked.contains(&HUGE) {
+            return Err(too_large());
+        }
+        let Some(reach) = Reach::new(shape, asked) else { return Ok(None) };
+        if need != Need::Values
+            && let Some(table) = Thresholds::build(shape, &reach, budget)?
+        {
+            return Ok(Some(Self { entries: Entries::Thresholds(table), tail: None }));
+        }
+        let entries = match need != Need::Values && shape.order.is_some() {
+            true => Rows::build(shape, &reach, budget)?.map(Entries::Rows),
+            false => Cells::build(shape, &reach, need == Need::Values, budget)?.map(Entries::Cells),
+        };
+        Ok(entries.map(|entries| Self { entries, tail: None }))
+    }
+
+    /// Rows that stop well short of the largest heap, if they can be shown to stay constant.
+    fn with_tail(
+        shape: &BoundedShape,
+        asked: &[i64],
+        axis: usize,
+        budget: &Budget,
+    ) -> Result<Option<Self>> {
+        if !shape.shrinks || shape.ground.states > 0 {
+            return Ok(None);
+        }
+        let others = (0..shape.ground.heaps).filter(|&heap| heap != axis);
+        let others = others.fold(0, |sum, heap| (sum + asked[heap]).min(HUGE));
+        if others > asked[axis] / 4 || others > HUGE / 256 {
+            return Ok(None);
+        }
+        let mut tops = asked.to_vec();
+        for attempt in 0..TAIL_ATTEMPTS {
+            let from = (2 * others + 64) << (2 * attempt);
+            let tail = Tail { axis, from, top: (from + from / 2) | 63 };
+            tops[axis] = tail.top;
+            if tail.top > asked[axis] / 2 || !tail.suits(shape, &tops) {
+                continue;
+            }
+            let Some(reach) = Reach::new(shape, &tops) else { break };
+            // The first refusal says what the position really needs.
+            let rows = Rows::build(shape, &reach, budget);
+            let rows = if attempt == 0 { rows? } else { within_limits(rows)?.flatten() };
+            let Some(rows) = rows else { break };
+            if rows.is_constant(from as usize, tail.top as usize) {
+                return Ok(Some(Self { entries: Entries::Rows(rows), tail: Some(tail) }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Brings the largest heap of a normalised position within the table.
+    #[inline]
+    pub fn clip(&self, at: &mut [i64]) {
+        if let Some(tail) = self.tail {
+            at[tail.axis] = at[tail.axis].min(tail.top);
+        }
+    }
+
+    /// For a normalised, clipped position. An illegal one is not lost.
+    #[inline]
+    pub fn is_lost(&self, at: &[i64]) -> bool {
+        match &self.entries {
+            Entries::Sieved(sieved) => sieved.is_lost(at),
+            Entries::Plane(plane) => plane.partner(at) == at[plane.axis],
+            Entries::Rows(rows) => bits::get(rows.row(at), at[rows.axis] as usize),
+            Entries::Thresholds(table) => table.is_lost(at),
+            Entries::Cells(cells) => cells.value(at) == Some(0),
+        }
+    }
+
+    /// The value of a legal position, if the table was built for values.
+    #[inline]
+    pub fn value(&self, at: &[i64]) -> Option<u32> {
+        match &self.entries {
+            Entries::Cells(cells) => cells.value(at),
+            _ => None,
+        }
+    }
+
+    pub fn bytes(&self) -> u64 {
+        match &self.entries {
+            Entries::Sieved(sieved) => sieved.bytes(),
+            Entries::Plane(plane) => plane.bytes(),
+            Entries::Rows(rows) => rows.bytes(),
+            Entries::Thresholds(table) => table.bytes(),
+            Entries::Cells(cells) => cells.bytes(),
+        }
+    }
+}
+
+/// The lost `d` is rarely much further from `c` than the smaller heaps add up to.
+fn sieve(
+    shape: &BoundedShape,
+    asked: &[i64],
+    need: Need,
+    budget: &Budget,
+) -> Result<Option<Sieved>> {
+    let keep = if need == Need::OnePosition { Keep::Near(asked) } else { Keep::All };
+    let mut band = asked[..asked.len() - 2].iter().fold(192, |sum, top| (sum + 2 * top).min(HUGE));
+    loop {
+        let Some(sieve) = Sieve::new(shape, asked, band, keep, budget)? else { return Ok(None) };
+        if let Some(sieved) = sieve.collect()? {
+            return Ok(Some(sieved));
+        }
+        band *= 4;
+    }
+}

@@ -1,0 +1,220 @@
+//! Comparisons: the pieces that formulas are put together from.
+
+use std::collections::BTreeMap;
+use std::collections::hash_map::Entry;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::bits::Bits;
+use super::quantity::Operator::{Minus, Plus};
+use super::quantity::{Quantity, cost_of};
+use bouton_rules::rules::syntax::Comparison::{self, *};
+use bouton_rules::rules::syntax::Expr;
+
+/// The most numbers in `x in {…}`.
+const MAX_LISTED: usize = 16;
+
+/// A condition; or an expression for the Grundy value, which "holds" where it is right.
+#[derive(Clone)]
+pub(super) struct Condition {
+    pub expr: Rc<Expr>,
+    pub cost: u32,
+    /// The examples in which it holds.
+    pub holds: Bits,
+}
+
+/// Keeps the shortest of the expressions that the examples cannot tell apart.
+#[derive(Default)]
+struct Shortest {
+    list: Vec<Condition>,
+    places: FxHashMap<Bits, usize>,
+}
+
+impl Shortest {
+    fn offer(&mut self, holds: Bits, cost: u32, expr: impl FnOnce() -> Expr) {
+        let condition = || Condition { expr: expr().into(), cost, holds };
+        match self.places.entry(holds) {
+            _ if holds.is_empty() => {}
+            Entry::Occupied(known) if self.list[*known.get()].cost <= cost => {}
+            Entry::Occupied(known) => self.list[*known.get()] = condition(),
+            Entry::Vacant(new) => {
+                new.insert(self.list.len());
+                self.list.push(condition());
+            }
+        }
+    }
+
+    /// Shortest first; of equally short ones, the first offered.
+    fn into_sorted(mut self) -> Vec<Condition> {
+        self.list.sort_by_key(|condition| condition.cost);
+        self.list
+    }
+}
+
+pub(super) struct Conditions {
+    all: Bits,
+    tests: Shortest,
+    keys: Vec<Key>,
+    /// The Grundy value of each example, if a formula for that is wanted.
+    target: Option<Vec<i64>>,
+    values: Shortest,
+    /// The number of passes over the examples so far.
+    pub passes: u64,
+}
+
+/// All that was offered, shortest first.
+pub(super) struct Pieces {
+    pub conditions: Vec<Condition>,
+    pub keys: Vec<Key>,
+    pub values: Vec<Condition>,
+}
+
+impl Conditions {
+    pub fn new(all: Bits, target: Option<Vec<i64>>) -> Self {
+        let (tests, values) = Default::default();
+        Self { all, tests, keys: vec![], target, values, passes: 0 }
+    }
+
+    pub fn into_pieces(self) -> Pieces {
+        let (conditions, values) = (self.tests.into_sorted(), self.values.into_sorted());
+        Pieces { conditions, keys: self.keys, values }
+    }
+
+    pub fn offer(&mut self, holds: Bits, cost: u32, expr: impl FnOnce() -> Expr) {
+        self.passes += 1;
+        if holds & self.all != self.all {
+            self.tests.offer(holds & self.all, cost, expr);
+        }
+    }
+
+    /// A quantity that is 0 or 1, as a condition.
+    pub fn holds(&mut self, test: &Quantity) {
+        self.offer(Bits::filter(&test.values, |value| value != 0), test.cost, || test.expr.clone());
+    }
+
+    /// The two sides with the first sign, and their opposite with the second.
+    fn both_ways(&mut self, holds: Bits, cost: u32, signs: [Comparison; 2], sides: [&Expr; 2]) {
+        let with = |sign| sides[0].clone().compare(sign, sides[1].clone());
+        self.offer(holds, cost, || with(signs[0]));
+        let awkward = u32::from(signs[1] == Unequal);
+        self.offer(!holds, cost + awkward, || with(signs[1]));
+    }
+
+    pub fn equal(&mut self, left: &Quantity, right: &Quantity, cost: u32) {
+        let holds = Bits::of(&left.values, &right.values, |x, y| x == y);
+        self.both_ways(holds, cost, [Equal, Unequal], [&left.expr, &right.expr]);
+    }
+
+    pub fn compare(&mut self, left: &Quantity, right: &Quantity) {
+        let (cost, sides) = (left.cost + 1 + right.cost, [&left.expr, &right.expr]);
+        self.equal(left, right, cost);
+        let (x, y) = (&left.values, &right.values);
+        self.both_ways(Bits::of(x, y, |x, y| x <= y), cost, [AtMost, Greater], sides);
+        self.both_ways(Bits::of(x, y, |x, y| x < y), cost, [Less, AtLeast], sides);
+    }
+
+    pub fn is(&mut self, quantity: &Quantity, number: i64) {
+        let holds = Bits::filter(&quantity.values, |value| value == number);
+        let cost = quantity.cost + 1 + cost_of(number);
+        self.both_ways(holds, cost, [Equal, Unequal], [&quantity.expr, &Expr::number(number)]);
+    }
+
+    pub fn at_most(&mut self, quantity: &Quantity, number: i64) {
+        let holds = Bits::filter(&quantity.values, |value| value <= number);
+        let cost = quantity.cost + 1 + cost_of(number);
+        self.both_ways(holds, cost, [AtMost, Greater], [&quantity.expr, &Expr::number(number)]);
+    }
+
+    /// `a == b == c`
+    pub fn all_equal(&mut self, items: &[&Quantity], cost: u32) {
+        let same = |pair: &[&Quantity]| Bits::of(&pair[0].values, &pair[1].values, |x, y| x == y);
+        let holds = items.windows(2).map(same).fold(self.all, |all, pair| all & pair);
+        let links = items[1..].iter().map(|item| (Equal, item.expr.clone()));
+        self.offer(holds, cost, || items[0].expr.clone().chained(links));
+    }
+
+    /// Lets formulas single out any values of this quantity.
+    pub fn add_key(&mut self, quantity: &Quantity) {
+        let mut classes: BTreeMap<i64, Bits> = BTreeMap::new();
+        for (index, &value) in quantity.values.iter().enumerate() {
+            classes.entry(value).or_default().insert(index);
+        }
+        self.passes += 10;
+        let classes = classes.into_iter().collect();
+        self.keys.push(Key { expr: quantity.expr.clone(), cost: quantity.cost, classes });
+    }
+
+    pub fn wants_values(&self) -> bool {
+        self.target.is_some()
+    }
+
+    /// Lets the Grundy value be this quantity in some cases.
+    pub fn exact_value(&mut self, quantity: &Quantity) {
+        let Some(target) = &self.target else { return };
+        self.passes += 1;
+        let holds = Bits::of(&quantity.values, target, |x, y| x == y);
+        self.values.offer(holds, quantity.cost, || quantity.expr.clone());
+    }
+
+    /// The same, also with a small number added, or taken from one.
+    pub fn value(&mut self, quantity: &Quantity) {
+        if self.wants_values() {
+            [0, 1, -1, 2, -2].into_iter().for_each(|n| self.exact_value(&quantity.by(Plus, n)));
+            (1..=3).for_each(|n| self.exact_value(&quantity.constant(n).with(Minus, quantity)));
+        }
+    }
+}
+
+/// A quantity, with the examples that have each of its values, ascending.
+pub(super) struct Key {
+    expr: Expr,
+    cost: u32,
+    classes: Vec<(i64, Bits)>,
+}
+
+impl Key {
+    /// Conditions that hold in all of one set of examples, or in none of the other.
+    pub fn fitted(&self, lost: &Bits, won: &Bits) -> impl Iterator<Item = Condition> {
+        let seen = self.classes.iter().map(|(n, class)| (*n, class.meets(lost), class.meets(won)));
+        let seen: Vec<(i64, bool, bool)> = seen.filter(|&(_, lost, won)| lost || won).collect();
+        let choices: [fn(bool, bool) -> bool; 2] = [|lost, _| lost, |_, won| !won];
+        choices.into_iter().filter_map(move |chosen| {
+            let values = |wanted: bool| {
+                let picked = seen.iter().filter(|&&(_, lost, won)| chosen(lost, won) == wanted);
+                picked.map(|&(value, ..)| value).collect::<Vec<_>>()
+            };
+            self.separating(&values(true), &values(false))
+        })
+    }
+
+    fn separating(&self, inside: &[i64], outside: &[i64]) -> Option<Condition> {
+        let (&low, &high) = (inside.first()?, inside.last()?);
+        let (&least, &most) = (outside.first()?, outside.last()?);
+        let against = |sign, number: i64| self.expr.clone().compare(sign, Expr::number(number));
+        let listing = |values: &[i64]| values.iter().map(|&value| cost_of(value)).sum::<u32>() + 1;
+        let (expr, cost, test): (Expr, u32, &dyn Fn(i64) -> bool) = if low == high {
+            (against(Equal, low), cost_of(low), &|n| n == low)
+        } else if high < least {
+            (against(AtMost, high), cost_of(high), &|n| n <= high)
+        } else if low > most {
+            (against(Greater, most), cost_of(most), &|n| n > most)
+        } else if least == most {
+            (against(Unequal, least), cost_of(least) + 1, &|n| n != least)
+        } else if inside.len() > 2 && !outside.iter().any(|n| (low..=high).contains(n)) {
+            let links = [(AtMost, self.expr.clone()), (AtMost, Expr::number(high))];
+            let cost = cost_of(low) + 1 + cost_of(high);
+            (Expr::number(low).chained(links), cost, &|n| (low..=high).contains(&n))
+        } else if inside.len() <= MAX_LISTED.min(outside.len() + 1) {
+            (self.expr.clone().among(inside, false), listing(inside), &|n| inside.contains(&n))
+        } else if outside.len() <= MAX_LISTED {
+            let expr = self.expr.clone().among(outside, true);
+            (expr, listing(outside) + 1, &|n| !outside.contains(&n))
+        } else {
+            return None;
+        };
+        let classes = self.classes.iter().filter(|(value, _)| test(*value));
+        let holds = classes.fold(Bits::default(), |all, (_, class)| all | *class);
+        Some(Condition { expr: expr.into(), cost: self.cost + 1 + cost, holds })
+    }
+}

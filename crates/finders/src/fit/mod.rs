@@ -1,0 +1,235 @@
+//! Short formulas that fit examples. They are guesses until someone proves them.
+
+// `examples` are drawn from an oracle for each `space` of positions. A `vocabulary` of `conditions`
+// is evaluated on them, and joined into `cases` or `values`. A mistake joins the examples.
+mod aggregates;
+mod bits;
+mod cases;
+mod conditions;
+mod disguises;
+mod examples;
+mod family;
+mod list;
+mod named;
+mod places;
+mod quantity;
+mod rotations;
+mod space;
+mod tables;
+mod values;
+mod vocabulary;
+mod xors;
+
+pub use examples::Oracle;
+pub use family::{Family, lost_formula};
+pub use space::Space;
+
+use bits::Bits;
+use bouton_engines::sequence::Sequence;
+use bouton_rules::budget::{Budget, within_limits};
+use bouton_rules::rules::syntax::Expr;
+use bouton_rules::{Position, Result};
+use cases::Composer;
+use conditions::Conditions;
+use examples::{Example, Examples, Sample};
+use vocabulary::{Extras, Vocabulary};
+
+/// Formulas are looked for with up to so many heaps; with the heaps in order of size, for so many.
+const MAX_HEAPS: usize = 16;
+const SORTED_HEAPS: std::ops::RangeInclusive<usize> = 3..=6;
+/// A longer formula says less than its automaton does.
+const MAX_COST: u32 = 56;
+/// A longer formula may fit the outcomes in one small table by chance. Grundy values are harder to
+/// hit, and so are the tables of many parameters.
+const MAX_TABLE_COST: u32 = 30;
+/// The number of small positions that a formula from tables is tested on, none being skipped.
+const TESTED_POSITIONS: usize = 20_000;
+/// The longest cycle of Grundy values that a formula spells out, and the work for finding it.
+const MAX_CYCLE: usize = 24;
+const CYCLE_STEPS: u64 = 10_000_000;
+const STEPS_PER_PASS: u64 = 1500;
+
+/// A claim that fits all examples.
+pub struct Fitted<Proof> {
+    pub claim: Expr,
+    /// Unless the check reached a limit.
+    pub proof: Option<Proof>,
+    pub tested: Tested,
+}
+
+/// The positions that a formula is right about, with none left out.
+#[derive(Clone, Debug, Default)]
+pub struct Tested {
+    /// Numbers of heaps, ascending, each with the largest size.
+    pub heaps: Vec<(usize, u64)>,
+    pub positions: u64,
+}
+
+/// For an oracle that knows positions of every size. `seeds` are examples that are hard to find, and
+/// `check` proves a claim or gives a position where it is wrong.
+pub fn to_oracle<Proof>(
+    space: &Space,
+    (oracle, seeds): (Oracle, &[Position]),
+    effort: u64,
+    budget: &Budget,
+    check: impl Fn(&Expr) -> Result<Result<Proof, Position>>,
+) -> Result<Option<Fitted<Proof>>> {
+    if space.heaps > MAX_HEAPS {
+        return Ok(None);
+    }
+    let mut sample = Sample::new(0, space, oracle, tables::wanted_side(space));
+    for point in seeds.iter().filter_map(|seed| space.point(seed)) {
+        sample.note(&point, true);
+    }
+    let (spaces, examples) = (std::slice::from_ref(space), Examples::gather(vec![sample], budget)?);
+    Fitting { spaces, examples, tested: None, effort, budget }.refine(&check)
+}
+
+/// From tables of small positions, on part of which the formula is fitted, and on the rest tested.
+pub fn to_tables<Proof>(
+    spaces: &[Space],
+    effort: u64,
+    budget: &Budget,
+    check: impl Fn(&Expr) -> Result<Result<Proof, Position>>,
+) -> Result<Option<Fitted<Proof>>> {
+    let (for_tables, mut samples) = (effort / 9 * 4, Vec::new());
+    for (index, space) in spaces.iter().enumerate().filter(|(_, it)| it.heaps <= MAX_HEAPS) {
+        let table = tables::largest(space, for_tables / spaces.len() as u64, budget)?;
+        samples.push(match table {
+            Some((oracle, side)) => Sample::new(index, space, oracle, side),
+            None => Sample::new(index, space, Box::new(|_| None), 2),
+        });
+    }
+    let (mut examples, mut tested) = (Examples::gather(samples, budget)?, Tested::default());
+    for (sample, space) in examples.samples.iter_mut().zip(spaces) {
+        let (side, positions) = sample.note_all_small(TESTED_POSITIONS / spaces.len(), budget)?;
+        tested.add(space.heaps, side - 1, positions);
+    }
+    if examples.chosen.is_empty() {
+        return Ok(None);
+    }
+    let effort = effort - for_tables;
+    Fitting { spaces, examples, tested: Some(tested), effort, budget }.refine(&check)
+}
+
+impl Tested {
+    fn add(&mut self, heaps: usize, largest: u64, positions: u64) {
+        self.positions += positions;
+        match self.heaps.iter_mut().find(|known| known.0 == heaps) {
+            _ if positions == 0 => {}
+            Some(known) => known.1 = known.1.min(largest),
+            None => self.heaps.push((heaps, largest)),
+        }
+        self.heaps.sort_unstable();
+    }
+}
+
+struct Fitting<'a> {
+    spaces: &'a [Space],
+    examples: Examples<'a>,
+    /// Where the examples come from tables.
+    tested: Option<Tested>,
+    /// The steps left for guessing, apart from tests and proofs.
+    effort: u64,
+    budget: &'a Budget,
+}
+
+impl Fitting<'_> {
+    /// Guesses, checks, and learns from the mistake; with more kinds of condition if it has to.
+    fn refine<Proof>(
+        mut self,
+        check: &impl Fn(&Expr) -> Result<Result<Proof, Position>>,
+    ) -> Result<Option<Fitted<Proof>>> {
+        let (space, budget) = (&self.spaces[0], self.budget);
+        let cycle = short_cycle(space, budget)?;
+        let usual = Extras {
+            cycle: cycle.as_deref(),
+            symmetry: self.examples.symmetry(),
+            sorted: false,
+            functions: self.tested.is_some() && space.is_beyond_automata()?,
+        };
+        let sorted = space.symmetric && !space.any_count && SORTED_HEAPS.contains(&space.heaps);
+        let wider = Extras { sorted, functions: self.tested.is_some(), ..usual };
+        let mut wider = (sorted || wider.functions != usual.functions).then_some(wider);
+        let mut extras = usual;
+        while !self.examples.is_full() {
+            budget.report("looking for a formula", self.examples.chosen.len() as u64, None);
+            let Some(formula) = self.guess(extras)? else {
+                let Some(wider) = wider.take() else { break };
+                extras = wider;
+                continue;
+            };
+            let claim = space.claim(formula);
+            if self.examples.correct(&claim, budget)? {
+                continue;
+            }
+            let wrong = match within_limits(check(&claim))? {
+                Some(Err(counterexample)) => counterexample,
+                proof => {
+                    let (proof, tested) = (proof.and_then(Result::ok), self.tested);
+                    return Ok(Some(Fitted { claim, proof, tested: tested.unwrap_or_default() }));
+                }
+            };
+            let Some(point) = space.point(&wrong) else { break };
+            let is_known = self.examples.samples[0].study(&point, budget)?;
+            if !(is_known && self.examples.correct(&claim, budget)?) {
+                break;
+            }
+        }
+        Ok(None)
+    }
+
+    fn guess(&mut self, extras: Extras) -> Result<Option<Expr>> {
+        let (before, space) = (self.budget.work_left(), &self.spaces[0]);
+        let is_easy = self.tested.is_some() && !space.wants_values() && space.params.is_empty();
+        let max_cost = if is_easy { MAX_TABLE_COST } else { MAX_COST };
+        let share = self.budget.share(self.effort);
+        let guess = shortest(self.spaces, &self.examples.chosen, extras, max_cost, &share);
+        self.effort = self.effort.saturating_sub(before - self.budget.work_left());
+        Ok(within_limits(guess)?.flatten())
+    }
+}
+
+/// The values of a single heap, if the first few repeat from the start. Only a hint.
+fn short_cycle(space: &Space, budget: &Budget) -> Result<Option<Vec<u64>>> {
+    let last = 4 * MAX_CYCLE as u64;
+    let sequence = if space.params.is_empty() { Sequence::of(&space.game)? } else { None };
+    let Some(mut sequence) = sequence else { return Ok(None) };
+    // Where one heap alone meets a fault, more heaps need not.
+    if sequence.cover(last, &budget.share(CYCLE_STEPS)).is_err() {
+        return budget.spend(0).map(|()| None);
+    }
+    let values: Vec<u64> = (0..=last).map(|heap| sequence.at(heap)).collect();
+    let length = (2..=MAX_CYCLE).find(|&length| values.starts_with(&values[length..]));
+    Ok(length.map(|length| values[..length].to_vec()))
+}
+
+fn shortest(
+    spaces: &[Space],
+    examples: &[Example],
+    extras: Extras,
+    max_cost: u32,
+    budget: &Budget,
+) -> Result<Option<Expr>> {
+    let results: Vec<i64> = examples.iter().map(|example| example.result as i64).collect();
+    let (Some(&first), values) = (results.first(), spaces[0].wants_values()) else {
+        return Ok(None);
+    };
+    if results.iter().all(|&result| result == first) {
+        return Ok(Some(if values {
+            Expr::number(first)
+        } else {
+            Expr::number(u8::from(first == 0))
+        }));
+    }
+    budget.spend(0)?;
+    let [lost, won] = [true, false].map(|lost| Bits::filter(&results, |it| (it == 0) == lost));
+    let mut conditions = Conditions::new(lost | won, values.then_some(results));
+    Vocabulary::new(spaces, examples, extras, &mut conditions).offer_all();
+    budget.spend(conditions.passes * STEPS_PER_PASS)?;
+    let pieces = conditions.into_pieces();
+    match values {
+        true => values::compose(&pieces, lost | won, max_cost, budget),
+        false => Composer::new(&pieces, max_cost).compose(lost, won, budget),
+    }
+}

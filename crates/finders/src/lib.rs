@@ -1,0 +1,4 @@
+//! What guesses formulas and looks for proofs.
+
+pub mod fit;
+pub mod proof;

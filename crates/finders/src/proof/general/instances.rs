@@ -1,0 +1,213 @@
+//! Looks for a counterexample to a general statement among its instances, the fewest heaps first.
+
+use std::fmt;
+
+use super::Question;
+use super::model::Model;
+use super::sentence::translated;
+use super::theorem::{Attempt, Theorem};
+use crate::proof::{Counterexample, Statement, Verdict};
+use bouton_engines::plan::effort::{EXTRA, SECOND};
+use bouton_rules::budget::{Budget, within_limits};
+use bouton_rules::number::Int;
+use bouton_rules::term::Term;
+use bouton_rules::words::{counted, listed};
+use bouton_rules::{ErrorKind, Game, Result};
+
+/// The most heaps that are tried: while every count so far was proved, and after that.
+const MAX_PROVED_HEAPS: usize = 16;
+const MAX_HEAPS: usize = 8;
+/// How many values are tried for each parameter, of those up to the total below.
+const VALUES: usize = 8;
+const MAX_TOTAL: i128 = 40;
+
+/// What the instances have shown.
+#[derive(Clone, Debug, Default)]
+pub(in crate::proof) struct Survey {
+    /// The numbers of heaps for which the statement is proved, at all values of the parameters.
+    pub proved_counts: Vec<usize>,
+    /// The instances with values for the parameters that were proved.
+    pub proved_instances: usize,
+    /// Whether some instance so far was neither proved nor empty.
+    has_gaps: bool,
+}
+
+impl Survey {
+    /// `suspects` are values of the parameters that deserve a look, however large.
+    pub(super) fn refute(
+        &mut self,
+        statement: &Statement,
+        suspects: Vec<Vec<Int>>,
+        budget: &Budget,
+    ) -> Result<Option<Counterexample>> {
+        let counts = match statement.reach.any_heaps {
+            true => 1..=MAX_PROVED_HEAPS,
+            false => statement.scope.heaps..=statement.scope.heaps,
+        };
+        let question = Question::of(statement)?;
+        for heaps in counts {
+            if self.has_gaps && heaps > MAX_HEAPS || budget.work_left() == 0 {
+                break;
+            }
+            let question = Question { heaps: Some(heaps), ..question.clone() };
+            let found = within_limits(self.with_heaps(statement, &question, &suspects, budget))?;
+            self.has_gaps |= found.is_none();
+            if let Some(mut wrong) = found.flatten() {
+                *wrong.statement = statement.clone();
+                return Ok(Some(wrong));
+            }
+        }
+        Ok(None)
+    }
+
+    fn with_heaps(
+        &mut self,
+        statement: &Statement,
+        question: &Question,
+        suspects: &[Vec<Int>],
+        budget: &Budget,
+    ) -> Result<Option<Counterexample>> {
+        let heaps = question.heaps.unwrap_or(1);
+        if question.params.is_empty() {
+            // With splits, only small positions can be checked.
+            let is_brief = self.has_gaps || question.game.setup.rules.splits();
+            let share = budget.share(if is_brief { EXTRA / 4 } else { SECOND / 2 });
+            let verdict = self.decide(&statement.instance(&question.game, heaps)?, &share)?;
+            self.proved_counts.extend(matches!(verdict, Some(Verdict::Proved(_))).then_some(heaps));
+            return Ok(refutation(verdict));
+        }
+        let mut suspects = suspects.to_vec();
+        if statement.reach.any_heaps {
+            match within_limits(Theorem::attempt(question, &budget.share(2 * EXTRA)))? {
+                Some(Attempt::Doubtful(doubt)) => suspects.insert(0, doubt.params),
+                Some(Attempt::Proved(_)) => {
+                    self.proved_counts.push(heaps);
+                    return Ok(None);
+                }
+                Some(Attempt::Vacant) => return Ok(None),
+                None => {}
+            }
+        }
+        let found = self.with_params(statement, question, &suspects, budget);
+        self.has_gaps = true;
+        found
+    }
+
+    fn with_params(
+        &mut self,
+        statement: &Statement,
+        question: &Question,
+        suspects: &[Vec<Int>],
+        budget: &Budget,
+    ) -> Result<Option<Counterexample>> {
+        let (names, heaps) = (question.param_names(), question.heaps.unwrap_or(1));
+        let suspects =
+            suspects.iter().filter_map(|it| it.iter().map(|n| n.try_into().ok()).collect());
+        let mut tried: Vec<Vec<i128>> = Vec::new();
+        let small = (0..=MAX_TOTAL).flat_map(|total| with_total(names.len(), total));
+        let small = small.take(VALUES * VALUES * VALUES).map(|values| (true, values));
+        for (in_order, values) in small.chain(suspects.map(|values| (false, values))) {
+            if in_order && tried.len() >= VALUES * names.len() || tried.contains(&values) {
+                continue;
+            }
+            let mut settings = names.iter().zip(&values);
+            let set = |game: Game, (name, &value): (&&str, _)| game.with_param(name, value);
+            let game = settings.try_fold(question.game.clone(), set);
+            let decided = game.and_then(|game| {
+                let instance = statement.instance(&game, heaps)?;
+                if instance.scope.given == Term::FALSE {
+                    return Ok(None);
+                }
+                tried.push(values.clone());
+                self.has_gaps |= !in_order;
+                self.decide(&instance, &budget.share(if in_order { EXTRA / 4 } else { SECOND }))
+            });
+            let verdict = decided.map_err(|error| match error.kind() {
+                ErrorKind::BadInput => {
+                    let each = names.iter().zip(&values).map(|(name, n)| format!("{name} = {n}"));
+                    let values = each.collect::<Vec<_>>().join(", ");
+                    error.with_help(format!(
+                        "this is with {values}; a given condition can rule that out"
+                    ))
+                }
+                _ => error,
+            })?;
+            self.proved_instances += usize::from(matches!(verdict, Some(Verdict::Proved(_))));
+            if let Some(wrong) = refutation(verdict) {
+                return Ok(Some(wrong));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Nothing if the instance speaks of no position.
+    fn decide(&mut self, instance: &Statement, budget: &Budget) -> Result<Option<Verdict>> {
+        let mut verdict = match crate::proof::decide(instance, budget) {
+            Err(error) if error.kind() == ErrorKind::BadInput && is_vacant(instance, budget)? => {
+                return Ok(None);
+            }
+            verdict => verdict?,
+        };
+        match &mut verdict {
+            Verdict::Refuted(wrong) => wrong.smallest &= !self.has_gaps,
+            Verdict::Unknown(_) => self.has_gaps = true,
+            Verdict::Proved(_) => {}
+        }
+        Ok(Some(verdict))
+    }
+}
+
+impl fmt::Display for Survey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let counts = match &self.proved_counts[..] {
+            [] => None,
+            &[only] => Some(counted(only, "heap")),
+            all @ [first, _, .., last] if last - first + 1 == all.len() => {
+                Some(format!("{first} to {last} heaps"))
+            }
+            all => Some(listed(&Vec::from_iter(all.iter().map(usize::to_string))) + " heaps"),
+        };
+        let instances = (self.proved_instances > 0)
+            .then(|| counted(self.proved_instances, "instance") + " with small parameters");
+        f.write_str("No counterexample was found")?;
+        match Vec::from_iter(counts.into_iter().chain(instances)).join(", and for ") {
+            none if none.is_empty() => f.write_str(", and no instance was proved."),
+            proved => write!(f, ", and the claim is proved for {proved}."),
+        }
+    }
+}
+
+fn refutation(verdict: Option<Verdict>) -> Option<Counterexample> {
+    match verdict {
+        Some(Verdict::Refuted(wrong)) => Some(wrong),
+        _ => None,
+    }
+}
+
+/// Whether the instance is known to speak of no position.
+fn is_vacant(instance: &Statement, budget: &Budget) -> Result<bool> {
+    let vacant = Model::new(&Question::of(instance)?, None).and_then(|model| {
+        let positions =
+            translated(&Term::all([model.facts, model.require, model.scope]), "a rule")?;
+        Ok((positions.meaning | positions.fault).automaton(budget)?.is_empty())
+    });
+    Ok(within_limits(vacant)? == Some(true))
+}
+
+/// All lists of so many natural numbers with this total.
+fn with_total(length: usize, total: i128) -> Box<dyn Iterator<Item = Vec<i128>>> {
+    if length <= 1 {
+        return Box::new([vec![total]].into_iter());
+    }
+    Box::new((0..=total).flat_map(move |first| {
+        with_total(length - 1, total - first).map(move |rest| [vec![first], rest].concat())
+    }))
+}
+
+impl Statement {
+    /// The same words, about so many heaps of this game alone.
+    fn instance(&self, game: &Game, heaps: usize) -> Result<Self> {
+        let instance = Self::new(game, heaps, &self.text)?;
+        self.scope.given_text.iter().try_fold(instance, |it, given| it.given(given))
+    }
+}

@@ -1,0 +1,280 @@
+//! The profile of some heaps: the aggregates that the rules and the claim read, as a few numbers.
+//!
+//! No heaps have the profile of zeros, and adding heaps gives the same profile in any order.
+
+use super::symbol::{MAX_COLUMNS, Part, Symbol, reads, replaced, subterms};
+use bouton_rules::number::{Int, gcd};
+use bouton_rules::term::{Binary, Reduce, Term};
+use bouton_rules::words::listed;
+use bouton_rules::{Error, Result};
+
+/// Each unit of a threshold or a period costs a round in finding the possible profiles.
+const MAX_THRESHOLD: u64 = 8;
+const MAX_PERIOD: u64 = 16;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Xor,
+    /// For each binary place, the number of ones modulo this. Column `j` has digit `j` of each.
+    XorMod(usize),
+    Sum,
+    Max,
+    /// Whether there is an item, and the least.
+    Min,
+    /// Whether there is an item, the largest or least, and the total weight of those equal to it.
+    Ties {
+        largest: bool,
+    },
+}
+
+impl Kind {
+    pub fn wording(self) -> String {
+        match self {
+            Self::Xor => "an xor".into(),
+            Self::XorMod(modulus) => {
+                format!("the binary digits of each place's count modulo {modulus}")
+            }
+            Self::Sum => "a sum".into(),
+            Self::Max => "a maximum".into(),
+            Self::Min => "whether there is an item, and the least".into(),
+            Self::Ties { .. } => "whether there is an item, the extreme, and its ties".into(),
+        }
+    }
+}
+
+/// One aggregate.
+#[derive(Clone, Debug)]
+pub(super) struct Field {
+    pub kind: Kind,
+    /// What a heap adds: natural numbers over `Item(0)`, `ItemIndex(0)` and constants.
+    pub item: Vec<Term>,
+    pub columns: std::ops::Range<usize>,
+    /// The expression that first asked for it.
+    pub text: String,
+}
+
+/// A property that no heaps have together unless one of them has it alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Sign {
+    /// The binary digit `Symbol::Mark` is 1.
+    Digit,
+    /// The largest or least item is `Symbol::Mark`.
+    Extreme,
+    NoMultipleOf(u64),
+    Positive,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Profile {
+    pub fields: Vec<Field>,
+    /// What holds of the profile of every whole position: that just one heap has index 0, say.
+    pub facts: Vec<Term>,
+}
+
+impl Profile {
+    /// The columns of this aggregate, which joins the profile if it is new.
+    pub fn field(
+        &mut self,
+        kind: Kind,
+        item: Vec<Term>,
+        text: &str,
+        of: Part,
+    ) -> Result<Vec<Term>> {
+        if let Some(known) = self.fields.iter().find(|it| it.kind == kind && it.item == item) {
+            return Ok(known.terms(of));
+        }
+        let width = match kind {
+            Kind::XorMod(modulus) => (modulus - 1).ilog2() as usize + 1,
+            _ => item.len(),
+        };
+        let columns = self.width()..self.width() + width;
+        if columns.end > MAX_COLUMNS {
+            return Err(Error::too_large("the rules and the claim read too many aggregates"));
+        }
+        let field = Field { kind, item, columns, text: text.into() };
+        let terms = field.terms(of);
+        self.fields.push(field);
+        Ok(terms)
+    }
+
+    /// The term with each remainder of several sums as that of one sum. Where it is not 0, a single
+    /// heap then accounts for that, as in `(sum(heaps) - len(heaps)) % 2`.
+    pub fn with_remainders(&mut self, term: &Term) -> Result<Term> {
+        let mut merged = Vec::new();
+        for whole in subterms(term) {
+            let Term::Binary(Binary::Mod, dividend, modulus) = whole else { continue };
+            let (constant, parts) = dividend.clone().into_sum();
+            let sums = self.fields.iter().filter(|field| field.kind == Kind::Sum);
+            let fields = parts.iter().map(|(factor, part)| {
+                let is_it = |field: &&Field| field.terms(Part::Whole)[0] == *part;
+                sums.clone().find(is_it).map(|field| (factor.clone(), field))
+            });
+            let fields: Vec<_> = fields.collect::<Option<_>>().unwrap_or_default();
+            if fields.len() < 2 || modulus.constant().is_none_or(|it| *it <= Int::ONE) {
+                continue;
+            }
+            let reduced = |term| Term::binary(Binary::Mod, term, (**modulus).clone());
+            let items =
+                fields.iter().map(|(factor, field)| (factor.clone(), field.item[0].clone()));
+            let item = reduced(Term::weighted_sum(items));
+            let texts = Vec::from_iter(fields.iter().map(|(_, field)| field.text.as_str()));
+            let text = format!("the total made of {}", listed(&texts));
+            let total = self.field(Kind::Sum, vec![item], &text, Part::Whole)?.remove(0);
+            merged.push((whole, reduced(total + Term::Const(constant))));
+        }
+        Ok(if merged.is_empty() { term.clone() } else { with_parts(term, &merged) })
+    }
+
+    /// Drops the fields that none of the terms reads, unless working one out may be bad input.
+    pub fn keep_those_in(&mut self, terms: &[&Term]) {
+        self.fields.retain(|field| {
+            let is_own = |it| matches!(it, Symbol::Column(at, _) if field.columns.contains(&at));
+            terms.iter().any(|term| reads(term, is_own)) || field.item.iter().any(Term::can_fail)
+        });
+    }
+
+    fn width(&self) -> usize {
+        self.fields.last().map_or(0, |field| field.columns.end)
+    }
+
+    pub fn columns(&self, part: Part) -> Vec<Symbol> {
+        let columns = self.fields.iter().flat_map(|field| field.columns.clone());
+        columns.map(|column| Symbol::Column(column, part)).collect()
+    }
+
+    /// Pairs that turn the columns of one part into those of another.
+    pub fn recast(&self, from: Part, to: Part) -> Vec<(Symbol, Symbol)> {
+        self.columns(from).into_iter().zip(self.columns(to)).collect()
+    }
+}
+
+impl Field {
+    pub fn terms(&self, part: Part) -> Vec<Term> {
+        self.columns.clone().map(|column| Symbol::Column(column, part).term()).collect()
+    }
+
+    /// What a touched heap adds.
+    pub fn item_of(&self, heap: usize) -> Vec<Term> {
+        let pairs = [
+            (Symbol::Item(0), Symbol::Heap(heap).term()),
+            (Symbol::ItemIndex(0), Symbol::Index(heap).term()),
+        ];
+        self.item.iter().map(|term| replaced(term, &pairs)).collect()
+    }
+
+    /// The columns of a touched heap alone.
+    pub fn alone(&self, heap: usize) -> Vec<Term> {
+        self.added(&vec![Term::FALSE; self.columns.len()], heap)
+    }
+
+    /// The columns once a touched heap joins those with the columns `old`.
+    pub fn added(&self, old: &[Term], heap: usize) -> Vec<Term> {
+        let new = self.item_of(heap);
+        let both = |reduce, at: usize| Term::reduce(reduce, [old[at].clone(), new[at].clone()]);
+        let alone_or = |at: usize, joined: Term| {
+            let joined = Term::if_else(new[0].clone(), joined, old[at].clone());
+            Term::if_else(old[0].clone(), joined, new[at].clone())
+        };
+        match self.kind {
+            Kind::Xor => vec![both(Reduce::Xor, 0)],
+            Kind::XorMod(modulus) => counted(old, &new[0], modulus),
+            Kind::Sum => vec![old[0].clone() + new[0].clone()],
+            Kind::Max => vec![both(Reduce::Max, 0)],
+            Kind::Min => vec![both(Reduce::Max, 0), alone_or(1, both(Reduce::Min, 1))],
+            Kind::Ties { largest } => {
+                let best = both(if largest { Reduce::Max } else { Reduce::Min }, 1);
+                let lead = (new[1].clone() - old[1].clone()).times(if largest { 1 } else { -1 });
+                let kept =
+                    Term::if_else(!lead.clone(), old[2].clone() + new[2].clone(), old[2].clone());
+                let weight = Term::if_else(lead.at_least(Term::TRUE), new[2].clone(), kept);
+                vec![both(Reduce::Max, 0), alone_or(1, best), alone_or(2, weight)]
+            }
+        }
+    }
+
+    /// The column that grows with every heap, if there is one.
+    pub fn total(&self) -> Option<usize> {
+        matches!(self.kind, Kind::Sum | Kind::Ties { .. }).then(|| self.columns.end - 1)
+    }
+
+    /// `terms` are all that read the profile.
+    pub fn signs(&self, terms: &[&Term]) -> Vec<Sign> {
+        match self.kind {
+            Kind::Xor | Kind::XorMod(_) => vec![Sign::Digit],
+            Kind::Max | Kind::Min | Kind::Ties { .. } => vec![Sign::Extreme],
+            Kind::Sum => match repetition(self.columns.start, terms) {
+                (_, 1) => vec![Sign::Positive],
+                (_, period) => vec![Sign::NoMultipleOf(period), Sign::Positive],
+            },
+        }
+    }
+
+    /// That heaps with these columns have the sign.
+    pub fn shows(&self, sign: Sign, columns: &[Term]) -> Term {
+        let (mark, first) = (Symbol::Mark.term(), columns[0].clone());
+        match sign {
+            Sign::Digit => {
+                let ones = Term::reduce(Reduce::BitOr, columns.to_vec());
+                Term::reduce(Reduce::BitAnd, [ones, mark]).truth()
+            }
+            Sign::Extreme => {
+                let extreme = columns.get(1).unwrap_or(&first).clone().equals(mark);
+                Term::all([first, extreme].into_iter().chain(columns.get(2).cloned()))
+            }
+            Sign::NoMultipleOf(period) => {
+                Term::binary(Binary::Mod, first, Term::number(period)).truth()
+            }
+            Sign::Positive => first.truth(),
+        }
+    }
+}
+
+fn with_parts(term: &Term, parts: &[(&Term, Term)]) -> Term {
+    match parts.iter().find(|(old, _)| *old == term) {
+        Some((_, new)) => new.clone(),
+        None => term.map_children(&|child| with_parts(child, parts)),
+    }
+}
+
+/// Adds the ones of `item` to counters modulo `modulus`, one for each binary place.
+fn counted(digits: &[Term], item: &Term, modulus: usize) -> Vec<Term> {
+    let and = |parts: Vec<&Term>| Term::reduce(Reduce::BitAnd, parts.into_iter().cloned());
+    let has = |number: usize, digit: usize| number >> digit & 1 == 1;
+    let last = (0..digits.len()).filter(|&digit| has(modulus - 1, digit));
+    let full = and(last.map(|digit| &digits[digit]).chain([item]).collect());
+    let each = (0..digits.len()).map(|digit| {
+        let carry = and(digits[..digit].iter().chain([item]).collect());
+        let reset = has(modulus, digit).then(|| full.clone());
+        Term::reduce(Reduce::Xor, [digits[digit].clone(), carry].into_iter().chain(reset))
+    });
+    each.collect()
+}
+
+/// From where on, and with what period, the terms seem to treat the values of a total alike.
+/// A wrong guess can only make a proof fail.
+pub(super) fn repetition(column: usize, terms: &[&Term]) -> (u64, u64) {
+    let size = |number: &Int| u64::try_from(number.signum() * number).unwrap_or(u64::MAX);
+    let is_total = |symbol| matches!(symbol, Symbol::Column(other, _) if other == column);
+    let (mut threshold, mut period) = (2, 1u64);
+    for term in terms.iter().flat_map(|term| subterms(term)).filter(|it| reads(it, is_total)) {
+        let (repeat, scale) = match term {
+            Term::Sum(constant, _) => {
+                threshold = threshold.max(size(constant).saturating_add(1));
+                continue;
+            }
+            Term::Binary(Binary::Mod, _, modulus) => (modulus.constant().map_or(1, size), 1),
+            Term::Binary(Binary::Div, _, divisor) => (1, divisor.constant().map_or(1, size)),
+            Term::Reduce(Reduce::BitAnd, parts) => {
+                let mask = parts[0].constant().map_or(0, size).min(MAX_PERIOD);
+                ((mask + 1).next_power_of_two(), 1)
+            }
+            _ => continue,
+        };
+        let repeat = repeat.saturating_mul(scale.saturating_mul(scale));
+        let common = size(&gcd(&period.into(), &repeat.into()));
+        period = Some((period / common).saturating_mul(repeat))
+            .filter(|&longer| longer <= MAX_PERIOD)
+            .unwrap_or(period);
+    }
+    (threshold.min(MAX_THRESHOLD), period)
+}

@@ -1,0 +1,305 @@
+//! The moves of a game on any number of heaps: each touches a few, and sees the profile of all.
+
+use super::model::{Shift, Step};
+use super::reader::{Meaning, Places, Reader, beyond, in_row};
+use super::symbol::{MAX_NAMES, Symbol};
+use bouton_rules::rules::syntax::{Choice, Expr, ExprKind, MoveRule, Source, Stated};
+use bouton_rules::term::{Term, Var, implies, may_hold};
+use bouton_rules::{Error, Result};
+
+/// The work grows faster than the number of orders of the heaps that a move touches or leaves.
+const MAX_TOUCHED: usize = 5;
+/// A longer constant range is a counter, and more kinds of move than this are refused.
+const MAX_STEPS: usize = 64;
+
+/// The choices made so far in one statement.
+#[derive(Clone, Default)]
+struct Instance {
+    guards: Vec<Term>,
+    counters: Vec<Symbol>,
+    /// Counters, with the depth of their loops, from the first whose range reads a heap by its
+    /// index. Like the condition, their ranges are read for each thing that an index may pick.
+    postponed: Vec<(Symbol, usize)>,
+    touched: usize,
+    places: Option<Places>,
+}
+
+struct Unrolling<'a, 'r> {
+    reader: &'r mut Reader<'a>,
+    stated: &'a Stated<MoveRule>,
+    steps: &'r mut Vec<Step>,
+    counters: &'r mut usize,
+    /// The instances looked at, most of which may turn out to have no moves.
+    tried: usize,
+}
+
+pub(super) fn steps(reader: &mut Reader) -> Result<Vec<Step>> {
+    let (mut steps, mut counters) = (Vec::new(), 0);
+    for stated in &reader.setup.rules.moves {
+        Unrolling { reader, stated, steps: &mut steps, counters: &mut counters, tried: 0 }
+            .loops(Instance::default(), 0)
+            .map_err(|error| error.at(stated.place()))?;
+    }
+    Ok(steps)
+}
+
+/// All orders of `0..count`.
+pub(super) fn orders(count: usize) -> Vec<Vec<usize>> {
+    (0..count).fold(vec![vec![]], |orders, new| {
+        let longer = |order: Vec<usize>| {
+            (0..=new).rev().map(move |at| [&order[..at], &[new], &order[at..]].concat())
+        };
+        orders.into_iter().flat_map(longer).collect()
+    })
+}
+
+impl Unrolling<'_, '_> {
+    fn loops(&mut self, mut instance: Instance, depth: usize) -> Result<()> {
+        self.count_try()?;
+        let Some((name, source)) = self.stated.rule.loops.get(depth) else {
+            return self.choose(instance);
+        };
+        if !matches!(source, Source::Range(_) | Source::List(_)) {
+            return Err(beyond("a move for each of the heaps' sizes"));
+        }
+        self.reader.places = None;
+        let values = if self.picks_heaps(source) || !instance.postponed.is_empty() {
+            let counter = self.counter(&mut instance);
+            instance.postponed.push((counter, depth));
+            vec![counter.term()]
+        } else {
+            match self.reader.listed(source)? {
+                Some(values) if values.len() <= MAX_STEPS => values,
+                _ => {
+                    let counter = self.counter(&mut instance);
+                    let within = self.in_range(counter, source, &instance.guards)?;
+                    instance.guards.push(within);
+                    vec![counter.term()]
+                }
+            }
+        };
+        values.into_iter().try_for_each(|value| {
+            self.reader.names.push((name.text.clone(), Meaning::Value(value)));
+            self.loops(instance.clone(), depth + 1)?;
+            self.reader.names.pop();
+            Ok(())
+        })
+    }
+
+    fn count_try(&mut self) -> Result<()> {
+        self.tried += 1;
+        if self.steps.len() > MAX_STEPS
+            || self.tried > 16 * MAX_STEPS
+            || *self.counters == MAX_NAMES
+        {
+            return Err(Error::too_large(format!("the rules have over {MAX_STEPS} kinds of move")));
+        }
+        Ok(())
+    }
+
+    /// Whether the statement touches heaps by their index, and this range reads one.
+    fn picks_heaps(&self, source: &Source) -> bool {
+        let is_heap = |expr: &Expr| matches!(expr.kind, ExprKind::Heap { .. });
+        matches!(&self.stated.rule.choice, Choice::Each(names) if names.is_empty())
+            && matches!(source, Source::Range(ends) if ends.iter().any(|it| it.contains(&is_heap)))
+    }
+
+    fn counter(&mut self, instance: &mut Instance) -> Symbol {
+        let counter = Symbol::Counter(*self.counters);
+        *self.counters += 1;
+        instance.counters.push(counter);
+        counter
+    }
+
+    fn in_range(&mut self, counter: Symbol, source: &Source, guards: &[Term]) -> Result<Term> {
+        let signed = Term::from(Var::Local(0));
+        let within = self.reader.member(&signed, source)?;
+        let known = Term::all(guards.iter().cloned().chain([within]));
+        let is_read = self.reader.places.as_ref().is_none_or(|places| places.wanted.is_none());
+        if is_read && !implies(&known, &signed.at_least(Term::FALSE)) {
+            return Err(beyond("a counter that may be negative"));
+        }
+        self.reader.member(&counter.term(), source)
+    }
+
+    /// That each postponed counter is in its range. When a range is first read to its end, no guard
+    /// speaks of its counter yet, so the check of its sign assumes nothing.
+    fn in_postponed_ranges(&mut self, instance: &Instance) -> Result<Vec<Term>> {
+        let (loops, mut tests) = (&self.stated.rule.loops, Vec::new());
+        for &(counter, depth) in &instance.postponed {
+            let inner = self.reader.names.split_off(self.reader.names.len() + depth - loops.len());
+            let known = [&instance.guards[..], &tests].concat();
+            tests.push(self.in_range(counter, &loops[depth].1, &known)?);
+            self.reader.names.extend(inner);
+        }
+        Ok(tests)
+    }
+
+    fn choose(&mut self, instance: Instance) -> Result<()> {
+        let touching = |touched| Instance { touched, ..instance.clone() };
+        match &self.stated.rule.choice {
+            Choice::Each(names) if names.is_empty() => {
+                self.read(Instance { places: Some(Places::default()), ..instance })
+            }
+            Choice::Each(names) => self.read(touching(names.len())),
+            Choice::Split { .. } => self.read(touching(1)),
+            Choice::Several { least, most, .. } => {
+                let (least, most) = (self.bound(least)?, self.bound(most)?);
+                if most > MAX_TOUCHED {
+                    return Err(too_many());
+                }
+                (least.max(1)..=most).try_for_each(|count| self.read(touching(count)))
+            }
+        }
+    }
+
+    fn bound(&mut self, expr: &Expr) -> Result<usize> {
+        let bound = self.reader.value(expr)?;
+        let bound = bound.constant().ok_or_else(|| beyond("a move on unboundedly many heaps"))?;
+        Ok(usize::try_from(bound.clone().max(0.into())).unwrap_or(usize::MAX))
+    }
+
+    /// Adds the move, or one for each thing that an index may pick.
+    fn read(&mut self, instance: Instance) -> Result<()> {
+        self.count_try()?;
+        if instance.touched > MAX_TOUCHED {
+            return Err(too_many());
+        }
+        self.reader.places.clone_from(&instance.places);
+        self.reader.primed.clear();
+        self.reader.reads_result = false;
+        let tests = [self.in_postponed_ranges(&instance)?, self.tests(instance.touched)?].concat();
+        let Some(index) = self.reader.places.take().and_then(|places| places.wanted) else {
+            return self.add(instance, tests);
+        };
+        let is = |heap: usize| Symbol::Index(heap).term().equals(index.clone());
+        let picks = (0..=instance.touched).map(|heap| (Some(heap), is(heap)));
+        for (heap, guard) in picks.chain([(None, !in_row(&index))]) {
+            let mut instance = instance.clone();
+            instance.guards.push(guard);
+            instance.touched += usize::from(heap == Some(instance.touched));
+            instance.places.get_or_insert_default().known.push((index.clone(), heap));
+            let known = [Symbol::Length.term().truth(), apart(instance.touched)];
+            if may_hold(&Term::all(known.into_iter().chain(instance.guards.clone())))
+                || instance.guards.iter().any(Term::can_fail)
+            {
+                self.read(instance)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// What the statement itself asks of the touched heaps.
+    fn tests(&mut self, touched: usize) -> Result<Vec<Term>> {
+        let (reader, MoveRule { choice, condition, .. }) = (&mut *self.reader, &self.stated.rule);
+        let (outer, mut tests) = (reader.names.len(), Vec::new());
+        match choice {
+            Choice::Each(names) => {
+                let meanings = (0..).map(Meaning::Touched);
+                reader.names.extend(names.iter().map(|name| name.text.clone()).zip(meanings));
+                tests.push(reader.condition(condition)?);
+                if reader.reads_result && names.is_empty() {
+                    return Err(beyond("a move on unboundedly many heaps"));
+                }
+            }
+            Choice::Several { name, .. } => {
+                for heap in 0..touched {
+                    reader.names.push((name.text.clone(), Meaning::Touched(heap)));
+                    reader.primed.insert(Symbol::Left(heap));
+                    let changes = !Symbol::Left(heap).term().equals(Symbol::Heap(heap).term());
+                    let test = reader.condition(condition)?;
+                    tests.extend((test.can_fail() || !implies(&test, &changes)).then_some(changes));
+                    tests.push(test);
+                }
+            }
+            Choice::Split { heaps, parts } => {
+                let ([heap], false) = (&heaps[..], choice.has_equal_parts()) else {
+                    return Err(beyond("a split of several heaps, or into equal parts"));
+                };
+                let parts = &parts[0].names;
+                if parts.len() > MAX_TOUCHED {
+                    return Err(too_many());
+                }
+                reader.names.push((heap.text.clone(), Meaning::Value(Symbol::Heap(0).term())));
+                for (part, name) in parts.iter().enumerate() {
+                    let size = Symbol::Left(part).term();
+                    reader.names.push((name.text.clone(), Meaning::Value(size.clone())));
+                    tests.push(size.at_least(Term::TRUE));
+                }
+                tests.push(reader.condition(condition)?);
+            }
+        }
+        reader.names.truncate(outer);
+        Ok(tests)
+    }
+
+    fn add(&mut self, instance: Instance, tests: Vec<Term>) -> Result<()> {
+        let (reader, rule) = (&*self.reader, &self.stated.rule);
+        let is_primed = |symbol| reader.primed.contains(&symbol);
+        let shifts = (0..instance.touched).map(|heap| Shift {
+            index: Symbol::Index(heap).term(),
+            from: Symbol::Heap(heap),
+            to: match &rule.choice {
+                Choice::Split { parts, .. } => {
+                    (0..parts[0].names.len()).map(Symbol::Left).collect()
+                }
+                _ if reader.reads_result || is_primed(Symbol::Left(heap)) => {
+                    vec![Symbol::Left(heap)]
+                }
+                _ => vec![Symbol::Heap(heap)],
+            },
+        });
+        let setup = reader.setup;
+        let spend = rule.spend.as_ref().and_then(|token| setup.rules.token(&token.text));
+        let held = spend.map(|token| Symbol::Now(setup.tokens[token].mine).term().truth());
+        let states = 0..setup.rules.states.len();
+        let mut step = Step {
+            line: self.stated.line,
+            touched: instance.touched,
+            symmetric: matches!(rule.choice, Choice::Several { .. }),
+            shifts: shifts.collect(),
+            changes: states.clone().filter(|&state| is_primed(Symbol::Next(state))).collect(),
+            counters: instance.counters,
+            spend,
+            condition: Term::all(held.into_iter().chain(instance.guards).chain(tests)),
+        };
+        let differs = differs(&step, setup.rules.interchangeable());
+        // In this order, since a fault is bad input even in a statement that changes nothing.
+        step.condition = Term::all([step.condition, differs]);
+        let uses = |extra| Symbol::Now(extra).term();
+        step.pass_turn(states.end, setup.pass_turn(spend, uses, |left| left - Term::TRUE));
+        self.steps.extend((step.condition != Term::FALSE).then_some(step));
+        Ok(())
+    }
+}
+
+fn too_many() -> Error {
+    Error::too_large(format!("a general proof takes moves on at most {MAX_TOUCHED} heaps"))
+}
+
+/// That the first so many touched heaps stand at different places of the row.
+pub(super) fn apart(touched: usize) -> Term {
+    let index = |heap| Symbol::Index(heap).term();
+    let pairs = (0..touched).flat_map(|heap| (0..heap).map(move |other| (other, heap)));
+    let different = pairs.map(|(first, second)| !index(first).equals(index(second)));
+    Term::all((0..touched).map(|heap| in_row(&index(heap))).chain(different))
+}
+
+/// That the result is not the same position again; true where the condition implies it.
+fn differs(step: &Step, interchangeable: bool) -> Term {
+    if step.spend.is_some() || step.splits() {
+        return Term::TRUE;
+    }
+    if !step.condition.can_fail() && implies(&step.condition, &step.fall().truth()) {
+        return Term::TRUE;
+    }
+    let shifts = &step.shifts;
+    let same_as = |order: Vec<usize>| {
+        let each = shifts.iter().zip(order);
+        Term::all(each.map(|(shift, other)| shift.to[0].term().equals(shifts[other].from.term())))
+    };
+    let orders =
+        orders(shifts.len()).into_iter().take(if interchangeable { usize::MAX } else { 1 });
+    let changed = |&state: &usize| !Symbol::Next(state).term().equals(Symbol::Now(state).term());
+    Term::any([!Term::any(orders.map(same_as))].into_iter().chain(step.changes.iter().map(changed)))
+}

@@ -1,0 +1,298 @@
+//! Putting a set of positions to the learner, and making a set of positions of its guess.
+
+use super::logic::Logic;
+use super::rule_automata::{Lookahead, contains_small, largest};
+use bouton_kernel::automata::{Automaton, Compiler, Formula, Learner, Teacher, Track, Value};
+use bouton_kernel::logic::{before, now};
+use bouton_rules::budget::Budget;
+use bouton_rules::number::Int;
+use bouton_rules::words::counted;
+use bouton_rules::{Error, Numeration, Result};
+
+/// The most combinations of the values of small coordinates.
+const MAX_CASES: usize = 1024;
+
+/// Examples are no larger, so that their digits and a suffix fit in a machine word.
+const MAX_REACH: u64 = 1 << 24;
+
+/// Outcomes of small positions, by all their coordinates. They only suggest: nothing proved
+/// depends on them.
+pub(super) trait Examples {
+    /// Gets ready for coordinates below `reach`.
+    fn cover(&mut self, reach: u64, budget: &Budget) -> Result<()>;
+
+    /// Whether a legal position is lost, if that is known.
+    fn is_lost(&mut self, point: &[u64], budget: &Budget) -> Result<Option<bool>>;
+}
+
+/// A set of positions, split into cases by the coordinates that stay small in it, such as tokens.
+/// Only the other coordinates are read digit by digit.
+pub(super) struct SplitSet {
+    pub domain: Automaton,
+    small: Vec<usize>,
+    pub wide: Vec<usize>,
+    /// The codes of the small coordinates.
+    cases: Vec<Vec<u64>>,
+    numeration: Numeration,
+}
+
+impl SplitSet {
+    pub fn new(domain: Automaton, logic: &Logic, budget: &Budget) -> Result<Self> {
+        let Logic { coordinates, numeration, .. } = *logic;
+        let (mut small, mut wide, mut combinations) = (Vec::new(), Vec::new(), 1);
+        // From the last, so that tokens and state come before heaps.
+        for index in (0..coordinates).rev() {
+            let most = largest(&domain, index, numeration, budget)?
+                .and_then(|most| usize::try_from(most).ok());
+            match most {
+                Some(most @ ..32) if combinations * (most + 1) <= MAX_CASES && small.len() < 64 => {
+                    combinations *= most + 1;
+                    small.insert(0, index);
+                }
+                _ => wide.insert(0, index),
+            }
+        }
+        let tracks: Vec<Track> = small.iter().copied().map(now).collect();
+        let values = domain.exists(|track| !tracks.contains(&track), budget)?;
+        let zero = Int::ZERO;
+        let cases = values.completions((0, |_| &zero), &tracks, MAX_CASES, budget)?;
+        let cases = cases.iter().map(|case| case.iter().flat_map(u64::try_from).collect());
+        Ok(Self { domain, small, wide, cases: cases.collect(), numeration })
+    }
+
+    pub fn cases(&self) -> usize {
+        self.cases.len()
+    }
+
+    /// The small coordinates are below this.
+    pub fn small_reach(&self) -> u64 {
+        self.cases.iter().flatten().max().map_or(0, |&most| self.numeration.decode_small(most) + 1)
+    }
+
+    /// The position with these wide coordinates in this case, if it is in the domain.
+    pub fn position(&self, case: usize, numbers: &[u64]) -> Option<Vec<u64>> {
+        let mut point = vec![0; self.small.len() + self.wide.len()];
+        self.place(case, numbers, &mut point);
+        contains_small(&self.domain, &point).then_some(point)
+    }
+
+    fn place(&self, case: usize, numbers: &[u64], point: &mut [u64]) {
+        let small = self.small.iter().zip(&self.cases[case]);
+        small
+            .chain(self.wide.iter().zip(numbers))
+            .for_each(|(&index, &value)| point[index] = value);
+    }
+}
+
+/// The learner, at work on one set of positions.
+pub(super) struct Guesser<'a> {
+    learner: Learner,
+    labels: Labels<'a>,
+    /// Where the last guess was wrong.
+    mistake: Option<Vec<Int>>,
+    /// The reach and the number of states of the last guess.
+    last: Option<(u64, usize)>,
+}
+
+impl<'a> Guesser<'a> {
+    pub fn new(
+        split: &'a SplitSet,
+        examples: &'a mut dyn Examples,
+        budget: &'a Budget,
+    ) -> Result<Self> {
+        let learner = Learner::new(split.cases.len(), split.wide.len())?;
+        let point = vec![0; split.small.len() + split.wide.len()];
+        let labels = Labels { split, examples, budget, reach: 0, bounds: [0; 2], point };
+        Ok(Self { learner, labels, mistake: None, last: None })
+    }
+
+    /// The wide coordinates of the examples so far are below this.
+    pub fn reach(&self) -> u64 {
+        self.labels.reach
+    }
+
+    /// Takes in larger examples: half as large again, or a third.
+    fn widen(&mut self) -> Result<()> {
+        let reach = match self.labels.reach {
+            0 => 4,
+            power if power.is_power_of_two() => power / 2 * 3,
+            between => between / 3 * 4,
+        };
+        let small = self.labels.split.small_reach();
+        if reach > MAX_REACH {
+            return Err(self.failure());
+        }
+        self.labels.examples.cover(reach.max(small), self.labels.budget)?;
+        self.labels.reach = reach;
+        self.labels.bounds = [reach, 8 * reach].map(|it| self.labels.numeration().encode_small(it));
+        Ok(())
+    }
+
+    /// Learns from the mistake that was noted, or else from larger examples.
+    pub fn improve(&mut self) -> Result<()> {
+        let corrected = self.mistake.take().map(|mistake| self.correct(&mistake)).transpose()?;
+        if corrected != Some(true) {
+            self.widen()?;
+        }
+        let budget = self.labels.budget;
+        budget.report("looking for a pattern", self.reach(), None);
+        if !self.labels.split.cases.is_empty() {
+            self.learner.fit(&mut self.labels, budget)?;
+        }
+        self.last = Some((self.reach(), self.learner.states()));
+        Ok(())
+    }
+
+    /// A subset of the domain that fits the examples.
+    pub fn guess(&self) -> Result<Automaton> {
+        match self.labels.split {
+            SplitSet { cases, .. } if cases.is_empty() => Ok(Automaton::constant(false)),
+            SplitSet { cases, domain, .. } => {
+                self.union(0..cases.len())?.and(domain, self.labels.budget)
+            }
+        }
+    }
+
+    /// Lets the learner decide what the examples left open by looking one move ahead of its last
+    /// guess. Returns the number of changes.
+    pub fn reconsider(&mut self, lookahead: &mut Lookahead, budget: &Budget) -> Result<usize> {
+        let split = self.labels.split;
+        let mut hint = |case, numbers: &[u64]| match split.position(case, numbers) {
+            Some(point) => lookahead.is_lost(&point, budget),
+            None => Ok(false),
+        };
+        self.learner.reconsider(&mut hint, budget)
+    }
+
+    /// Random positions of the domain, most of them beyond the examples.
+    pub fn spot_checks(&self) -> impl Iterator<Item = Vec<u64>> {
+        let (split, side) = (self.labels.split, 8 * self.reach());
+        let count = 100 + 30 * self.learner.states();
+        let mut random = fastrand::Rng::with_seed(side);
+        let attempts = (0..10 * count).filter_map(move |_| {
+            let case = random.choice(0..split.cases.len())?;
+            // Many rules and claims single out small heaps.
+            let mut number = || match random.u8(..4) {
+                0 => random.u64(..side) >> random.u32(..=side.ilog2()),
+                _ => random.u64(..side),
+            };
+            split.position(
+                case,
+                &split
+                    .wide
+                    .iter()
+                    .map(|_| split.numeration.encode_small(number()))
+                    .collect::<Vec<_>>(),
+            )
+        });
+        attempts.take(count)
+    }
+
+    /// Notes a position about which the last guess is wrong.
+    pub fn note(&mut self, mistake: Vec<Int>) {
+        self.mistake = Some(mistake.iter().map(|it| self.labels.numeration().encode(it)).collect());
+    }
+
+    /// What was tried, for when the effort has run out.
+    pub fn failure(&self) -> Error {
+        Error::nothing_found(match self.last {
+            None => "even the small positions are too many to look for a pattern in them".into(),
+            Some((reach, states)) => format!(
+                "no pattern in the {} digits of the lost positions was proved: heaps up to {} \
+                 suggest an automaton of {}, which is wrong beyond them",
+                self.labels.numeration().adjective(),
+                reach - 1,
+                counted(states, "state")
+            ),
+        })
+    }
+
+    fn union(&self, cases: std::ops::Range<usize>) -> Result<Automaton> {
+        let (split, budget) = (self.labels.split, self.labels.budget);
+        if cases.len() > 1 {
+            let middle = cases.start + cases.len() / 2;
+            return self.union(cases.start..middle)?.or(&self.union(middle..cases.end)?, budget);
+        }
+        let tracks: Vec<Track> = split.wide.iter().copied().map(now).collect();
+        let fixed = (split.small.iter().zip(&split.cases[cases.start]))
+            .map(|(&index, &value)| before(index).equals(&Value::constant(value)));
+        let pattern = self.learner.automaton(cases.start, &tracks, budget)?;
+        pattern.and(&Compiler::new(budget).compile(&Formula::all(fixed))?, budget)
+    }
+
+    /// True if the examples let the learner learn from the mistake.
+    fn correct(&mut self, mistake: &[Int]) -> Result<bool> {
+        let split = self.labels.split;
+        let pick = |indexes: &[usize]| -> Option<Vec<u64>> {
+            indexes.iter().map(|&index| u64::try_from(&mistake[index]).ok()).collect()
+        };
+        let small = pick(&split.small);
+        let case = split.cases.iter().position(|case| Some(case) == small.as_ref());
+        match (case, pick(&split.wide)) {
+            (Some(case), Some(numbers)) => self.learner.correct(case, &numbers, &mut self.labels),
+            _ => Ok(false),
+        }
+    }
+}
+
+/// The examples, as the learner asks for them.
+struct Labels<'a> {
+    split: &'a SplitSet,
+    examples: &'a mut dyn Examples,
+    budget: &'a Budget,
+    reach: u64,
+    /// The codes of the reach, and of what counts as far beyond it.
+    bounds: [u64; 2],
+    point: Vec<u64>,
+}
+
+impl Teacher for Labels<'_> {
+    fn reach(&self) -> u64 {
+        self.reach
+    }
+
+    fn numeration(&self) -> Numeration {
+        self.split.numeration
+    }
+
+    fn kind(&mut self, case: usize, depth: u32, numbers: &[u64]) -> usize {
+        self.split.place(case, numbers, &mut self.point);
+        self.split.domain.state_after(depth, |track| self.point[track as usize / 2])
+    }
+
+    fn label(&mut self, case: usize, numbers: &[u64]) -> Result<Option<bool>> {
+        self.split.place(case, numbers, &mut self.point);
+        let known = numbers.iter().all(|&number| number < self.bounds[0]);
+        // A guess is cut to the domain anyway. Far beyond the examples, its shape only distracts.
+        if !known && numbers.iter().any(|&number| number >= self.bounds[1]) {
+            return Ok(None);
+        }
+        if !contains_small(&self.split.domain, &self.point) {
+            return Ok(Some(false));
+        }
+        if known { self.examples.is_lost(&self.point, self.budget) } else { Ok(None) }
+    }
+}
+
+/// Examples, asked for by their codes.
+pub(super) struct Coded<'a>(pub &'a Logic, pub &'a mut dyn Examples);
+
+impl Examples for Coded<'_> {
+    /// No number is larger than its code.
+    fn cover(&mut self, reach: u64, budget: &Budget) -> Result<()> {
+        self.1.cover(reach, budget)
+    }
+
+    fn is_lost(&mut self, codes: &[u64], budget: &Budget) -> Result<Option<bool>> {
+        let Logic { coding, numeration, .. } = self.0;
+        if !numeration.is_binary() {
+            let point: Vec<u64> = codes.iter().map(|&code| numeration.decode_small(code)).collect();
+            return self.1.is_lost(&point, budget);
+        }
+        if coding.is_plain() {
+            return self.1.is_lost(codes, budget);
+        }
+        let point = coding.decode(&codes.iter().copied().map(Int::from).collect::<Vec<_>>());
+        self.1.is_lost(&point.iter().flat_map(u64::try_from).collect::<Vec<_>>(), budget)
+    }
+}

@@ -1,0 +1,227 @@
+//! The three answers to a statement.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::general::{Survey, Theorem};
+use super::highest_first::HighestFirst;
+use super::values::{SumOfHeaps, WrongValue};
+use super::{Solution, Statement};
+use bouton_rules::words::counted;
+use bouton_rules::{Error, Move, Natural, Outcome, Position, Result};
+
+/// Whether a [`Statement`] holds.
+#[derive(Clone, Debug)]
+pub enum Verdict {
+    /// It holds for heaps of every size, and every play ends.
+    Proved(Proof),
+    /// It is wrong about a position.
+    Refuted(Counterexample),
+    /// Neither was shown.
+    Unknown(Obstacle),
+}
+
+/// What a proof consisted of.
+#[derive(Clone, Debug)]
+pub struct Proof {
+    pub(super) kind: ProofKind,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum ProofKind {
+    Fixed { solution: Arc<Solution>, heaps: usize, claim: String },
+    HighestFirst(Arc<HighestFirst>),
+    General(Arc<Theorem>),
+    SingleHeaps(Arc<SumOfHeaps>),
+}
+
+impl Proof {
+    pub(super) fn fixed(solution: Solution, heaps: usize, claim: &str) -> Self {
+        Self { kind: ProofKind::Fixed { solution: solution.into(), heaps, claim: claim.into() } }
+    }
+
+    pub(super) fn general(theorem: Theorem) -> Self {
+        Self { kind: ProofKind::General(theorem.into()) }
+    }
+
+    /// The number of heaps that it speaks of; nothing for any number.
+    pub fn heap_count(&self) -> Option<usize> {
+        match &self.kind {
+            ProofKind::Fixed { heaps, .. } => Some(*heaps),
+            ProofKind::HighestFirst(proof) => Some(proof.compiled.scope.heaps),
+            ProofKind::General(theorem) => theorem.heap_count(),
+            ProofKind::SingleHeaps(theorem) => theorem.heaps,
+        }
+    }
+
+    /// Whether it proves the Grundy values of one heap, and has the Sprague–Grundy theorem add them.
+    pub fn adds_single_heaps(&self) -> bool {
+        matches!(self.kind, ProofKind::SingleHeaps(_))
+    }
+
+    /// The size of the automaton of the lost positions.
+    pub fn states(&self) -> usize {
+        match &self.kind {
+            ProofKind::Fixed { solution, .. } => solution.states(),
+            ProofKind::HighestFirst(proof) => proof.states,
+            ProofKind::General(theorem) => theorem.states,
+            ProofKind::SingleHeaps(theorem) => theorem.states(),
+        }
+    }
+
+    /// The digits that the automaton reads.
+    pub fn digits(&self) -> bouton_rules::Numeration {
+        match &self.kind {
+            ProofKind::Fixed { solution, .. } => solution.numeration(),
+            ProofKind::HighestFirst(_) | ProofKind::General(_) | ProofKind::SingleHeaps(_) => {
+                bouton_rules::Numeration::BINARY
+            }
+        }
+    }
+
+    /// Whether the proof also had to settle positions that the statement does not speak of.
+    pub fn is_extended(&self) -> bool {
+        match &self.kind {
+            ProofKind::Fixed { solution, .. } => solution.is_extended(),
+            ProofKind::General(theorem) => theorem.is_extended,
+            ProofKind::HighestFirst(_) | ProofKind::SingleHeaps(_) => false,
+        }
+    }
+}
+
+/// A position whose outcome is not what the claim says. Its `Display` explains why.
+#[derive(Clone, Debug)]
+pub struct Counterexample {
+    pub(super) statement: Box<Statement>,
+    pub(super) position: Position,
+    lost: bool,
+    winning_move: Option<Move>,
+    ended: bool,
+    stuck: bool,
+    pub(super) smallest: bool,
+    /// For a claim about values, where the fields above speak of the game with a Nim heap.
+    in_values: Option<Box<WrongValue>>,
+}
+
+impl Counterexample {
+    /// `stuck` says that there is no move.
+    pub(super) fn new(
+        statement: &Statement,
+        position: Position,
+        lost: bool,
+        winning_move: Option<Move>,
+        stuck: bool,
+        smallest: bool,
+    ) -> Result<Self> {
+        let ended = position.ending()?.is_some();
+        let winning_move = winning_move.filter(|_| !ended);
+        let in_values = WrongValue::of(statement, &position, winning_move.as_ref())?.map(Box::new);
+        let statement = Box::new(statement.clone());
+        Ok(Self { statement, position, lost, winning_move, ended, stuck, smallest, in_values })
+    }
+
+    /// The position. Its game has the values of any parameters that the statement leaves open.
+    pub fn position(&self) -> &Position {
+        self.in_values.as_ref().map_or(&self.position, |wrong| &wrong.position)
+    }
+
+    /// Its true outcome.
+    pub fn outcome(&self) -> Outcome {
+        Outcome::from_lost(self.in_values.as_ref().map_or(self.lost, |wrong| wrong.is_lost()))
+    }
+
+    /// For a claim `grundy == EXPR`: the true value, unless it is only known to be above EXPR.
+    pub fn value(&self) -> Option<Natural> {
+        self.in_values.as_ref()?.value.clone().map(Natural)
+    }
+
+    /// A move that wins, if the position is won and the game is not over. None is sought for a claim
+    /// about values.
+    pub fn winning_move(&self) -> Option<&Move> {
+        self.winning_move.as_ref().filter(|_| self.in_values.is_none())
+    }
+
+    /// Whether it is known to have the least total of all counterexamples, and to be the first of
+    /// those in lexicographic order. Fewer heaps, and then smaller parameters, come before that.
+    pub fn is_smallest(&self) -> bool {
+        self.smallest
+    }
+}
+
+impl fmt::Display for Counterexample {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(wrong) = &self.in_values {
+            return wrong.fmt(f);
+        }
+        let (said, truth) = if self.lost { ("won", "loses") } else { ("lost", "wins") };
+        write!(f, "The claim calls it {said}, but the player to move {truth}: ")?;
+        match &self.winning_move {
+            Some(winning) => {
+                let left = self.position.after(winning).in_brief();
+                write!(f, "{winning}, which leaves the lost position {left}.")
+            }
+            None if self.ended => write!(f, "a rule ends the game here."),
+            None if self.stuck && self.lost => write!(f, "there is no move."),
+            None if self.stuck => write!(f, "there is no move, and in misère play that wins."),
+            None => write!(f, "every move leaves a position that the opponent wins."),
+        }
+    }
+}
+
+/// What stopped a proof, and how far the claim was checked instead. Its `Display` says the latter.
+#[derive(Clone, Debug)]
+pub struct Obstacle {
+    pub(super) statement: Box<Statement>,
+    pub(super) reason: Error,
+    /// The total, and the number of positions.
+    pub(super) checked: Option<(u64, u64)>,
+    pub(super) exhaustive: bool,
+    pub(super) survey: Survey,
+}
+
+impl Obstacle {
+    pub(super) fn new(statement: &Statement, reason: Error) -> Self {
+        let (statement, survey) = (Box::new(statement.clone()), Survey::default());
+        Self { statement, reason, checked: None, exhaustive: true, survey }
+    }
+
+    /// Of a statement about any number of heaps: the numbers for which it is proved, ascending.
+    pub fn proved_heap_counts(&self) -> &[usize] {
+        &self.survey.proved_counts
+    }
+
+    /// The construct or the limit.
+    pub fn reason(&self) -> &Error {
+        &self.reason
+    }
+
+    /// The claim is right wherever the heaps total at most this. If it mentions a state, that
+    /// was tried only up to twice the total plus 8.
+    pub fn checked_total(&self) -> Option<u64> {
+        self.checked.map(|(total, _)| total)
+    }
+
+    /// The number of those positions.
+    pub fn checked_positions(&self) -> u64 {
+        self.checked.map_or(0, |(_, positions)| positions)
+    }
+}
+
+impl fmt::Display for Obstacle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.statement.is_general() {
+            return self.survey.fmt(f);
+        }
+        let Some((total, positions)) = self.checked else {
+            return f
+                .write_str("None of the positions that it speaks of was small enough to check.");
+        };
+        let positions = counted(positions as usize, "position");
+        let states =
+            if self.exhaustive { "" } else { " and the state is at most twice that plus 8" };
+        write!(
+            f,
+            "The claim is right wherever the heaps total at most {total}{states} ({positions})."
+        )
+    }
+}

@@ -1,0 +1,88 @@
+//! Examples far from the origin, worked out with automata.
+
+use super::guesser::Examples;
+use super::logic::Logic;
+use super::rule_automata::{RuleAutomata, contains_small};
+use bouton_kernel::automata::{Automaton, Formula, Value};
+use bouton_kernel::logic::{after, before, now};
+use bouton_rules::Result;
+use bouton_rules::budget::Budget;
+use bouton_rules::number::Int;
+
+/// Moves the origin to a corner, along the wide coordinates.
+#[derive(Clone, Copy)]
+pub(super) struct Shift<'a> {
+    pub corner: &'a [Int],
+    pub wide: &'a [usize],
+    pub logic: &'a Logic,
+}
+
+impl Shift<'_> {
+    pub fn local(self, point: &[Int]) -> Vec<Int> {
+        let mut local = point.to_vec();
+        self.wide.iter().for_each(|&index| local[index] -= &self.corner[index]);
+        local
+    }
+
+    pub fn down(self, set: &Automaton, budget: &Budget) -> Result<Automaton> {
+        self.moved(set, -1, budget)
+    }
+
+    pub fn up(self, set: &Automaton, budget: &Budget) -> Result<Automaton> {
+        self.moved(set, 1, budget)
+    }
+
+    fn moved(self, set: &Automaton, sign: i8, budget: &Budget) -> Result<Automaton> {
+        self.wide.iter().try_fold(set.clone(), |set, &index| {
+            let step = after(index).equals(&before(index).plus(&self.corner[index] * sign));
+            let both = set.and(&self.logic.compile(&step, budget)?, budget)?;
+            Ok(both.exists(|track| track == now(index), budget)?.renamed(|track| track & !1))
+        })
+    }
+}
+
+/// The outcomes just above a corner, counted from the corner.
+pub(super) struct Window<'a> {
+    rules: &'a RuleAutomata,
+    shift: Shift<'a>,
+    above: &'a Automaton,
+    lost: Automaton,
+    shifted: Automaton,
+}
+
+impl<'a> Window<'a> {
+    /// `lost` is taken on trust outside the window, which lies in `above`.
+    pub fn new(
+        rules: &'a RuleAutomata,
+        shift: Shift<'a>,
+        above: &'a Automaton,
+        lost: Automaton,
+    ) -> Self {
+        Self { rules, shift, above, lost, shifted: Automaton::constant(false) }
+    }
+}
+
+impl Examples for Window<'_> {
+    fn cover(&mut self, reach: u64, budget: &Budget) -> Result<()> {
+        let inside = |&index: &usize| {
+            before(index).below(&Value::Constant(&self.shift.corner[index] + reach))
+        };
+        let frame =
+            self.rules.logic.compile(&Formula::all(self.shift.wide.iter().map(inside)), budget)?;
+        let window = self.above.and(&frame, budget)?;
+        // Each round settles at least one more layer, since every play ends.
+        let outside = self.lost.without(&window, budget)?;
+        loop {
+            let lost = self.rules.consequence(&self.lost, &window, budget)?.or(&outside, budget)?;
+            if lost == self.lost {
+                self.shifted = self.shift.down(&lost.and(&window, budget)?, budget)?;
+                return Ok(());
+            }
+            self.lost = lost;
+        }
+    }
+
+    fn is_lost(&mut self, point: &[u64], _: &Budget) -> Result<Option<bool>> {
+        Ok(Some(contains_small(&self.shifted, point)))
+    }
+}

@@ -1,0 +1,277 @@
+//! Python, which the rule language follows, so that its own printer writes the formulas.
+
+use std::collections::BTreeSet;
+
+use super::names::Body;
+use super::{Automaton, Program, Recurrence, Rule, table, with_commas};
+use bouton_engines::sequence::Cycle;
+use bouton_rules::rules::syntax::{Aggregate, Expr, ExprKind, Items, Source, Unary};
+
+/// The functions of the rule language that Python lacks, each with the import that it needs.
+#[rustfmt::skip]
+const HELPERS: [(&str, &str, &str); 13] = [
+    ("xor", "", "def xor(items):
+    result = 0
+    for item in items:
+        result ^= item
+    return result"),
+    ("count", "", "def count(items):
+    return sum(1 for item in items if item)"),
+    ("gcd", "import math", "def gcd(*items):
+    return math.gcd(*(items if len(items) > 1 else items[0]))"),
+    ("distinct", "", "def distinct(*items):
+    items = list(items if len(items) > 1 else items[0])
+    return len(set(items)) == len(items)"),
+    ("pairs", "import itertools", "def pairs(items):
+    return itertools.combinations(items, 2)"),
+    ("xor_mod", "", "def xor_mod(modulus, items):
+    items = list(items)
+    width = max((item.bit_length() for item in items), default=0)
+    odd = [sum(item >> at & 1 for item in items) % modulus != 0 for at in range(width + 1)]
+    return sum(odd[at] << at for at in range(width)) - (odd[width] << width)"),
+    ("isqrt", "from math import isqrt", ""),
+    ("is_square", "import math", "def is_square(n):
+    return n >= 0 and math.isqrt(n) ** 2 == n"),
+    ("is_prime", "", "def is_prime(n):
+    # These bases make the Miller-Rabin test exact below 2**64.
+    bases = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37)
+    if n < 2 or any(n % base == 0 for base in bases):
+        return n in bases
+    twos = ((n - 1) & (1 - n)).bit_length() - 1
+    odd = (n - 1) >> twos
+    return all(
+        pow(base, odd, n) == 1 or any(pow(base, odd << at, n) == n - 1 for at in range(twos))
+        for base in bases
+    )"),
+    ("bit_count", "", "def bit_count(n):
+    return bin(n).count(\"1\")"),
+    ("bit_length", "", "def bit_length(n):
+    return n.bit_length()"),
+    ("trailing_zeros", "", "def trailing_zeros(n):
+    return (n & -n).bit_length() - 1 if n else 0"),
+    ("zeck_low", "", "def zeck_low(n):
+    part, above = 1, 2
+    while above <= n:
+        part, above = above, part + above
+    while n > 0 and n != part:
+        if part < n:
+            n -= part
+        part, above = above - part, part
+    return n"),
+];
+
+/// The set of the heaps' sizes. The rule language has no named sets, so it is printed as the only
+/// member of one, whose braces are then dropped.
+const SIZES: &str = "sizes";
+
+#[derive(Default)]
+struct Writer {
+    called: BTreeSet<&'static str>,
+    /// Whether the sorted heaps are read, which are then sorted once.
+    sorts: bool,
+    /// Whether a loop asks which sizes occur, which are then put in a set.
+    looks_up: bool,
+}
+
+pub(super) fn write(program: &Program) -> String {
+    let (mut body, mut writer) = (Body::of(program), Writer::default());
+    let all = body.expressions.iter_mut().chain(body.definitions.iter_mut().map(|it| &mut it.1));
+    all.for_each(|expr| writer.adapt(expr, false));
+
+    let (name, arguments) = (if program.wants_values { "grundy" } else { "lost" }, &body.arguments);
+    let all_arguments = with_commas(["heaps".to_owned()].iter().chain(arguments));
+    let has_inner = program.adds_up || program.gives_values != program.wants_values;
+    let mut function = match has_inner {
+        _ if program.adds_up => format!("def value({}):\n", with_commas(arguments)),
+        true => format!("def value({all_arguments}):\n"),
+        false => format!("def {name}({all_arguments}):\n"),
+    };
+    if body.lists_its_heap {
+        function += &format!("    heaps = [{}]\n", with_commas(arguments));
+    }
+    if writer.sorts {
+        function += "    ascending = sorted(heaps)\n";
+    }
+    if writer.looks_up {
+        function += &format!("    {SIZES} = set(heaps)\n");
+    }
+    function.extend(body.definitions.iter().map(|(name, value)| format!("    {name} = {value}\n")));
+    let (tables, lines) = match &program.rule {
+        Rule::Formula(_) => (String::new(), formula(&body.expressions[0], program.gives_values)),
+        Rule::Period(values, cycle) => period(values, *cycle, &body.expressions[0]),
+        Rule::Automaton(it) => automaton(it, &body.expressions, program.gives_values),
+        Rule::Recurrence(it) => (String::new(), writer.recurrence(it, &body.expressions[0])),
+    };
+    let is_zero = if program.wants_values { "" } else { " == 0" };
+    let outer = match has_inner {
+        _ if program.adds_up => {
+            writer.called.insert("xor");
+            format!("def {name}(heaps):\n    return xor(value(heap) for heap in heaps){is_zero}")
+        }
+        true => format!("def {name}({all_arguments}):\n    return value({all_arguments}){is_zero}"),
+        false => String::new(),
+    };
+
+    let used = || HELPERS.iter().filter(|helper| writer.called.contains(helper.0));
+    let mut imports: Vec<&str> = used().map(|it| it.1).filter(|it| !it.is_empty()).collect();
+    imports.sort_unstable_by_key(|import| (import.starts_with("from"), *import));
+    imports.dedup();
+    let mut blocks = vec![imports.join("\n"), tables];
+    blocks.extend(used().map(|helper| helper.2.to_owned()).chain([function + &lines, outer]));
+    blocks.retain(|block| !block.is_empty());
+    format!("\n{}\n", blocks.join("\n\n\n")).replace(&format!("{{{SIZES}}}"), SIZES)
+}
+
+impl Writer {
+    fn recurrence(&mut self, Recurrence { steps, next }: &Recurrence, heap: &Expr) -> String {
+        let mut assign = |name: &str, value: &Expr| {
+            let mut value = value.clone();
+            self.adapt(&mut value, false);
+            format!("        {name} = {value}")
+        };
+        let steps: String = steps.iter().map(|(name, value)| assign(name, value) + "\n").collect();
+        format!(
+            "    heap = {heap}
+    while True:
+{steps}        if place == 0:
+            return most
+{}",
+            assign("heap", next)
+        )
+    }
+
+    /// Notes the helpers that are called, and rewrites the few forms that Python lacks.
+    fn adapt(&mut self, expr: &mut Expr, in_loop: bool) {
+        let in_loop = in_loop || matches!(expr.kind.items(), Some(Items::Generated(_)));
+        expr.kind.children_mut().into_iter().for_each(|child| self.adapt(child, in_loop));
+        let mut source = expr.kind.source();
+        while let Some(Source::Sorted(list)) = source {
+            source = Some(list.items.source());
+        }
+        self.called.extend(matches!(source, Some(Source::Pairs { .. })).then_some("pairs"));
+        match &mut expr.kind {
+            ExprKind::Aggregate(aggregate, items) => {
+                self.called.insert(aggregate.name());
+                let takes_several = matches!(
+                    aggregate,
+                    Aggregate::Min | Aggregate::Max | Aggregate::Gcd | Aggregate::Distinct
+                );
+                if !takes_several && matches!(**items, Items::Plain(Source::List(_))) {
+                    as_generator(items);
+                }
+            }
+            ExprKind::Next { items, .. } => as_generator(items),
+            ExprKind::XorMod { .. } => drop(self.called.insert("xor_mod")),
+            ExprKind::Ranked { list, index } => {
+                if let Items::Plain(Source::Heaps { .. }) = list.items {
+                    let index = (**index).clone();
+                    let index = if list.reverse { index.unary(Unary::Invert) } else { index };
+                    self.sorts = true;
+                    *expr = Expr::name(format!("ascending[{index}]"));
+                }
+            }
+            ExprKind::Unary(unary, _) => self.called.extend(match unary {
+                Unary::IsSquare => Some("is_square"),
+                Unary::IsPrime => Some("is_prime"),
+                Unary::Apply(function) => Some(function.name()),
+                Unary::Negate | Unary::Invert | Unary::Not | Unary::Abs => None,
+            }),
+            ExprKind::Compare { membership: Some(test), .. }
+                if in_loop && matches!(test.source, Source::Heaps { .. }) =>
+            {
+                (test.source, self.looks_up) = (Source::List(vec![Expr::name(SIZES)]), true);
+            }
+            ExprKind::Number(_)
+            | ExprKind::Name { .. }
+            | ExprKind::Heap { .. }
+            | ExprKind::HeapCount
+            | ExprKind::Uses { .. }
+            | ExprKind::Binary(..)
+            | ExprKind::Compare { .. }
+            | ExprKind::If { .. } => {}
+        }
+    }
+}
+
+fn as_generator(items: &mut Items) {
+    if let Items::Plain(source) = items {
+        *items = Items::generated(Expr::name("item"), "item", source.clone(), None);
+    }
+}
+
+fn formula(formula: &Expr, is_value: bool) -> String {
+    let has_condition = formula.contains(&Expr::is_condition);
+    match &formula.kind {
+        _ if is_value && has_condition => format!("    return int({formula})"),
+        _ if is_value => format!("    return {formula}"),
+        ExprKind::Number(_) | ExprKind::Compare { .. } => {
+            format!("    return {}", formula.condition_text())
+        }
+        _ if formula.is_condition() => format!("    return {formula}"),
+        _ => format!("    return bool({formula})"),
+    }
+}
+
+fn period(
+    values: &[u64],
+    Cycle { start, length, step, .. }: Cycle,
+    heap: &Expr,
+) -> (String, String) {
+    let rise = if step == 0 { String::new() } else { format!(" + {step} * periods") };
+    let lines = format!(
+        "    periods = max({heap} - {start}, 0) // {length}
+    return VALUES[{heap} - {length} * periods]{rise}"
+    );
+    (format!("VALUES = {}", table(values, ['[', ']'], "")), lines)
+}
+
+fn automaton(automaton: &Automaton, numbers: &[Expr], gives_values: bool) -> (String, String) {
+    let Automaton { radix, next, accepting, digits, places: [second, ..], .. } = automaton;
+    let rows: String =
+        next.iter().map(|row| format!("    {},\n", table(row, ['[', ']'], "    "))).collect();
+    let tables = format!(
+        "# For each state and each column of {digits} digits, the next state; -1 for none.
+NEXT = [\n{rows}]
+ACCEPTING = {}",
+        table(accepting, ['[', ']'], "")
+    );
+    let next_place = automaton.next_place("places[-1]", "places[-2]");
+    let reading = format!(
+        "    numbers = [{}]
+    places = [1, {second}]
+    while places[-1] <= max(numbers):
+        places.append({next_place})
+    columns = [0] * len(places)
+    for number in numbers:
+        for at in reversed(range(len(places))):
+            digit, number = divmod(number, places[at])
+            columns[at] = {radix} * columns[at] + digit\n",
+        with_commas(numbers)
+    );
+    let run = match gives_values {
+        false => "    state = 0
+    for column in columns:
+        state = NEXT[state][column]
+        if state < 0:
+            return False
+    return state in ACCEPTING"
+            .into(),
+        true => format!(
+            "    # The value's digit comes last in a column. Try each, and keep a value for each state.
+    values = {{0: 0}}
+    for at, column in enumerate(columns + [0] * len(NEXT)):
+        places.append({next_place})
+        values = {{
+            NEXT[state][{radix} * column + digit]: so_far + digit * places[at]
+            for state, so_far in values.items()
+            for digit in range({radix})
+        }}
+        values.pop(-1, None)
+        if at + 1 >= len(columns):
+            for state in values.keys() & ACCEPTING:
+                return values[state]
+    raise ValueError(\"the proof does not cover this position\")"
+        ),
+    };
+    (tables, reading + &run)
+}

@@ -1,0 +1,61 @@
+//! Pictures of what was discovered.
+
+use std::io::Write;
+
+use super::Discovered;
+use crate::picture::automaton::Diagram;
+use crate::picture::{self, ImageFormat, Picture};
+use crate::{Kind, Refusal, Result};
+use bouton_engines::sequence::Sequence;
+
+/// A plot shows so many turns of a period, and at most so many heaps beyond those computed.
+const PLOTTED_PERIODS: u64 = 4;
+const PLOTTED_HEAPS: std::ops::Range<u64> = 64..1 << 24;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Drawing {
+    /// The values of one heap.
+    Plot(ImageFormat),
+    AutomatonAsDot,
+    AutomatonAsSvg,
+    /// Not a picture, but the file format of the prover Walnut.
+    AutomatonForWalnut,
+}
+
+impl Discovered {
+    pub fn can_draw(&self, drawing: Drawing) -> bool {
+        if let Some(single) = &self.single_heap {
+            return single.can_draw(drawing);
+        }
+        let plots = matches!(drawing, Drawing::Plot(_)) && self.found.sequence().is_some();
+        plots || self.found.pattern().is_some()
+    }
+
+    pub fn draw(&self, drawing: Drawing, out: &mut dyn Write) -> Result<()> {
+        if let Some(single) = &self.single_heap {
+            return single.draw(drawing, out);
+        } else if let (Drawing::Plot(format), Some(sequence)) = (drawing, self.found.sequence()) {
+            return Ok(self.plot(sequence).write(format, out)?);
+        }
+        let nothing = || Refusal::new(Kind::Limit, "nothing is proved");
+        let pattern = self.found.pattern().ok_or_else(nothing)?;
+        if drawing == Drawing::AutomatonForWalnut {
+            return Ok(out.write_all(pattern.to_walnut()?.as_bytes())?);
+        }
+        let given = pattern.given().map(|given| format!(", given {given}")).unwrap_or_default();
+        let diagram = Diagram::new(pattern, picture::title(&self.game) + &given)?;
+        match drawing {
+            Drawing::AutomatonAsDot => Ok(diagram.write_dot(out)?),
+            _ => diagram.write_svg(out),
+        }
+    }
+
+    fn plot(&self, sequence: &Sequence) -> Picture {
+        let end = sequence.period().map_or(sequence.computed(), |period| {
+            let turns = period.cycle.length.saturating_mul(PLOTTED_PERIODS);
+            let most = PLOTTED_HEAPS.end.max(sequence.computed());
+            period.cycle.start.saturating_add(turns).clamp(PLOTTED_HEAPS.start, most)
+        });
+        Picture::of_sequence(&self.game, sequence.values().take_while(|&(heap, _)| heap < end))
+    }
+}

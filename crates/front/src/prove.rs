@@ -1,0 +1,203 @@
+//! Whether a claim holds for heaps of every size.
+
+use serde::{Deserialize, Serialize};
+
+use super::json::{Decimal, GameFields, Named, OutcomeName, decimals, state, tokens, uses};
+use super::scope::{SINGLE_HEAPS, heap_count};
+use super::text::{bad, good, located, spans, strong};
+use super::{Caution, Refusal, Report, Result, Scope, Source, Status, Text};
+use bouton_finders::proof::{Counterexample, Obstacle, Proof, Statement, Verdict};
+use bouton_rules::words::counted;
+use bouton_rules::{Game, Limits, Position};
+
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct ProveRequest {
+    /// An expression that holds exactly in the lost positions, or `grundy == EXPR`; the heaps are `heaps`, and with --heaps a, b, c, …
+    #[cfg_attr(feature = "cli", arg(allow_hyphen_values = true))]
+    pub claim: String,
+    #[cfg_attr(feature = "cli", command(flatten))]
+    #[serde(flatten)]
+    pub scope: Scope,
+}
+
+impl ProveRequest {
+    pub fn warnings(&self, game: &Game) -> Vec<Caution> {
+        let given = self.scope.given.as_deref();
+        Caution::about(game, &[(Source::Claim, Some(&self.claim)), (Source::Given, given)])
+    }
+
+    pub fn prove(self, game: &Game, limits: &Limits) -> Result<Decided> {
+        let statement = match self.scope.heaps {
+            None => Statement::for_any_heaps(game, &self.claim),
+            asked => Statement::new(game, heap_count(game, asked)?, &self.claim),
+        };
+        let statement = statement.map_err(Refusal::reading(Source::Claim, &self.claim))?;
+        let statement =
+            self.scope.every.iter().try_fold(statement, |it, name| it.for_every(name))?;
+        let (heaps, values) = (statement.heap_count(), statement.is_about_values());
+        let verdict = self.scope.narrow(statement, Statement::given)?.prove(limits)?;
+        Ok(Decided { game: game.clone(), heaps, values, request: self, verdict })
+    }
+}
+
+pub struct Decided {
+    game: Game,
+    heaps: Option<usize>,
+    /// Whether the claim is `grundy == EXPR`.
+    values: bool,
+    request: ProveRequest,
+    pub verdict: Verdict,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct ProveFields {
+    #[serde(flatten)]
+    game: GameFields,
+    /// Nothing stands for every number.
+    heap_count: Option<usize>,
+    /// The parameters that take every value. A counterexample has its own in `params`.
+    #[serde(rename = "for")]
+    every: Vec<String>,
+    claim: String,
+    given: Option<String>,
+    status: Status,
+    formula: Option<String>,
+    counterexample: Option<Vec<Decimal>>,
+    states: Option<usize>,
+    digits: Option<String>,
+    // Of the counterexample.
+    state: Option<Named<Decimal>>,
+    tokens: Option<Named<Vec<u64>>>,
+    smallest: Option<bool>,
+    outcome: Option<OutcomeName>,
+    /// Its true value, for a claim about values.
+    grundy: Option<Decimal>,
+    next: Option<Vec<Decimal>>,
+    explanation: Option<String>,
+    // Where it is unknown.
+    reason: Option<String>,
+    checked_total: Option<Decimal>,
+    checked_positions: Option<u64>,
+    proved_heap_counts: Option<Vec<usize>>,
+}
+
+impl Report for Decided {
+    type Fields = ProveFields;
+
+    fn fields(&self) -> ProveFields {
+        let (proof, wrong, obstacle) = (self.proof(), self.counterexample(), self.obstacle());
+        let position = wrong.map(Counterexample::position);
+        let next = wrong.and_then(|it| Some(it.position().after(it.winning_move()?)));
+        let open = self.request.scope.open_params(&self.game);
+        let in_general = || GameFields::without(&self.game, &open);
+        ProveFields {
+            game: position.map_or_else(in_general, |it| GameFields::of(it.game())),
+            every: open.iter().copied().map(String::from).collect(),
+            heap_count: self.heaps,
+            claim: self.request.claim.clone(),
+            given: self.request.scope.given.clone(),
+            status: self.status(),
+            formula: proof.map(|_| self.request.claim.clone()),
+            counterexample: position.map(|it| decimals(it.heaps())),
+            states: proof.map(Proof::states),
+            digits: proof.map(|it| it.digits().to_string()),
+            state: position.map(state),
+            tokens: position.map(|it| it.tokens().iter().map(|it| (&it.name, uses(it))).collect()),
+            smallest: wrong.map(Counterexample::is_smallest),
+            outcome: wrong.map(|it| it.outcome().into()),
+            grundy: wrong.and_then(Counterexample::value).map(Decimal),
+            next: next.map(|it| decimals(it.heaps())),
+            explanation: wrong.map(Counterexample::to_string),
+            reason: obstacle.map(|it| it.reason().message().into()),
+            checked_total: obstacle.and_then(Obstacle::checked_total).map(Decimal::from),
+            checked_positions: obstacle.map(Obstacle::checked_positions),
+            proved_heap_counts: obstacle
+                .filter(|_| self.heaps.is_none())
+                .map(|it| it.proved_heap_counts().into()),
+        }
+    }
+
+    fn text(&self) -> Text {
+        let mut text = Text::default();
+        match &self.verdict {
+            Verdict::Proved(proof) => self.say_proved(&mut text, proof),
+            Verdict::Refuted(wrong) => say_refuted(&mut text, wrong, &self.request.scope),
+            Verdict::Unknown(obstacle) => say_unknown(&mut text, obstacle),
+        }
+        text.with_readings(&self.warnings())
+    }
+
+    fn warnings(&self) -> Vec<Caution> {
+        self.request.warnings(&self.game)
+    }
+}
+
+impl Decided {
+    pub fn status(&self) -> Status {
+        match self.verdict {
+            Verdict::Proved(_) => Status::Proved,
+            Verdict::Refuted(_) => Status::Refuted,
+            Verdict::Unknown(_) => Status::Unknown,
+        }
+    }
+
+    fn proof(&self) -> Option<&Proof> {
+        if let Verdict::Proved(proof) = &self.verdict { Some(proof) } else { None }
+    }
+
+    pub(super) fn counterexample(&self) -> Option<&Counterexample> {
+        if let Verdict::Refuted(wrong) = &self.verdict { Some(wrong) } else { None }
+    }
+
+    fn obstacle(&self) -> Option<&Obstacle> {
+        if let Verdict::Unknown(obstacle) = &self.verdict { Some(obstacle) } else { None }
+    }
+
+    fn say_proved(&self, text: &mut Text, proof: &Proof) {
+        let ProveRequest { claim, scope } = &self.request;
+        text.paragraph(spans![good("Proved"), " for ", scope.subject(&self.game, self.heaps), "."]);
+        text.paragraph(scope.meaning(claim, self.values));
+        if proof.adds_single_heaps() {
+            text.say(SINGLE_HEAPS);
+        }
+        if proof.is_extended() {
+            text.say("Play leads to other positions too; the proof settles those that it needs.");
+        }
+        let states = counted(proof.states(), "state");
+        text.say(format!("Every play ends. The automaton of the proof has {states}."));
+        text.name_digits(proof.digits());
+    }
+}
+
+fn say_refuted(text: &mut Text, wrong: &Counterexample, scope: &Scope) {
+    let which = if wrong.is_smallest() { " The smallest" } else { " A" };
+    let position = strong(in_full(wrong.position(), &scope.every));
+    text.paragraph(spans![bad("Refuted."), which, " counterexample is ", position, "."]);
+    text.say(wrong.to_string());
+    if !wrong.is_smallest() {
+        text.say("There may be a smaller one.");
+    }
+}
+
+fn say_unknown(text: &mut Text, obstacle: &Obstacle) {
+    text.paragraph(spans![strong("Unknown:"), " ", located(obstacle.reason()), "."]);
+    text.say(obstacle.to_string());
+    text.help_with(obstacle.reason());
+}
+
+/// The heaps, with the options that `solve` needs for the `open` parameters, the state and the tokens.
+fn in_full(position: &Position, open: &[String]) -> String {
+    let params =
+        position.game().params().into_iter().filter(|it| open.iter().any(|name| name == it.0));
+    let params = params.map(|(name, value)| format!("--set {name}={value}"));
+    let state = position.state().into_iter().map(|(name, value)| format!("--state {name}={value}"));
+    let tokens =
+        tokens(position).0.into_iter().map(|(name, uses)| format!("--token {name}={uses}"));
+    match params.chain(state).chain(tokens).collect::<Vec<_>>().join(" ") {
+        none if none.is_empty() => position.to_string(),
+        options => format!("{position} ({options})"),
+    }
+}

@@ -1,0 +1,186 @@
+//! The misère quotient of a game of independent heaps.
+
+use serde::{Deserialize, Serialize};
+
+use super::json::{Decimal, GameFields, Named};
+use super::scope::settings;
+use super::text::{code, good, spans, strong};
+use super::{Caution, Report, Result, Status, Text};
+use bouton_engines::quotient::Quotient;
+use bouton_rules::words::{counted, listed};
+use bouton_rules::{Game, Limits};
+
+/// Longer lists are for the JSON.
+const MAX_LISTED: usize = 200;
+const LINE_WIDTH: usize = 96;
+
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default)]
+pub struct QuotientRequest {
+    /// Stop at this heap, if no period is proved before
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N", value_parser = super::number::<u64>))]
+    pub max: Option<u64>,
+}
+
+impl QuotientRequest {
+    pub fn find(&self, game: &Game, limits: &Limits) -> Result<FoundQuotient> {
+        Ok(FoundQuotient {
+            quotient: Quotient::of(game, self.max, limits)?,
+            game: game.with_misere(),
+        })
+    }
+}
+
+pub struct FoundQuotient {
+    game: Game,
+    quotient: Quotient,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct QuotientFields {
+    #[serde(flatten)]
+    game: GameFields,
+    status: Status,
+    order: usize,
+    lost_count: usize,
+    period: Option<u64>,
+    preperiod: Option<u64>,
+    computed: u64,
+    /// Each with the first heap that has it.
+    generators: Named<Decimal>,
+    relations: Vec<(String, String)>,
+    lost: Vec<String>,
+    /// For each heap from 0 to `computed`.
+    elements: Vec<String>,
+    reason: Option<String>,
+}
+
+impl Report for FoundQuotient {
+    type Fields = QuotientFields;
+
+    fn fields(&self) -> QuotientFields {
+        let (quotient, lost) = (&self.quotient, self.quotient.lost());
+        QuotientFields {
+            game: GameFields::of(&self.game),
+            status: self.status(),
+            order: quotient.order(),
+            lost_count: lost.len(),
+            period: quotient.period().map(|cycle| cycle.length),
+            preperiod: quotient.period().map(|cycle| cycle.start),
+            computed: quotient.computed(),
+            generators: quotient
+                .generators()
+                .iter()
+                .map(|(name, heap)| (name, (*heap).into()))
+                .collect(),
+            relations: quotient.relations().to_vec(),
+            lost: lost.into_iter().map(Into::into).collect(),
+            elements: self.elements(quotient.computed() + 1).map(Into::into).collect(),
+            reason: (self.status() == Status::Unknown).then(|| self.reason()),
+        }
+    }
+
+    fn text(&self) -> Text {
+        let (quotient, mut text) = (&self.quotient, Text::default());
+        let subject = format!("{}{}", self.game.name(), settings(&self.game));
+        let order = strong(counted(quotient.order(), "element"));
+        match quotient.period() {
+            Some(_) => {
+                text.paragraph(spans![
+                    good("Proved"),
+                    " for ",
+                    subject,
+                    ", on any number of heaps of any size."
+                ]);
+                text.paragraph(spans!["The quotient has ", order, "."]);
+            }
+            None => {
+                text.paragraph(spans![
+                    strong("Unknown"),
+                    " for ",
+                    subject,
+                    ": ",
+                    self.reason(),
+                    "."
+                ]);
+                let part = format!(
+                    "For heaps up to {} the quotient is verified, and has ",
+                    quotient.computed()
+                );
+                text.paragraph(spans![part, order, "."]);
+            }
+        }
+        let generators =
+            quotient.generators().iter().map(|(name, heap)| format!("{name} (heap {heap})"));
+        let generators: Vec<_> = generators.collect();
+        if !generators.is_empty() {
+            text.say(format!("Generators: {}.", listed(&generators)));
+            text.say("Relations:");
+            list(
+                &mut text,
+                quotient.relations().iter().map(|(word, name)| format!("{word} = {name}")),
+            );
+        }
+        text.say("A position is lost exactly when the product of its heaps' elements is one of:");
+        list(&mut text, quotient.lost().into_iter().map(String::from));
+        self.say_elements(&mut text);
+        quotient.obstacle().into_iter().for_each(|obstacle| text.help_with(obstacle));
+        text.with_readings(&self.warnings())
+    }
+
+    fn warnings(&self) -> Vec<Caution> {
+        Caution::about_rules(&self.game)
+    }
+}
+
+impl FoundQuotient {
+    pub fn status(&self) -> Status {
+        if self.quotient.period().is_some() { Status::Proved } else { Status::Unknown }
+    }
+
+    fn reason(&self) -> String {
+        match (self.quotient.obstacle(), self.quotient.may_repeat) {
+            (Some(error), _) => {
+                format!("at heap {}, {}", self.quotient.computed() + 1, error.message())
+            }
+            (None, true) => "no period is proved so far".into(),
+            (None, false) => "no periodicity theorem is known for such rules".into(),
+        }
+    }
+
+    fn elements(&self, heaps: u64) -> impl Iterator<Item = &str> {
+        (0..heaps).flat_map(|heap| self.quotient.element(&heap.into()))
+    }
+
+    fn say_elements(&self, text: &mut Text) {
+        let cycle = self.quotient.period();
+        let heaps = cycle.map_or(self.quotient.computed() + 1, |it| it.start + it.length);
+        text.say("The elements of the heaps:");
+        list(text, (0..).zip(self.elements(heaps)).map(|(heap, name)| format!("{heap}: {name}")));
+        if let Some(cycle) = cycle {
+            let start = format!("From heap {} on they repeat with ", cycle.start);
+            text.paragraph(spans![start, strong(format!("period {}", cycle.length)), "."]);
+        }
+    }
+}
+
+/// As many entries on a line as fit.
+fn list(text: &mut Text, entries: impl Iterator<Item = String>) {
+    let (entries, mut lines) = (Vec::from_iter(entries), Vec::<String>::new());
+    let more = entries.len().checked_sub(MAX_LISTED).filter(|&more| more > 0);
+    for entry in entries.into_iter().take(MAX_LISTED).chain(more.map(|it| format!("and {it} more")))
+    {
+        match lines.last_mut() {
+            Some(line) if line.len() + entry.len() < LINE_WIDTH => *line += &format!(", {entry}"),
+            Some(line) => {
+                line.push(',');
+                lines.push(entry);
+            }
+            None => lines.push(entry),
+        }
+    }
+    lines.iter().for_each(|line| text.item(spans![code(line)]));
+}

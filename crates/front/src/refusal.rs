@@ -1,0 +1,170 @@
+//! Why a request has no result, or a doubtful one.
+
+use std::io;
+
+use serde::Serialize;
+
+use bouton_rules::{Error, ErrorKind, Game, Shortage, Warning};
+
+pub type Result<T> = std::result::Result<T, Refusal>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "RefusalKind"))]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    Input,
+    Limit,
+    Cancelled,
+    Busy,
+    Internal,
+}
+
+/// The text that a place is in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Source {
+    Rules,
+    Claim,
+    Given,
+    Sum,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Place {
+    pub text: Source,
+    line: usize,
+    column: usize,
+    length: usize,
+    #[serde(skip)]
+    pub exact: bouton_rules::Place,
+}
+
+impl Place {
+    pub(super) fn new(text: Source, place: &bouton_rules::Place) -> Self {
+        let bouton_rules::Place { line, column, length, .. } = *place;
+        Self { text, line, column, length, exact: place.clone() }
+    }
+}
+
+/// A warning, with the text that it is about.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Caution {
+    pub message: String,
+    pub help: Option<String>,
+    pub place: Option<Place>,
+    #[serde(skip)]
+    pub warning: Warning,
+}
+
+impl Caution {
+    pub fn new(text: Source, warning: &Warning) -> Self {
+        Self {
+            message: warning.message().into(),
+            help: warning.help().map(Into::into),
+            place: warning.place().map(|place| Place::new(text, place)),
+            warning: warning.clone(),
+        }
+    }
+
+    pub fn about_rules(game: &Game) -> Vec<Self> {
+        game.warnings().iter().map(|warning| Self::new(Source::Rules, warning)).collect()
+    }
+
+    /// About the rules, and then about each of the expressions that a request has.
+    pub(super) fn about(game: &Game, expressions: &[(Source, Option<&str>)]) -> Vec<Self> {
+        let mut all = Self::about_rules(game);
+        for &(source, text) in expressions {
+            let warnings = text.iter().flat_map(|text| game.warnings_about(text));
+            all.extend(warnings.map(|warning| Self::new(source, &warning)));
+        }
+        all
+    }
+}
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Refusal {
+    pub kind: Kind,
+    pub message: String,
+    pub help: Option<String>,
+    pub place: Option<Box<Place>>,
+    /// Help that speaks of the command's flags.
+    #[serde(skip)]
+    pub advice: Option<&'static str>,
+    #[serde(skip)]
+    pub shortage: Option<Shortage>,
+    /// The error of the writer that the caller gave, if that was the cause.
+    #[serde(skip)]
+    pub unwritten: Option<io::Error>,
+}
+
+impl Refusal {
+    pub fn new(kind: Kind, message: impl Into<String>) -> Self {
+        let message = message.into();
+        Self {
+            kind,
+            message,
+            help: None,
+            place: None,
+            advice: None,
+            shortage: None,
+            unwritten: None,
+        }
+    }
+
+    pub fn bad_input(message: impl Into<String>) -> Self {
+        Self::new(Kind::Input, message)
+    }
+
+    pub fn with_help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    pub(super) fn with_advice(self, advice: &'static str) -> Self {
+        Self { advice: Some(advice), ..self }
+    }
+
+    /// For errors from reading `text`, which may still concern the rules.
+    pub(super) fn reading(source: Source, text: &str) -> impl Fn(Error) -> Self {
+        move |error| {
+            let inside = error.place().is_some_and(|place| text.contains(place.text.trim()));
+            let mut refusal = Self::from(error);
+            refusal.place.iter_mut().filter(|_| inside).for_each(|place| place.text = source);
+            refusal
+        }
+    }
+}
+
+/// Whether raising the limit is worth advising: hardly a machine has 16 TiB, and 10¹⁶ steps take months.
+pub fn can_be_met(shortage: Shortage) -> bool {
+    match shortage {
+        Shortage::Memory(bytes) => bytes.is_none_or(|bytes| bytes <= 16 << 40),
+        Shortage::Work(steps) => steps.is_none_or(|steps| steps <= 10u64.pow(16)),
+    }
+}
+
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Self {
+        let kind = match error.kind() {
+            ErrorKind::BadInput => Kind::Input,
+            ErrorKind::Limit => Kind::Limit,
+            ErrorKind::Cancelled => Kind::Cancelled,
+        };
+        Self {
+            help: error.help().map(Into::into),
+            place: error.place().map(|place| Place::new(Source::Rules, place).into()),
+            shortage: error.shortage(),
+            ..Self::new(kind, error.message())
+        }
+    }
+}
+
+impl From<io::Error> for Refusal {
+    fn from(error: io::Error) -> Self {
+        let refusal = Self::new(Kind::Limit, format!("cannot write the output: {error}"));
+        Self { unwritten: Some(error), ..refusal }
+    }
+}

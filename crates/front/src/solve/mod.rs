@@ -1,0 +1,158 @@
+//! Who wins a position or a sum, and how.
+
+mod position;
+mod sum;
+
+use serde::{Deserialize, Serialize};
+
+pub(super) use position::{ChangeFields, changes};
+pub use position::{MoveFields, NextFields, describe};
+
+use super::text::spans;
+use super::{Caution, Report, Text};
+use bouton_rules::{Outcome, Position};
+use bouton_solver::explain::Explanation;
+use bouton_solver::{Answer, Solver, Solvers, Sum};
+
+/// Even a list this long takes a few hundred megabytes.
+#[cfg(feature = "cli")]
+const MAX_MOVES: u32 = 1_000_000;
+
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[serde(default)]
+pub struct SolveRequest {
+    /// Show the reasoning
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub explain: bool,
+    /// List at most this many winning moves; 0 skips the search for them
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N", value_parser = move_count))]
+    #[cfg_attr(feature = "cli", arg(default_value_t = Self::default().moves))]
+    pub moves: u32,
+}
+
+#[cfg(feature = "cli")]
+fn move_count(text: &str) -> Result<u32, String> {
+    let count = super::number(text)?;
+    if count <= MAX_MOVES {
+        Ok(count)
+    } else {
+        Err(format!("at most {MAX_MOVES} moves are listed"))
+    }
+}
+
+impl Default for SolveRequest {
+    fn default() -> Self {
+        Self { explain: false, moves: Solver::DEFAULT_MAX_MOVES as u32 }
+    }
+}
+
+impl SolveRequest {
+    /// Several positions are a sum. `solvers` lists as many moves as this asks for.
+    pub fn solve(&self, parts: &[Position], solvers: &mut Solvers) -> bouton_rules::Result<Solved> {
+        let subject = match parts {
+            [position] => Subject::Position(solvers.solve(position)?),
+            _ => Subject::Sum(solvers.sum(parts)?),
+        };
+        let mut warnings: Vec<Caution> = Vec::new();
+        for caution in parts.iter().flat_map(|part| Caution::about_rules(part.game())) {
+            if warnings.iter().all(|known| known.warning != caution.warning) {
+                warnings.push(caution);
+            }
+        }
+        Ok(Solved { subject, request: *self, warnings })
+    }
+
+    /// The winning moves under a heading that says whether they are all.
+    fn list_moves(&self, text: &mut Text, moves: Vec<String>, all: bool) {
+        text.say(match moves.len() {
+            0 => return,
+            1 if all => "The only winning move:".into(),
+            count if all => format!("All {count} winning moves:"),
+            count if count == self.moves as usize => {
+                format!("Winning moves, cut off at {count} (--moves raises that):")
+            }
+            _ => "Winning moves (there may be others):".into(),
+        });
+        moves.into_iter().for_each(|found| text.item(spans![found]));
+    }
+
+    fn add_explanation(&self, text: &mut Text, explain: impl Fn() -> Explanation) {
+        if self.explain {
+            text.preformatted(format!("\n{}", explain().to_string().trim_end()));
+        }
+    }
+}
+
+pub struct Solved {
+    pub subject: Subject,
+    request: SolveRequest,
+    warnings: Vec<Caution>,
+}
+
+pub enum Subject {
+    Position(Answer),
+    Sum(Sum),
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum SolveFields {
+    Position(position::Fields),
+    Sum(sum::Fields),
+}
+
+impl Report for Solved {
+    type Fields = SolveFields;
+
+    fn fields(&self) -> SolveFields {
+        match &self.subject {
+            Subject::Position(answer) => {
+                SolveFields::Position(position::fields(answer, self.request))
+            }
+            Subject::Sum(sum) => SolveFields::Sum(sum::fields(sum, self.request)),
+        }
+    }
+
+    fn text(&self) -> Text {
+        let text = match &self.subject {
+            Subject::Position(answer) => position::text(answer, self.request),
+            Subject::Sum(sum) => sum::text(sum, self.request),
+        };
+        text.with_readings(&self.warnings)
+    }
+
+    fn warnings(&self) -> Vec<Caution> {
+        self.warnings.clone()
+    }
+}
+
+impl Solved {
+    pub fn outcome(&self) -> Outcome {
+        match &self.subject {
+            Subject::Position(answer) => answer.outcome(),
+            Subject::Sum(sum) => sum.outcome(),
+        }
+    }
+
+    pub fn explain(&self) -> Explanation {
+        match &self.subject {
+            Subject::Position(answer) => answer.explain(),
+            Subject::Sum(sum) => sum.explain(),
+        }
+    }
+
+    pub fn in_one_line(&self) -> String {
+        let (name, found) = match &self.subject {
+            Subject::Position(answer) => {
+                (format!("{:#}", answer.position()), position::moves(answer).next())
+            }
+            Subject::Sum(sum) => (sum::name(sum), sum::moves(sum).next()),
+        };
+        match (self.outcome(), found) {
+            (Outcome::Loss, _) => format!("{name}: loss"),
+            (Outcome::Win, None) => format!("{name}: win"),
+            (Outcome::Win, Some(found)) => format!("{name}: win; {found}"),
+        }
+    }
+}

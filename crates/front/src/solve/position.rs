@@ -1,0 +1,175 @@
+//! The answer about one position.
+
+use serde::Serialize;
+
+use super::SolveRequest;
+use crate::Text;
+use crate::json::{Decimal, GameFields, Named, OutcomeName, decimals, state, tokens};
+use crate::text::{Span, bad, good, spans, strong};
+use bouton_rules::{Change, Move, Natural, Outcome, Position};
+use bouton_solver::Answer;
+
+#[derive(Serialize)]
+pub struct Fields {
+    #[serde(flatten)]
+    game: GameFields,
+    heaps: Vec<Decimal>,
+    tokens: Named<String>,
+    state: Named<Decimal>,
+    outcome: OutcomeName,
+    next: Option<Vec<Decimal>>,
+    spend: Option<String>,
+    next_tokens: Option<Named<String>>,
+    next_state: Option<Named<Decimal>>,
+    grundy: Option<Decimal>,
+    misere_grundy: Option<Decimal>,
+    basis: &'static str,
+    method: String,
+    digits: Option<String>,
+    moves: Vec<MoveFields>,
+    all_moves: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    explanation: Option<String>,
+}
+
+/// Only what changes, so that many moves among many heaps stay short.
+#[derive(Serialize)]
+pub struct MoveFields {
+    changes: Vec<ChangeFields>,
+    spend: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    state: Option<Named<Decimal>>,
+    /// In a sum.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) part: Option<usize>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct ChangeFields {
+    heap: usize,
+    to: Vec<Decimal>,
+    /// Further copies of the last part, which cancel in pairs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    unlisted: Option<Decimal>,
+}
+
+impl MoveFields {
+    pub fn of(position: &Position, found: &Move) -> Self {
+        Self {
+            changes: changes(found),
+            spend: found.spend().map(Into::into),
+            state: (!position.state().is_empty()).then(|| state(&position.after(found))),
+            part: None,
+        }
+    }
+}
+
+/// A move, with all that the next turn needs.
+#[derive(Serialize)]
+pub struct NextFields {
+    text: String,
+    next: Vec<Decimal>,
+    spend: Option<String>,
+    next_tokens: Named<String>,
+    next_state: Named<Decimal>,
+}
+
+impl NextFields {
+    pub fn of(position: &Position, found: &Move) -> Self {
+        let next = position.after(found);
+        Self {
+            text: found.to_string(),
+            next: decimals(next.heaps()),
+            spend: found.spend().map(Into::into),
+            next_tokens: tokens(&next),
+            next_state: state(&next),
+        }
+    }
+}
+
+pub fn changes(found: &Move) -> Vec<ChangeFields> {
+    let fields = |change: &Change| ChangeFields {
+        heap: change.heap,
+        to: decimals(change.to.clone()),
+        unlisted: (!change.unlisted.0.is_zero()).then(|| Decimal(change.unlisted.clone())),
+    };
+    found.changes().iter().map(fields).collect()
+}
+
+pub fn fields(answer: &Answer, request: SolveRequest) -> Fields {
+    let (position, moves) = (answer.position(), answer.winning_moves());
+    let next = moves.first().map(|found| position.after(found));
+    Fields {
+        game: GameFields::of(position.game()),
+        heaps: decimals(position.heaps()),
+        tokens: tokens(position),
+        state: state(position),
+        outcome: answer.outcome().into(),
+        next: next.as_ref().map(|next| decimals(next.heaps())),
+        spend: moves.first().and_then(Move::spend).map(Into::into),
+        next_tokens: next.as_ref().map(tokens),
+        next_state: next.as_ref().map(state),
+        grundy: answer.grundy().map(Decimal),
+        misere_grundy: answer.misere_grundy().map(Decimal),
+        basis: answer.basis().name(),
+        method: answer.method().into(),
+        digits: answer.digits().map(|digits| digits.to_string()),
+        moves: moves.iter().map(|found| MoveFields::of(position, found)).collect(),
+        all_moves: answer.lists_all_moves(),
+        explanation: request.explain.then(|| answer.explain().to_string()),
+    }
+}
+
+pub fn text(answer: &Answer, request: SolveRequest) -> Text {
+    let (position, mut text) = (answer.position(), Text::default());
+    let subject = strong(format!("{}, {position:#}", position.game().title()));
+    text.paragraph(verdict(spans![subject, settings(position)], answer.outcome()));
+    request.list_moves(&mut text, moves(answer).collect(), answer.lists_all_moves());
+    let misere = answer.misere_grundy().map(|value| format!("Misère Grundy value: {value}"));
+    let value = misere.or(answer.grundy().map(|value| format!("Grundy value: {value}")));
+    value.into_iter().for_each(|value| text.say(value));
+    text.say(format!("Known by {}.", answer.method()));
+    request.add_explanation(&mut text, || answer.explain());
+    text
+}
+
+pub fn moves(answer: &Answer) -> impl Iterator<Item = String> {
+    answer.winning_moves().iter().map(|found| describe(answer.position(), found))
+}
+
+pub fn verdict(subject: Vec<Span>, outcome: Outcome) -> Vec<Span> {
+    let result = if outcome == Outcome::Win { good("wins") } else { bad("loses") };
+    [subject, spans![": the player to move ", result, "."]].concat()
+}
+
+/// " (misère; k=2)", or nothing.
+fn settings(position: &Position) -> String {
+    let game = position.game();
+    let mut settings = Vec::from_iter(game.is_misere().then(|| "misère".to_owned()));
+    settings.extend(game.params().iter().map(|(name, value)| format!("{name}={value}")));
+    settings.extend(position.state().iter().map(|(name, value)| format!("{name}={value}")));
+    settings.extend(tokens(position).0.iter().map(|(name, uses)| format!("{name}={uses}")));
+    if settings.is_empty() { String::new() } else { format!(" ({})", settings.join("; ")) }
+}
+
+/// The move, with the position it leaves unless that is too long to help.
+pub fn describe(position: &Position, found: &Move) -> String {
+    let next = position.after(found);
+    let state: String =
+        next.state().iter().map(|(name, value)| format!(", {name}={value}")).collect();
+    // A shortened amount could not be played, so the exact new sizes stand in for it.
+    let exact = found.changes().iter().map(|change| {
+        let parts: Vec<String> = change.to.iter().map(Natural::to_string).collect();
+        format!("heap {} becomes {}", change.heap + 1, parts.join(" and "))
+    });
+    match format!("{next:#}") {
+        _ if found.to_string().contains('…') => {
+            let spend = found.spend().map(|token| format!(", spending {token}"));
+            format!("{}{}{state}", exact.collect::<Vec<_>>().join(", "), spend.unwrap_or_default())
+        }
+        heaps if heaps.contains('…') => format!("{found}{state}"),
+        heaps => format!("{found}  →  {heaps}{state}"),
+    }
+}

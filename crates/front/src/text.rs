@@ -1,0 +1,174 @@
+//! Results in words, in a markup that the terminal, the page and notebooks each show their own way.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use super::Caution;
+use bouton_rules::{Error, Shortage};
+
+#[derive(Clone, Debug, Default)]
+pub struct Text {
+    pub lines: Vec<Line>,
+    /// The limit that stood in the way. Each front end says how its user raises it.
+    pub shortage: Option<Shortage>,
+    /// Sentences about the command's flags, which only the command prints.
+    pub advice: Vec<&'static str>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Line {
+    pub role: Role,
+    pub spans: Vec<Span>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    Paragraph,
+    /// An entry in the list that the paragraph before it announces.
+    Item,
+    /// Its spaces and line breaks matter.
+    Preformatted,
+    Help,
+}
+
+/// Plain text, which may be a user's.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Span {
+    pub style: Style,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Style {
+    Plain,
+    Strong,
+    Good,
+    Bad,
+    /// An expression in passing, such as a given condition.
+    Code,
+    /// The expression that the result is about.
+    Formula,
+}
+
+/// A list of spans, from spans and plain strings.
+macro_rules! spans {
+    ($($span:expr),* $(,)?) => { vec![$($crate::text::Span::from($span)),*] };
+}
+pub(super) use spans;
+
+impl<T: Into<String>> From<T> for Span {
+    fn from(text: T) -> Self {
+        Self { style: Style::Plain, text: text.into() }
+    }
+}
+
+pub(super) fn strong(text: impl Into<String>) -> Span {
+    Span { style: Style::Strong, text: text.into() }
+}
+
+pub(super) fn good(text: &str) -> Span {
+    Span { style: Style::Good, text: text.into() }
+}
+
+pub(super) fn bad(text: &str) -> Span {
+    Span { style: Style::Bad, text: text.into() }
+}
+
+/// On one line, and without characters that would drive a terminal.
+pub(super) fn code(expression: &str) -> Span {
+    Span { style: Style::Code, text: expression.replace(char::is_control, " ").trim().into() }
+}
+
+pub(super) fn formula(expression: &str) -> Span {
+    Span { style: Style::Formula, ..code(expression) }
+}
+
+impl Text {
+    /// Binary goes without saying.
+    pub(super) fn name_digits(&mut self, digits: bouton_rules::Numeration) {
+        if !digits.is_binary() {
+            let (name, places) = (digits.adjective(), digits.places_in_words());
+            self.say(format!("The proof reads {name} digits, with place values {places}"));
+        }
+    }
+
+    /// Adds a paragraph without markup.
+    pub(super) fn say(&mut self, sentence: impl Into<String>) {
+        self.paragraph(spans![sentence.into()]);
+    }
+
+    pub(super) fn paragraph(&mut self, spans: Vec<Span>) {
+        self.lines.push(Line { role: Role::Paragraph, spans });
+    }
+
+    pub(super) fn item(&mut self, spans: Vec<Span>) {
+        self.lines.push(Line { role: Role::Item, spans });
+    }
+
+    pub(super) fn preformatted(&mut self, lines: impl Into<String>) {
+        self.lines.push(Line { role: Role::Preformatted, spans: spans![lines.into()] });
+    }
+
+    /// Says how doubtful text was read, since a result is often seen without its warnings.
+    pub(super) fn with_readings(mut self, cautions: &[Caution]) -> Self {
+        let mut readings: Vec<&str> =
+            cautions.iter().filter_map(|it| it.warning.reading()).collect();
+        readings.dedup();
+        for reading in readings {
+            self.paragraph(spans![strong("Note:"), " ", reading, "."]);
+        }
+        self
+    }
+
+    /// For readers who have no command line: "(--token pass=0)" becomes "(pass=0)".
+    pub fn without_flags(mut self) -> Self {
+        for span in self.lines.iter_mut().flat_map(|line| &mut line.spans) {
+            let flags: &[_] = match span.style {
+                Style::Strong => &[("--set ", ""), ("--state ", ""), ("--token ", "")],
+                Style::Plain => &[("`--given`", "a condition")],
+                _ => &[],
+            };
+            flags.iter().for_each(|(flag, words)| span.text = span.text.replace(flag, words));
+        }
+        self
+    }
+
+    pub fn help(&mut self, sentence: impl Into<String>) {
+        self.lines.push(Line { role: Role::Help, spans: spans![sentence.into()] });
+    }
+
+    /// Adds what can be done about an obstacle.
+    pub(super) fn help_with(&mut self, obstacle: &Error) {
+        obstacle.help().into_iter().for_each(|help| self.help(help));
+        self.shortage = obstacle.shortage();
+    }
+}
+
+/// An obstacle's message, with its line if it has one.
+pub(super) fn located(obstacle: &Error) -> String {
+    let line = obstacle.place().map(|place| format!(" (line {} of the rules)", place.line));
+    format!("{}{}", obstacle.message(), line.unwrap_or_default())
+}
+
+/// The lines without their styles.
+impl fmt::Display for Text {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for line in &self.lines {
+            f.write_str(match line.role {
+                Role::Paragraph | Role::Preformatted => "",
+                Role::Item => "  ",
+                Role::Help => "help: ",
+            })?;
+            line.spans.iter().try_for_each(|span| f.write_str(&span.text))?;
+            writeln!(f)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,163 @@
+//! Finite automata over the binary digits of several numbers.
+//!
+//! Each number is written on its own *track*, lowest digit first, and an automaton reads one
+//! column of digits at a time. Columns of zeros at the end never change its answer, so it stands
+//! for a set of tuples of natural numbers. The transitions of all states share one decision
+//! diagram, so a track that does not matter costs nothing.
+//!
+//! For digits other than binary, a track holds its number's code in a [`Numeration`], and only
+//! [`Compiler::reading`] and the methods in `digits` know the difference.
+//!
+//! [`Numeration`]: bouton_rules::Numeration
+
+mod adder;
+mod ascending;
+mod compile;
+mod diagram;
+mod digits;
+mod digitwise;
+mod formula;
+mod learn;
+mod members;
+mod minimise;
+mod numbering;
+mod probe;
+mod product;
+mod project;
+mod simulation;
+mod stream;
+mod subsets;
+mod substitute;
+mod sums;
+mod tally;
+#[cfg(test)]
+mod tests;
+
+use dashu_int::ops::BitTest;
+
+pub use adder::Adder;
+pub use compile::{Compiler, distributed};
+pub use diagram::{Step, Track};
+pub use digitwise::Digitwise;
+pub use formula::{Bitwise, Formula, Value, xor_mod_by};
+pub use learn::{Learner, Teacher};
+pub use probe::Prober;
+pub use tally::Affine;
+
+use diagram::{Link, Node};
+
+use bouton_rules::number::Int;
+
+/// Which end of the numbers an automaton reads first. Only [`Compiler::in_order`], the boolean
+/// operations and [`Automaton::exists_reading`] are for both; all else reads the lowest digit first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Order {
+    LowestFirst,
+    /// A comparison is then settled at the first difference, so many of them stay cheap.
+    HighestFirst,
+}
+
+/// A minimal deterministic automaton. States are numbered in a fixed order from the start, 0,
+/// so two automata are equal exactly when their sets are.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Automaton {
+    /// Children come before their parents.
+    nodes: Vec<Node>,
+    /// Where each state's transitions begin.
+    roots: Vec<Link>,
+    accepting: Vec<bool>,
+}
+
+impl Automaton {
+    /// Everything or nothing.
+    pub fn constant(accepts: bool) -> Self {
+        Self { nodes: Vec::new(), roots: vec![Link::leaf(0)], accepting: vec![accepts] }
+    }
+
+    pub fn states(&self) -> usize {
+        self.roots.len()
+    }
+
+    pub fn bytes(&self) -> u64 {
+        (size_of::<Self>() + size_of_val(&self.nodes[..]) + 5 * self.states()) as u64
+    }
+
+    pub fn is_accepting(&self, state: usize) -> bool {
+        self.accepting[state]
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.accepting == [false]
+    }
+
+    /// Whether no column leads out of `state`.
+    pub fn is_sink(&self, state: usize) -> bool {
+        self.roots[state] == Link::leaf(state)
+    }
+
+    /// Whether nothing is accepted from `state` on.
+    pub fn is_dead(&self, state: usize) -> bool {
+        self.is_sink(state) && !self.accepting[state]
+    }
+
+    pub fn complement(&self) -> Self {
+        Self { accepting: self.accepting.iter().map(|accepts| !accepts).collect(), ..self.clone() }
+    }
+
+    /// The same set on other tracks. `rename` must keep the order of the tracks in use.
+    pub fn renamed(&self, rename: impl Fn(Track) -> Track) -> Self {
+        let nodes = self.nodes.iter().map(|&node| Node { track: rename(node.track), ..node });
+        Self { nodes: nodes.collect(), ..self.clone() }
+    }
+
+    /// The state after reading one column.
+    pub fn next(&self, state: usize, digit: impl Fn(Track) -> bool) -> usize {
+        let mut link = self.roots[state];
+        loop {
+            match link.follow(&self.nodes) {
+                Err(state) => return state,
+                Ok(node) => link = if digit(node.track) { node.high } else { node.low },
+            }
+        }
+    }
+
+    /// Whether the numbers belong to the set. None has more than `length` digits.
+    pub fn accepts<'a>(&self, length: usize, number: impl Fn(Track) -> &'a Int) -> bool {
+        let read = |state, place| self.next(state, |track| number(track).bit(place));
+        self.accepting[(0..length).fold(0, read)]
+    }
+
+    /// [`accepts`](Self::accepts) for machine words.
+    pub fn accepts_small(&self, length: u32, number: impl Fn(Track) -> u64) -> bool {
+        self.accepting[self.state_after(length, number)]
+    }
+
+    /// The state after the lowest `length` digits.
+    pub fn state_after(&self, length: u32, number: impl Fn(Track) -> u64) -> usize {
+        (0..length)
+            .fold(0, |state, place| self.next(state, |track| number(track) >> place & 1 == 1))
+    }
+
+    /// The transitions of a state, to draw them: each with the digits that it asks for on some of
+    /// the tracks, and its target. Their number may be exponential in the number of tracks.
+    pub fn edges(&self, state: usize) -> impl Iterator<Item = (Vec<(Track, bool)>, usize)> {
+        let mut pending = vec![(Vec::new(), self.roots[state])];
+        std::iter::from_fn(move || {
+            loop {
+                let (digits, link) = pending.pop()?;
+                let node = match link.follow(&self.nodes) {
+                    Err(target) => return Some((digits, target)),
+                    Ok(node) => node,
+                };
+                let with = |digit| [&digits[..], &[(node.track, digit)]].concat();
+                pending.extend([(with(true), node.high), (with(false), node.low)]);
+            }
+        })
+    }
+
+    /// The decision diagram of all transitions, children first, and each state's place in it.
+    pub fn decisions(&self) -> (Vec<(Track, Step, Step)>, Vec<Step>) {
+        let nodes = self.nodes.iter().map(|node| (node.track, node.low.into(), node.high.into()));
+        (nodes.collect(), self.roots.iter().map(|&root| root.into()).collect())
+    }
+}

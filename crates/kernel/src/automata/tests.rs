@@ -1,0 +1,271 @@
+use fastrand::Rng;
+
+use super::*;
+use bouton_rules::budget::{Budget, within_limits};
+use bouton_rules::number::{bit_length, floor_div, floor_mod, is_negative, square_root};
+use bouton_rules::{Cancel, ErrorKind, Limits, Numeration, Result};
+
+fn budget() -> Budget {
+    Budget::new(&Limits::default())
+}
+
+fn compile(formula: &Formula) -> Automaton {
+    Compiler::new(&budget()).compile(formula).unwrap()
+}
+
+fn holds_at(automaton: &Automaton, point: &[u64]) -> bool {
+    automaton.accepts_small(64, |track| point[track as usize])
+}
+
+/// A random value, with its meaning computed apart from the simplifying constructors.
+fn random_value(random: &mut Rng, depth: u32, points: &[[u64; 3]]) -> (Value, Vec<Int>) {
+    if depth == 0 || random.u8(..6) == 0 {
+        let (track, number) = (random.usize(..4), Int::from(random.i32(-9..=9)));
+        return match track {
+            3 => (Value::Constant(number.clone()), vec![number; points.len()]),
+            _ => (Value::Track(track as Track), points.iter().map(|p| p[track].into()).collect()),
+        };
+    }
+    let (a, first) = random_value(random, depth - 1, points);
+    let (b, second) = random_value(random, depth - 1, points);
+    let k = Int::from([-3, -2, -1, 1, 2, 3, 4, 6][random.usize(..8)]);
+    let each =
+        |f: &dyn Fn(&Int, &Int) -> Int| first.iter().zip(&second).map(|(x, y)| f(x, y)).collect();
+    match random.u8(..11) {
+        0 => (Value::total([a, b.times(k.clone())]), each(&|x, y| x + y * &k)),
+        1 => (a.minus(&b), each(&|x, y| x - y)),
+        2 => (Value::bits(Bitwise::Xor, [a, b]), each(&|x, y| x ^ y)),
+        3 => (Value::bits(Bitwise::And, [a, b]), each(&|x, y| x & y)),
+        4 => (Value::bits(Bitwise::Or, [a, b]), each(&|x, y| x | y)),
+        5 => (Value::least([a, b]), each(&|x, y| x.min(y).clone())),
+        6 => (Value::greatest([a, b]), each(&|x, y| x.max(y).clone())),
+        7 => (a.quotient(&k), each(&|x, _| floor_div(x, &k))),
+        9 => (
+            Value::XorMod(3, [a.clone(), b, a, Value::Constant(k.clone())].into()),
+            each(&|x, y| bouton_rules::term::xor_mod_of(3, [x, y, x, &k].into_iter().cloned())),
+        ),
+        8 => (a.remainder(&k), each(&|x, _| floor_mod(x, &k))),
+        _ => (
+            Value::choice(a.below(&b), b.clone(), Value::Constant(k.clone())),
+            each(&|x, y| if x < y { y.clone() } else { k.clone() }),
+        ),
+    }
+}
+
+#[test]
+fn automata_agree_with_arithmetic() {
+    let mut random = Rng::with_seed(4);
+    let points: Vec<[u64; 3]> =
+        (0..300).map(|i| [(); 3].map(|()| random.u64(..2 << [1, 2, 3, 5, 40][i % 5]))).collect();
+    let mut compared = 0;
+    for _ in 0..500 {
+        let (value, meaning) = random_value(&mut random, 3, &points);
+        let budget = budget().share(20_000_000);
+        let mut compiler = Compiler::new(&budget);
+        let shift = meaning[0].clone();
+        let zero = compiler.compile(&Formula::zero(value.plus(-&shift)));
+        let natural = compiler.compile(&Formula::non_negative(value.plus(-&shift)));
+        let (Ok(zero), Ok(natural)) = (zero, natural) else { continue };
+        compared += 1;
+        for (point, number) in points.iter().zip(&meaning) {
+            assert_eq!(holds_at(&zero, point), *number == shift, "{value:?} at {point:?}");
+            assert_eq!(holds_at(&natural, point), !is_negative(&(number - &shift)), "{value:?}");
+            let (low, high) = value.bounds();
+            assert!(
+                low.is_none_or(|low| low <= *number) && high.is_none_or(|high| high >= *number)
+            );
+        }
+    }
+    assert!(compared > 450, "only {compared} values were small enough");
+}
+
+#[test]
+fn automata_agree_with_arithmetic_in_other_digits() {
+    let mut random = Rng::with_seed(6);
+    let points: Vec<[u64; 3]> =
+        (0..150).map(|i| [(); 3].map(|()| random.u64(..2 << [1, 2, 3, 5, 36][i % 5]))).collect();
+    for numeration in Numeration::all().filter(|it| !it.is_binary()) {
+        let mut compared = 0;
+        for _ in 0..60 {
+            let (value, meaning) = random_value(&mut random, 2, &points);
+            let (budget, shift) = (budget().share(10_000_000), meaning[0].clone());
+            let mut compiler = Compiler::reading(numeration, &budget);
+            let tests = [Formula::zero, Formula::non_negative].map(|it| it(value.plus(-&shift)));
+            let [zero, natural] = tests.map(|it| within_limits(compiler.compile(&it)).unwrap());
+            let Some((zero, natural)) = zero.zip(natural) else { continue };
+            compared += 1;
+            for (point, number) in points.iter().zip(&meaning) {
+                let codes = point.map(|number| numeration.encode_small(number));
+                let found = (holds_at(&zero, &codes), holds_at(&natural, &codes));
+                let expected = (*number == shift, *number >= shift);
+                assert_eq!(found, expected, "{value:?} at {point:?} in {numeration}");
+            }
+        }
+        assert!(compared >= 10, "only {compared} values could be read in {numeration}");
+    }
+}
+
+#[test]
+fn multiples_of_the_ratio_of_the_place_values_are_rounded_down() {
+    let mut random = Rng::with_seed(7);
+    for numeration in Numeration::RECURRENCES {
+        let formula = Value::Track(1).equals(&Value::Track(0).times_ratio(numeration));
+        let graph = Compiler::reading(numeration, &budget()).compile(&formula).unwrap();
+        let p = Int::from(numeration.largest_digit());
+        let edges = numeration.place_values().take(90).flat_map(|it| [&it - 1, &it + 1, it]);
+        for n in (0..500).map(Int::from).chain(edges).chain([random.u128(..).into()]) {
+            let floor: Int = (&p * &n + square_root(&((&p * &p + 4) * &n * &n))) / 2;
+            let code = numeration.encode(&n);
+            let found = graph.completions((bit_length(&code), |_| &code), &[1], 2, &budget());
+            assert_eq!(found.unwrap(), [[numeration.encode(&floor)]], "{n} in {numeration}");
+        }
+    }
+}
+
+#[test]
+fn the_least_member_is_the_same_in_all_digits() {
+    let [a, b] = [0, 1].map(Value::Track);
+    for bound in [0, 1, 17, 1000, 1_000_000_000_000_007u64] {
+        let weighted = Value::total([a.times(2), b.plus(1)]);
+        let formula = Formula::all([Value::constant(bound).at_most(&weighted), a.below(&b)]);
+        let expected = compile(&formula).least(&[vec![0, 1]], &[0, 1], &budget()).unwrap();
+        for numeration in [Numeration::FIBONACCI, Numeration::PELL, Numeration::base(3)] {
+            let set = Compiler::reading(numeration, &budget()).compile(&formula).unwrap();
+            let least = set.least_in(numeration, &[vec![0, 1]], &[0, 1], &budget()).unwrap();
+            assert_eq!(least, expected, "{numeration}");
+        }
+    }
+}
+
+#[test]
+fn both_orders_of_reading_give_the_same_sets() {
+    let (mut random, mut compared) = (Rng::with_seed(8), 0);
+    for _ in 0..150 {
+        let (value, meaning) = random_value(&mut random, 2, &[[5, 9, 2]]);
+        let formula =
+            [Formula::zero, Formula::non_negative][random.usize(..2)](value.plus(-&meaning[0]));
+        let (budget, hidden) = (budget().share(10_000_000), random.u32(..3));
+        let both = [Order::LowestFirst, Order::HighestFirst].map(|order| {
+            let set = Compiler::in_order(order, &budget).compile(&formula)?;
+            Ok([set.exists_reading(order, |track| track == hidden, &budget)?, set])
+        });
+        let [lowest, highest] = both.map(|sets| within_limits(sets).unwrap());
+        for (lowest, highest) in lowest.iter().flatten().zip(highest.iter().flatten()) {
+            assert_eq!(highest.reversed(&self::budget()).as_ref(), Ok(lowest), "{formula:?}");
+            compared += 1;
+        }
+    }
+    assert!(compared > 280, "only {compared} sets were small enough");
+}
+
+#[test]
+fn a_projection_that_would_blow_up_keeps_only_the_strongest_states() {
+    // Track 1 marks a 1 of track 0 that lies less than 24 places below its top.
+    let mut diagram = diagram::Diagram::default();
+    let (last, dead) = (24, 25);
+    let mut roots = vec![diagram.table(&[0, 1], [0, 0, dead, 1].map(Link::leaf).into())];
+    for state in 1..=last {
+        let later = if state == last {
+            [last, dead, dead, dead]
+        } else {
+            [state + 1, state + 1, dead, dead]
+        };
+        roots.push(diagram.table(&[0, 1], later.map(Link::leaf).into()));
+    }
+    roots.push(Link::leaf(dead));
+    let accepting = (0..=dead).map(|state| (1..dead).contains(&state)).collect();
+    let marked = Automaton { nodes: diagram.items, roots, accepting };
+    // Without the simulation, each choice of the last 24 digits is a state.
+    let found = marked.exists(|track| track == 1, &budget().share(200_000_000));
+    assert_eq!(found, Ok(compile(&Value::constant(0).below(&Value::Track(0)))));
+}
+
+#[test]
+fn equal_sets_have_equal_automata() {
+    let (a, b) = (Value::Track(0), Value::Track(1));
+    let sum = Value::sum(
+        [
+            (Value::bits(Bitwise::Xor, [a.clone(), b.clone()]), 1.into()),
+            (Value::bits(Bitwise::And, [a.clone(), b.clone()]), 2.into()),
+        ],
+        Int::ZERO,
+    );
+    assert!(compile(&sum.equals(&Value::total([a.clone(), b.clone()]))).complement().is_empty());
+    let doubles = compile(&a.equals(&b.times(2))).exists(|track| track == 1, &budget()).unwrap();
+    assert_eq!(doubles, compile(&Formula::zero(a.remainder(&2.into()))));
+    // The hidden number is longer than the one that stays.
+    assert!(
+        compile(&a.times(64).below(&b))
+            .exists(|t| t == 1, &budget())
+            .unwrap()
+            .complement()
+            .is_empty()
+    );
+}
+
+#[test]
+fn the_least_member_has_the_least_total_and_then_comes_first() {
+    let mut random = Rng::with_seed(5);
+    let mut points: Vec<[u64; 3]> = (0..4096).map(|i| [i >> 8, i >> 4 & 15, i & 15]).collect();
+    points.retain(|point| point.iter().sum::<u64>() < 16);
+    points.sort_by_key(|point| (point.iter().sum::<u64>(), *point));
+    for _ in 0..100 {
+        let (value, meaning) = random_value(&mut random, 2, &points);
+        let wanted = &meaning[random.usize(..points.len())];
+        let set = compile(&Formula::zero(value.plus(-wanted)));
+        let first = points[meaning.iter().position(|number| number == wanted).unwrap()];
+        let least = set.least(&[vec![0, 1, 2]], &[0, 1, 2], &budget()).unwrap();
+        assert_eq!(least, Some(first.map(Int::from).to_vec()), "{value:?}");
+    }
+    assert_eq!(Automaton::constant(false).least(&[], &[0], &budget()).unwrap(), None);
+}
+
+#[test]
+fn completions_may_be_longer_than_the_fixed_numbers() {
+    let (a, b, c) = (Value::Track(0), Value::Track(1), Value::Track(2));
+    let set = compile(&Formula::all([b.equals(&a.times(100)), c.below(&Value::constant(3))]));
+    let huge = Int::from(7).pow(300);
+    let mut found = set.completions((900, |_| &huge), &[1, 2], 10, &budget()).unwrap();
+    found.sort();
+    assert_eq!(found, [0, 1, 2].map(|c| vec![&huge * 100, Int::from(c)]));
+    assert_eq!(set.completions((900, |_| &huge), &[1, 2], 2, &budget()).unwrap().len(), 2);
+    assert!(set.completions((900, |_| &huge), &[0, 2], 2, &budget()).unwrap().is_empty());
+}
+
+#[test]
+fn constructions_stop_at_limits_and_when_cancelled() {
+    let wide = Value::Track(0).times(100_003).equals(&Value::Track(1).times(99_991));
+    let refusal = |limits: Limits| Compiler::new(&Budget::new(&limits)).compile(&wide).unwrap_err();
+    assert!(refusal(Limits::default().with_memory(1 << 20)).message().contains("memory"));
+    assert!(refusal(Limits::default().with_work(1_000_000)).message().contains("work"));
+    let cancel = Cancel::default();
+    cancel.cancel();
+    assert_eq!(refusal(Limits::default().with_cancel(cancel)).kind(), ErrorKind::Cancelled);
+}
+
+#[test]
+fn the_learner_recovers_an_automaton_from_small_members() {
+    struct Table(Automaton);
+    impl Teacher for Table {
+        fn reach(&self) -> u64 {
+            256
+        }
+
+        fn kind(&mut self, _: usize, _: u32, _: &[u64]) -> usize {
+            0
+        }
+
+        fn label(&mut self, _: usize, numbers: &[u64]) -> Result<Option<bool>> {
+            Ok(numbers.iter().all(|&n| n < 256).then(|| holds_at(&self.0, numbers)))
+        }
+    }
+    let xor = |part: fn(Value) -> Value| {
+        Formula::zero(Value::bits(Bitwise::Xor, (0..3).map(|track| part(Value::Track(track)))))
+    };
+    for formula in [xor(|h| h.plus(1)), xor(|h| h.plus(-1)), xor(|h| h.remainder(&3.into()))] {
+        let mut table = Table(compile(&formula));
+        let mut learner = Learner::new(1, 3).unwrap();
+        learner.fit(&mut table, &budget()).unwrap();
+        assert_eq!(learner.automaton(0, &[0, 1, 2], &budget()).unwrap(), table.0);
+    }
+}

@@ -1,0 +1,4 @@
+//! What decides that something is proved.
+
+pub mod automata;
+pub mod logic;

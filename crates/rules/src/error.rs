@@ -1,0 +1,179 @@
+//! Why there is no answer.
+
+use std::fmt;
+
+/// The result of anything that can be refused.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// The broad cause of an [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ErrorKind {
+    /// The rules, the position or an option is wrong.
+    BadInput,
+    /// The question is fine, but beyond a limit.
+    Limit,
+    /// The caller stopped the work.
+    Cancelled,
+}
+
+/// Why a method gave no answer to a sound question. Callers see each as [`ErrorKind::Limit`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    /// The caller's memory or work ran out, or would by an estimate.
+    Limit,
+    /// The part of the work that the plan gave to this step ran out.
+    Share,
+    /// A size that is fixed in the code was passed, so no higher limit helps.
+    TooLarge,
+    /// The method cannot express these rules or this claim, at any size.
+    NotApplicable,
+    /// The method looked as far as it was told to, in vain.
+    NothingFound,
+}
+
+/// The part of the [`Limits`](crate::Limits) that ran out, with the amount needed where it is
+/// known; `u64::MAX` stands for that or more.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shortage {
+    /// Bytes.
+    Memory(Option<u64>),
+    /// Steps.
+    Work(Option<u64>),
+}
+
+/// A place in a rule file or an expression.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Place {
+    /// The line, from 1.
+    pub line: usize,
+    /// The first character, from 1.
+    pub column: usize,
+    /// How many characters are meant; at least 1.
+    pub length: usize,
+    /// The whole line.
+    pub text: String,
+}
+
+/// A refusal, with its cause and, where there is one, its place and a likely fix.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Details {
+    kind: ErrorKind,
+    stop: Option<Stop>,
+    message: String,
+    help: Option<String>,
+    place: Option<Place>,
+    shortage: Option<Shortage>,
+}
+
+impl Error {
+    fn new(kind: ErrorKind, message: String) -> Self {
+        Self(Box::new(Details {
+            kind,
+            stop: None,
+            message,
+            help: None,
+            place: None,
+            shortage: None,
+        }))
+    }
+
+    pub fn bad_input(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::BadInput, message.into())
+    }
+
+    pub fn stopped(stop: Stop, message: impl Into<String>) -> Self {
+        let mut error = Self::new(ErrorKind::Limit, message.into());
+        error.0.stop = Some(stop);
+        error
+    }
+
+    pub fn too_large(message: impl Into<String>) -> Self {
+        Self::stopped(Stop::TooLarge, message)
+    }
+
+    pub fn not_applicable(message: impl Into<String>) -> Self {
+        Self::stopped(Stop::NotApplicable, message)
+    }
+
+    pub fn nothing_found(message: impl Into<String>) -> Self {
+        Self::stopped(Stop::NothingFound, message)
+    }
+
+    pub fn cancelled() -> Self {
+        Self::new(ErrorKind::Cancelled, "cancelled".into())
+    }
+
+    pub fn with_help(mut self, help: impl Into<String>) -> Self {
+        self.0.help = Some(help.into());
+        self
+    }
+
+    /// Puts "`context`: " before the message.
+    pub fn about(mut self, context: impl fmt::Display) -> Self {
+        self.0.message = format!("{context}: {}", self.0.message);
+        self
+    }
+
+    pub fn at(mut self, place: Place) -> Self {
+        self.0.place = Some(place);
+        self
+    }
+
+    pub fn short_of(mut self, shortage: Shortage) -> Self {
+        self.0.shortage = Some(shortage);
+        self
+    }
+
+    pub fn stop(&self) -> Option<Stop> {
+        self.0.stop
+    }
+
+    /// Whether a method stopped, so that another may be tried. Any other error is final.
+    pub fn is_limit(&self) -> bool {
+        self.stop().is_some()
+    }
+
+    /// The broad cause.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// What went wrong, without the place or the fix.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// The likely fix.
+    pub fn help(&self) -> Option<&str> {
+        self.0.help.as_deref()
+    }
+
+    /// Where in the rules or the expression it went wrong.
+    pub fn place(&self) -> Option<&Place> {
+        self.0.place.as_ref()
+    }
+
+    /// The limit to raise, if raising one could help.
+    pub fn shortage(&self) -> Option<Shortage> {
+        self.0.shortage
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(place) = self.place() {
+            write!(f, "line {}, column {}: ", place.line, place.column)?;
+        }
+        f.write_str(self.message())?;
+        match self.help() {
+            Some(help) => write!(f, " ({help})"),
+            None => Ok(()),
+        }
+    }
+}
+
+impl std::error::Error for Error {}

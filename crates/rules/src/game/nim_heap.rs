@@ -1,0 +1,162 @@
+//! Grundy values as lost positions: a position has the value g exactly when it is lost together
+//! with a Nim heap of size g.
+
+use super::Game;
+use crate::rules::syntax::{Choice, Comparison, Expr, ExprKind, Operator, Unary};
+use crate::rules::{self, read_claim};
+use crate::term::Term;
+use crate::{Error, Result};
+
+/// What a claim calls the value, and the state that holds the Nim heap.
+const GRUNDY: &str = "grundy";
+const NIM_HEAP: &str = "
+# A Nim heap beside the game. An ending stops only the game.
+state grundy = 0
+move grundy' < grundy
+";
+
+impl Game {
+    /// Bad input unless its starting positions have values: both players have the same moves, and
+    /// nothing wins outright.
+    pub fn check_values(&self) -> Result<()> {
+        let (setup, starts) = (&self.setup, self.start_terms(self.heap_count().unwrap_or(1))?);
+        let held = |extra: usize| starts[extra] != Term::FALSE;
+        let mut own = setup.tokens.iter().filter(|token| !token.shared());
+        let reason = match own.find(|token| held(token.mine) || held(token.theirs)) {
+            Some(token) => {
+                format!("`{}` belongs to a player, so the two have different moves", token.name)
+            }
+            None if setup.rules.endings.iter().all(|ending| ending.rule.lost) => return Ok(()),
+            None => "`won if` ends it with a win, which no value stands for".into(),
+        };
+        let error = Error::bad_input(format!("the game has no Grundy values: {reason}"));
+        Err(error.with_help("ask for the lost positions instead"))
+    }
+
+    /// The sum of the game and a Nim heap, which is its last state and is called `grundy`.
+    pub fn with_nim_heap(&self) -> Result<Game> {
+        self.check_values()?;
+        if self.is_misere() {
+            let error = Error::bad_input("Grundy values belong to normal play, not to misère play");
+            return Err(error.with_help("ask for the lost positions instead"));
+        } else if self.setup.rules.declares(GRUNDY) {
+            let error = Error::bad_input("the rules use the name `grundy` for something else");
+            return Err(error.with_help("rename it, to ask about Grundy values"));
+        }
+        let source = format!("{}{NIM_HEAP}", self.rules());
+        let mut sum = rules::read(&source)?;
+        self.check_endings_keep_their_names()?;
+        // An ending stops play in the game, but not in the Nim heap.
+        for ending in std::mem::take(&mut sum.endings).into_iter().rev() {
+            for stated in sum.moves.iter_mut().take(self.setup.rules.moves.len()) {
+                let goes_on = ending.rule.condition.clone().unary(Unary::Not);
+                stated.rule.condition =
+                    goes_on.binary(Operator::And, stated.rule.condition.clone());
+            }
+        }
+        let mut starts = self.starts.to_vec();
+        starts.insert(self.setup.rules.states.len(), None);
+        let mut setup = self.setup.with_rules(&source, sum)?;
+        setup.cancels_in_sum = self.setup.cancels_equal_parts();
+        let setup = setup.into();
+        Ok(Game { setup, name: self.name.clone(), starts: starts.into(), has_nim_heap: true })
+    }
+
+    /// Where the Nim heap stands among a position's `extras`, if there is one.
+    pub fn nim_heap(&self) -> Option<usize> {
+        self.has_nim_heap.then(|| self.setup.rules.states.len() - 1)
+    }
+
+    /// Undoes [`with_nim_heap`](Self::with_nim_heap), keeping the parameters that were set since.
+    pub fn without_nim_heap(&self) -> Result<Game> {
+        let Some(nim_heap) = self.nim_heap() else { return Ok(self.clone()) };
+        let (source, mut starts) =
+            (&self.rules()[..self.rules().len() - NIM_HEAP.len()], self.starts.to_vec());
+        starts.remove(nim_heap);
+        let setup = self.setup.with_rules(source, rules::read(source)?)?.into();
+        Ok(Game { setup, name: self.name.clone(), starts: starts.into(), has_nim_heap: false })
+    }
+
+    /// The endings become part of each move, where a chosen heap or a loop could hide their names.
+    fn check_endings_keep_their_names(&self) -> Result<()> {
+        let rules = &self.setup.rules;
+        for stated in &rules.moves {
+            let loops = stated.rule.loops.iter().map(|(name, _)| name);
+            let chosen = match &stated.rule.choice {
+                Choice::Each(names) => names.iter().collect(),
+                Choice::Several { name, .. } => vec![name],
+                Choice::Split { heaps, parts } => {
+                    parts.iter().flat_map(|it| &it.names).chain(heaps).collect::<Vec<_>>()
+                }
+            };
+            for name in loops.chain(chosen).map(|name| &name.text) {
+                let reads = |ending: &Expr| ending.contains(&|expr| expr.is_name(name));
+                if rules.declares(name) && rules.endings.iter().any(|it| reads(&it.rule.condition))
+                {
+                    let message = format!("`{name}` means one thing here and another in an ending");
+                    let error = Error::not_applicable(message).at(stated.place());
+                    return Err(error.with_help("rename it, to ask about Grundy values"));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// `grundy == value`
+    pub fn claim_of_value(value: Expr) -> Expr {
+        Expr::name(GRUNDY).compare(Comparison::Equal, value)
+    }
+
+    /// For a claim `grundy == EXPR`: the game [`with_nim_heap`](Self::with_nim_heap), and EXPR.
+    pub fn value_claim(&self, text: &str, heaps: usize) -> Result<Option<(Game, Expr)>> {
+        let mut words = text.split(|it: char| !it.is_alphanumeric() && it != '_');
+        // The rules, or a loop in the claim, may have the name for their own use.
+        if !words.any(|word| word == GRUNDY)
+            || self.setup.rules.declares(GRUNDY)
+            || read_claim(text, &self.setup.rules, heaps).is_ok()
+        {
+            return Ok(None);
+        }
+        let sum = self.with_nim_heap()?;
+        let value = stated_value(&read_claim(text, &sum.setup.rules, heaps)?).ok_or_else(|| {
+            Error::bad_input("a claim about Grundy values has the form `grundy == EXPR`")
+                .with_help("put brackets around an EXPR that has `and`, `or` or a comparison")
+        })?;
+        Ok(Some((sum, value)))
+    }
+
+    /// EXPR, if the game has a Nim heap and `text` is `grundy == EXPR`.
+    pub fn stated_value(&self, text: &str, heaps: usize) -> Result<Option<Expr>> {
+        match self.has_nim_heap && !text.is_empty() {
+            true => Ok(stated_value(&read_claim(text, &self.setup.rules, heaps)?)),
+            false => Ok(None),
+        }
+    }
+
+    /// `free` says which states and token counts take every value, in a question about values.
+    pub fn check_no_token_is_held(&self, free: &[bool]) -> Result<()> {
+        match self.setup.tokens.iter().any(|token| !token.shared() && free[token.mine]) {
+            true => Err(Error::bad_input("there is no Grundy value while a player holds a token")
+                .with_help("leave `mine` and `theirs` out, and start with the token spent")),
+            false => Ok(()),
+        }
+    }
+}
+
+/// By precedence, `grundy == x if c else y` is `(grundy == x) if c else y`; the value that it means
+/// is `x if c else y`.
+pub fn stated_value(claim: &Expr) -> Option<Expr> {
+    let plain = |expr: &Expr| (!expr.contains(&|it| it.is_name(GRUNDY))).then(|| expr.clone());
+    match &claim.kind {
+        ExprKind::Compare { first, links, membership: None } => match &links[..] {
+            [(Comparison::Equal, value)] if first.is_name(GRUNDY) => plain(value),
+            [(Comparison::Equal, name)] if name.is_name(GRUNDY) => plain(first),
+            _ => None,
+        },
+        ExprKind::If { condition, then, otherwise } => {
+            let otherwise = plain(otherwise).or_else(|| stated_value(otherwise))?;
+            Some(stated_value(then)?.if_else(plain(condition)?, otherwise))
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,58 @@
+//! A move's condition, prepared for finding its unknowns in one position after another.
+
+use super::GroundMove;
+use crate::number::Int;
+use crate::term::{Term, Var};
+
+#[derive(Debug)]
+pub struct Legal {
+    /// [`GroundMove::legal`]
+    pub term: Term,
+    pub size: usize,
+    pub unknowns: Vec<Var>,
+    pub pins: Vec<Pin>,
+}
+
+impl Legal {
+    pub(super) fn of(rule: &GroundMove) -> Self {
+        let (term, unknowns) = (rule.legal(), Vec::from_iter(rule.unknowns()));
+        Self { size: term.size(), pins: pins(&rule.condition, &unknowns), term, unknowns }
+    }
+}
+
+/// An equation that gives an unknown outright. Unless `var` has this `value`, the condition is
+/// false, and has no fault that it would not also have with that value.
+#[derive(Debug)]
+pub struct Pin {
+    pub var: Var,
+    pub value: Term,
+    /// The other unknowns that `value` reads.
+    pub needs: Vec<Var>,
+    /// Whether the conditions before the equation might have a fault.
+    pub follows_faults: bool,
+}
+
+fn pins(condition: &Term, unknowns: &[Var]) -> Vec<Pin> {
+    let (mut pins, mut read, mut may_fail) = (Vec::new(), Vec::new(), false);
+    for conjunct in condition.conjuncts() {
+        let own: Vec<Var> =
+            unknowns.iter().copied().filter(|&var| conjunct.reads(|it| it == var)).collect();
+        for &var in own.iter().filter(|var| !(may_fail && read.contains(*var))) {
+            let needs = own.iter().copied().filter(|&other| other != var).collect();
+            let pin = |value| Pin { var, value, needs, follows_faults: may_fail };
+            pins.extend(solved_for(var, conjunct).map(pin));
+        }
+        may_fail |= conjunct.can_fail();
+        read.extend(own);
+    }
+    pins
+}
+
+fn solved_for(var: Var, equation: &Term) -> Option<Term> {
+    let Term::Zero(sum) = equation else { return None };
+    let (constant, mut parts) = sum.clone().into_sum();
+    let (weight, _) = parts.remove(parts.iter().position(|(_, part)| *part == var.into())?);
+    let rest = Term::weighted_sum(parts) + Term::Const(constant);
+    let is_unit = weight.is_one() || weight == Int::NEG_ONE;
+    (is_unit && !rest.reads(|it| it == var)).then(|| rest.times(-weight))
+}

@@ -1,0 +1,207 @@
+//! Rules with their constants worked out.
+
+use std::any::{Any, TypeId};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rustc_hash::FxHashMap;
+
+use super::{Ground, Lowering};
+use crate::number::Int;
+use crate::rules::syntax::{Expr, Rules, Stated};
+use crate::term::Term;
+use crate::words::unknown_name;
+use crate::{Error, Result};
+
+const MAX_TOKEN_USES: u64 = 1_000_000;
+
+/// What has been worked out from the rules, by its type and a key: each a `Result<Arc<T>>`.
+type Memory = Mutex<FxHashMap<(TypeId, Vec<usize>), Box<dyn Any + Send>>>;
+
+#[derive(Clone)]
+pub struct Setup {
+    pub source: Arc<str>,
+    pub rules: Arc<Rules>,
+    pub params: Vec<Int>,
+    pub tokens: Vec<TokenKind>,
+    pub misere: bool,
+    /// These rules are a sum, of a Nim heap and a game whose equal parts cancel.
+    pub cancels_in_sum: bool,
+    set_params: Vec<Option<Int>>,
+    /// Only for proofs about all their values: terms that stand for some of the parameters.
+    open_params: Vec<(usize, Term)>,
+    memory: Arc<Memory>,
+    /// Shared with the same rules under other parameters.
+    memory_of_rules: Arc<Memory>,
+}
+
+#[derive(Clone, Debug)]
+pub struct TokenKind {
+    pub name: Arc<str>,
+    pub uses: u64,
+    /// Where the mover's count stands among a position's `extras`.
+    pub mine: usize,
+    /// The same place if the token is shared, and otherwise the next.
+    pub theirs: usize,
+}
+
+impl TokenKind {
+    pub fn shared(&self) -> bool {
+        self.mine == self.theirs
+    }
+}
+
+impl Setup {
+    pub fn new(source: &str, rules: Rules) -> Result<Self> {
+        let setup = Self {
+            source: source.into(),
+            params: vec![],
+            tokens: vec![],
+            misere: rules.misere,
+            cancels_in_sum: false,
+            set_params: vec![None; rules.params.len()],
+            open_params: vec![],
+            memory: Arc::default(),
+            memory_of_rules: Arc::default(),
+            rules: rules.into(),
+        };
+        setup.with_constants()
+    }
+
+    /// Other rules with the same parameters, of which the same ones are set.
+    pub fn with_rules(&self, source: &str, rules: Rules) -> Result<Self> {
+        let (set_params, fresh) = (self.set_params.clone(), Self::new(source, rules)?);
+        Self { params: vec![], tokens: vec![], set_params, ..fresh }.with_constants()
+    }
+
+    pub fn with_misere(&self) -> Self {
+        Self { misere: true, memory: Arc::default(), ..self.clone() }
+    }
+
+    pub fn with_param(&self, name: &str, value: Int) -> Result<Self> {
+        let known = self.rules.params.iter().map(|param| param.rule.name.text.as_str());
+        let param = self.rules.param(name).ok_or_else(|| unknown_name("parameter", name, known))?;
+        let mut setup =
+            Self { params: vec![], tokens: vec![], memory: Arc::default(), ..self.clone() };
+        setup.set_params[param] = Some(value);
+        setup.with_constants()
+    }
+
+    /// With terms for these parameters, and for those that follow from them.
+    pub fn with_open_params(&self, open: &[(usize, Term)]) -> Result<Self> {
+        let mut setup = Self { open_params: open.into(), memory: Arc::default(), ..self.clone() };
+        for (index, param) in self.rules.params.iter().enumerate() {
+            if self.set_params[index].is_none() && open.iter().all(|it| it.0 != index) {
+                let term = Lowering::new(&setup, &[], &[]).value(&param.rule.value)?;
+                if term.can_fail() {
+                    let error = Error::not_applicable("a parameter may be left without a value");
+                    return Err(error.at(param.place()));
+                }
+                setup.open_params.push((index, term));
+            }
+        }
+        for token in &self.rules.tokens {
+            token.rule.uses.iter().try_for_each(|uses| setup.constant(uses, token).map(drop))?;
+        }
+        Ok(setup)
+    }
+
+    pub fn param(&self, param: usize) -> Term {
+        let open = self.open_params.iter().find(|it| it.0 == param);
+        open.map_or_else(|| Term::Const(self.params[param].clone()), |it| it.1.clone())
+    }
+
+    fn with_constants(mut self) -> Result<Self> {
+        let rules = self.rules.clone();
+        for (index, param) in rules.params.iter().enumerate() {
+            let set = self.set_params[index].clone();
+            self.params.push(set.map_or_else(|| self.constant(&param.rule.value, param), Ok)?);
+        }
+        for token in &rules.tokens {
+            let uses =
+                token.rule.uses.as_ref().map_or(Ok(Int::ONE), |n| self.constant(n, token))?;
+            let Ok(uses @ ..=MAX_TOKEN_USES) = u64::try_from(uses) else {
+                let message = format!("a token has from 0 to {MAX_TOKEN_USES} uses");
+                return Err(Error::bad_input(message).at(token.place()));
+            };
+            let (name, mine) = (token.rule.name.text.as_str().into(), self.extras());
+            let theirs = mine + usize::from(!token.rule.shared);
+            self.tokens.push(TokenKind { name, uses, mine, theirs });
+        }
+        Ok(self)
+    }
+
+    fn constant<T>(&self, expr: &Expr, statement: &Stated<T>) -> Result<Int> {
+        Lowering::new(self, &[], &[]).constant(expr).map_err(|error| error.at(statement.place()))
+    }
+
+    /// The number of coordinates besides the heaps.
+    pub fn extras(&self) -> usize {
+        self.tokens.last().map_or(self.rules.states.len(), |token| token.theirs + 1)
+    }
+
+    pub fn token(&self, name: &str) -> Result<&TokenKind> {
+        let found = self.tokens.iter().find(|token| &*token.name == name);
+        found.ok_or_else(|| unknown_name("token", name, self.tokens.iter().map(|t| &*t.name)))
+    }
+
+    /// The token counts as the next player sees them, from those at each place in `extras`.
+    pub fn pass_turn<T>(
+        &self,
+        spend: Option<usize>,
+        uses: impl Fn(usize) -> T,
+        less_one: impl Fn(T) -> T,
+    ) -> Vec<T> {
+        let mut counts = Vec::new();
+        for (index, token) in self.tokens.iter().enumerate() {
+            if !token.shared() {
+                counts.push(uses(token.theirs));
+            }
+            let mine = uses(token.mine);
+            counts.push(if spend == Some(index) { less_one(mine) } else { mine });
+        }
+        counts
+    }
+
+    /// Whether positions mean the same under both.
+    pub fn same_game(&self, other: &Setup) -> bool {
+        std::ptr::eq(self, other)
+            || (&self.source, &self.params, self.misere)
+                == (&other.source, &other.params, other.misere)
+    }
+
+    pub fn ground(&self, heaps: usize) -> Result<Arc<Ground>> {
+        self.remember([heaps], || Ground::new(self, heaps))
+    }
+
+    /// Works something out once for each key. It must not depend on any limits, or hold the game.
+    pub fn remember<T: Send + Sync + 'static>(
+        &self,
+        key: impl IntoIterator<Item = usize>,
+        work_out: impl FnOnce() -> Result<T>,
+    ) -> Result<Arc<T>> {
+        recall(&self.memory, Vec::from_iter(key), work_out)
+    }
+
+    /// The same for what depends neither on the parameters nor on misère play.
+    pub fn remember_for_all_params<T: Send + Sync + 'static>(
+        &self,
+        work_out: impl FnOnce() -> Result<T>,
+    ) -> Result<Arc<T>> {
+        recall(&self.memory_of_rules, vec![], work_out)
+    }
+}
+
+fn recall<T: Send + Sync + 'static>(
+    memory: &Memory,
+    key: Vec<usize>,
+    work_out: impl FnOnce() -> Result<T>,
+) -> Result<Arc<T>> {
+    let memory = || memory.lock().unwrap_or_else(PoisonError::into_inner);
+    let key = (TypeId::of::<T>(), key);
+    let known = memory().get(&key).and_then(|it| it.downcast_ref::<Result<Arc<T>>>()).cloned();
+    known.unwrap_or_else(|| {
+        let result = work_out().map(Arc::new);
+        memory().insert(key, Box::new(result.clone()));
+        result
+    })
+}

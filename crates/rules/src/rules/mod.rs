@@ -1,0 +1,80 @@
+//! The rule language: text in, checked syntax out.
+//!
+//! The stages are `lexer`, then `statements`, `expressions` and `lists` (the parser), then `check`.
+
+mod build;
+mod check;
+mod cursor;
+pub mod doubts;
+mod editing;
+mod expressions;
+mod lexer;
+mod lists;
+mod locality;
+mod operators;
+mod print;
+mod statements;
+pub mod syntax;
+#[cfg(test)]
+mod tests;
+
+use crate::{Error, Result, Warning};
+use syntax::{Expr, Rules};
+
+/// The most bytes in a rule file or an expression.
+pub const MAX_SOURCE_BYTES: usize = 64 * 1024;
+
+/// Reads and checks a rule file.
+pub fn read(source: &str) -> Result<Rules> {
+    let rules = statements::parse(&lines(source)?)?;
+    check::rules(&rules)?;
+    Ok(rules)
+}
+
+/// Reads and checks an expression about a position of `heap_count` heaps.
+pub fn read_claim(source: &str, rules: &Rules, heap_count: usize) -> Result<Expr> {
+    parse_claim(source, |claim, line| check::claim(&claim, line, rules, heap_count).map(|()| claim))
+}
+
+/// None for a text that does not parse: the error comes from `read_claim`.
+pub fn doubts_about_claim(source: &str, rules: &Rules) -> Vec<Warning> {
+    parse_claim(source, |claim, line| Ok(doubts::of_claim(&claim, line, rules))).unwrap_or_default()
+}
+
+fn parse_claim<T>(source: &str, then: impl FnOnce(Expr, syntax::Line) -> Result<T>) -> Result<T> {
+    let text = lines(source)?.join(" ");
+    let line = syntax::Line { number: 1, text: text.trim_end() };
+    // Claims are quoted in theorems and joined with others, where a comment would hide the rest.
+    if let Some(start) = text.chars().position(|c| c == '#') {
+        let span = syntax::Span { start, end: start + 1 };
+        return Err(line.error(span, "a claim or a condition cannot have a comment"));
+    }
+    let mut cursor = cursor::Cursor::new(line)?;
+    let claim = expressions::parse(&mut cursor)?;
+    cursor.finish()?;
+    then(claim, line)
+}
+
+fn lines(source: &str) -> Result<Vec<&str>> {
+    if source.len() > MAX_SOURCE_BYTES {
+        let kibibytes = MAX_SOURCE_BYTES / 1024;
+        return Err(Error::bad_input(format!("the text is longer than {kibibytes} KiB")));
+    }
+    Ok(split_lines(source).collect())
+}
+
+/// The lines of a text saved on any system.
+pub fn split_lines(source: &str) -> impl Iterator<Item = &str> {
+    let source = source.trim_start_matches('\u{feff}');
+    source.split('\n').flat_map(|line| line.trim_end_matches('\r').split('\r'))
+}
+
+/// The name of an unnamed heap in a claim: `a` to `z`.
+pub fn letter(heap: usize) -> Option<&'static str> {
+    "abcdefghijklmnopqrstuvwxyz".get(heap..=heap)
+}
+
+/// The heap that a letter names.
+pub fn heap_of_letter(name: &str) -> Option<usize> {
+    (0..26).find(|&heap| letter(heap) == Some(name))
+}

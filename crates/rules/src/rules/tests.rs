@@ -1,0 +1,188 @@
+use crate::testing::{game, random_expression};
+use crate::{ErrorKind, Game};
+
+#[test]
+fn expressions_have_pythons_values() {
+    for (expression, value) in [
+        ("1 + 2 * 3", "7"),
+        ("-7 // 2", "-4"),
+        ("-7 % 3", "2"),
+        ("7 % -3", "-2"),
+        ("7 / 2", "3"),
+        ("1 ^ 3 == 2", "1"),
+        ("1 | 2 ^ 3 & 4", "3"),
+        ("1 << 2 + 1", "8"),
+        ("-5 >> 1", "-3"),
+        ("~5", "-6"),
+        ("-6 & 15", "10"),
+        ("-6 ^ 3", "-7"),
+        ("3 > 2 > 1", "1"),
+        ("1 < 2 in {2}", "1"),
+        ("not 1 == 2", "1"),
+        ("0 or 5", "5"),
+        ("3 and 4", "4"),
+        ("0 and 1 // 0", "0"),
+        ("1 if 1 else 1 // 0", "1"),
+        ("1 if 0 else 2 if 0 else 3", "3"),
+        ("2 - 3 - 4", "-5"),
+        ("3 not in {1, 2}", "1"),
+        ("abs(-3) + gcd(12, -18)", "9"),
+        ("min(3, 1, 2) + max({4, 5})", "6"),
+        ("0x10 + 0b11 + 1_000", "1019"),
+        ("is_square(49) + is_square(-4) + is_prime(97) + is_prime(1)", "2"),
+        ("distinct(1, 2, 1)", "0"),
+        ("sum(i for i in range(1, 10, 3))", "12"),
+        ("sum(range(5000))", "12497500"),
+        ("count(i % 2 for i in range(7) if i > 1)", "2"),
+        ("all(1 // i > 5 for i in {1, 0})", "0"),
+        ("-2**2 + 2**3**2 - 2 * 3**2", "490"),
+        ("0XFF + 0B1 + 0o7 + 2e3", "2263"),
+        ("isqrt(24) + bit_count(-7) + bit_length(8) + trailing_zeros(0) + zeck_low(12)", "12"),
+        ("xor_mod(3, 1, 3, 5, 8) + xor_mod(2, [-1, 1])", "12"),
+        ("sorted([5, 1, 3])[1] * sorted(range(4), reverse=True)[0]", "9"),
+        ("next((i for i in range(10**9) if i * i > 50), 0) + next((i for i in []), 1)", "9"),
+        ("sum([i for i in range(4)])", "6"),
+        ("1 << 70", "1180591620717411303424"),
+        ("9223372036854775807 + 1", "9223372036854775808"),
+    ] {
+        let game = game(&format!("param p = {expression}; heaps a; move a' < a"));
+        assert_eq!(game.params()[0].1, value, "{expression}");
+    }
+}
+
+#[test]
+fn errors_point_at_the_place_and_suggest_the_fix() {
+    for (statement, column, advice) in [
+        ("move any x: x’ < x", 14, "straight apostrophe"),
+        ("move any x: x' = x - 1", 16, "write `==`"),
+        ("move any x: x' ≤ x", 16, "write `<=`"),
+        ("move any x: x' < x && x > 1", 20, "write `and`"),
+        ("mvoe any x: x' < x", 1, "did you mean `move`?"),
+        ("move eny x: x' < x", 6, "did you mean `any`?"),
+        ("move any x x' < x", 12, "expected `:`"),
+        ("move any x: x' < x adn x > 1", 20, "did you mean `and`?"),
+        ("move any x: x' < limt", 18, "did you mean `limit`?"),
+        ("move any x: x' < 2x", 18, "`2 * x`"),
+        ("move any x: x' < 0.5", 18, "not a whole number"),
+        ("move any x: (x' < x", 20, "expected `)`"),
+        ("move any x: x' < x spend spacial", 26, "did you mean `special`?"),
+        ("move any x, x: x' < x", 13, "named twice"),
+        ("move any x: x' < limit'", 18, "takes no prime"),
+        ("require distinkt(heaps)", 9, "did you mean `distinct`?"),
+        ("require special > 0", 9, "`mine(special)`"),
+        ("require sum(heaps') > 0", 9, "remove the `'`"),
+        ("require heaps[0] > 0", 9, "`heaps row`"),
+        ("require heaps > 0", 9, "a list, not a number"),
+        ("param limit = 1", 7, "also declared on line 2"),
+        ("param size = len(heaps)", 14, "must be a constant"),
+        ("param size = 1 // 0", 1, "division by zero"),
+        ("token pass shraed", 12, "did you mean `shared`?"),
+        ("require sum(heaps) XOR 1", 20, "write `^`"),
+        ("require sorted(heaps) > 0", 9, "`sorted(heaps)[0]`"),
+        ("require xor_mod(heaps) > 0", 9, "`xor_mod(3, heaps)`"),
+        ("require next(h for h in heaps) > 0", 9, "have no order"),
+        ("require next(heaps[i] for i in range(len(heaps))) > 0", 9, "have no order"),
+        ("require all(heaps[i] == sorted(heaps)[i] for i in range(len(heaps)))", 39, "no order"),
+        ("param isqrt = isqrt(4)", 15, "hides the function"),
+        ("split x into y, z and w: y + z == x", 23, "and any w"),
+        ("split x into limit of y: y < x", 20, "`into 3 heaps of y`"),
+        ("split x into y, z: x' < x", 20, "takes no prime"),
+        ("split x into y, z and any y: y' < x", 14, "named twice"),
+        ("heaps a", 1, "already declared"),
+    ] {
+        let source =
+            format!("heaps any\nparam limit = 3\ntoken special each\n{statement}\nmove False");
+        let error = Game::from_rules(&source).unwrap_err();
+        let place = error.place().unwrap();
+        assert_eq!(
+            (error.kind(), place.line, place.column),
+            (ErrorKind::BadInput, 4, column),
+            "{error}"
+        );
+        assert!(error.to_string().contains(advice), "{statement}: {error}");
+    }
+}
+
+#[test]
+fn files_from_any_editor_read_alike() {
+    let clean = game("nim3");
+    for source in [
+        "\u{feff}# Nim 3\r\nheaps any\r\nrequire distinct(heaps)\r\nmove any x: x' < x\r\n\u{1a}",
+        "# Nim 3\r  heaps\tany\r\rrequire\u{a0}distinct( heaps ) # why\rmove any x:x'<x",
+    ] {
+        let saved = Game::from_rules(source).unwrap();
+        assert_eq!(saved.title(), "Nim 3");
+        assert_eq!(
+            saved.ground(3).unwrap().moves[0].legal(),
+            clean.ground(3).unwrap().moves[0].legal()
+        );
+    }
+}
+
+#[test]
+fn rules_that_would_unroll_for_ever_are_refused() {
+    let doubling = (0..40).fold("a".to_string(), |inner, _| format!("({inner} or 2)"));
+    let loops = "for i in range(1000): for j in range(1000): a' == a - i - j - 1";
+    for (rules, heaps) in [
+        (format!("heaps a; move a' < {doubling}"), 1),
+        (format!("heaps a; move {loops}"), 1),
+        ("heaps any; move any 1..30 x: x' < x".into(), 30),
+    ] {
+        assert_eq!(game(&rules).ground(heaps).unwrap_err().kind(), ErrorKind::Limit, "{rules}");
+    }
+}
+
+#[test]
+fn the_least_number_of_chosen_heaps_may_be_computed() {
+    let game = game("heaps any; move any len(heaps) // 2..len(heaps) // 2 x: x' == x - 1");
+    let position = game.position([1, 2, 3, 4]).unwrap();
+    assert_eq!(position.moves(100, &crate::Limits::default()).unwrap().len(), 6);
+}
+
+/// Whatever is read must also unroll, warn and print without a panic, and errors need a true place.
+#[test]
+fn damaged_rules_are_read_or_refused_with_a_place() {
+    let pieces: Vec<&str> = "( ) [ ] { } , : ' ** ^ & | ~ - .. == < 0 2 10 1e9 0X x y k é # and or not if \
+        else for in any into heaps of sorted( next( xor_mod( isqrt( range( pairs( reverse=True spend"
+        .split_whitespace()
+        .collect();
+    let mut texts: Vec<String> = Game::catalogue().map(|it| it.rules().into()).collect();
+    texts.push(include_str!("../../../../examples/games/lasker-twice.game").into());
+    texts.push(include_str!("../../../../examples/games/equal-heaps.game").into());
+    let (mut rng, mut read) = (fastrand::Rng::with_seed(1), 0);
+    for _ in 0..4000 {
+        let text = match rng.bool() {
+            true => texts[rng.usize(..texts.len())].clone(),
+            false => format!("heaps a, b, c\nmove a' < {}", random_expression(&mut rng, 2)),
+        };
+        let mut words: Vec<&str> = text.split_inclusive([' ', '(', ')', '\n']).collect();
+        for _ in 0..rng.usize(1..3) {
+            let at = words.len() - 1 - rng.usize(..words.len().min(30));
+            match rng.u8(..3) {
+                0 => words[at] = "",
+                1 => words[at] = pieces[rng.usize(..pieces.len())],
+                _ => words.insert(at, pieces[rng.usize(..pieces.len())]),
+            }
+        }
+        let text = words.concat();
+        let places = match Game::from_rules(&text) {
+            Ok(game) => {
+                read += 1;
+                for expr in game.setup.rules.moves.iter().map(|stated| &stated.rule.condition) {
+                    let reprinted =
+                        super::parse_claim(&expr.to_string(), |it, _| Ok(it.to_string()));
+                    assert_eq!(reprinted, Ok(expr.to_string()), "{text}");
+                }
+                let refusal = game.ground(game.heap_count().unwrap_or(2)).err();
+                let warned = game.warnings().into_iter().map(|it| it.place().unwrap().clone());
+                warned.chain(refusal.and_then(|error| error.place().cloned())).collect()
+            }
+            Err(error) => Vec::from_iter(error.place().cloned()),
+        };
+        for place in places {
+            assert_eq!(text.lines().nth(place.line - 1), Some(&place.text[..]), "{text}");
+            assert!(place.column + place.length <= place.text.chars().count() + 2, "{text}");
+        }
+    }
+    assert!(read > 200, "{read}");
+}

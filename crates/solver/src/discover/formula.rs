@@ -1,0 +1,58 @@
+//! Has formulas fitted, and gives the fitter the prover's counterexamples.
+
+use bouton_engines::plan::effort::SECOND;
+use bouton_finders::fit::{self, Fitted, Oracle, Space};
+use bouton_finders::proof::Solution;
+use bouton_rules::budget::Budget;
+use bouton_rules::rules::syntax::Expr;
+use bouton_rules::term::Term;
+use bouton_rules::{Position, Result};
+
+/// A short claim that is proved equal to the solution, if one turns up within `effort` steps.
+pub(super) fn of_solution(
+    space: &Space,
+    solution: &Solution,
+    effort: u64,
+    budget: &Budget,
+) -> Result<Option<Expr>> {
+    let mut seeds = Vec::new();
+    for claim in [Term::TRUE, Term::FALSE] {
+        seeds.extend(solution.counterexample(&claim, budget)?);
+    }
+    let oracle: Oracle = Box::new(|point| match space.subject().nim_heap() {
+        None => solution.is_lost(point).map(|lost| (!lost).into()),
+        Some(nim_heap) => {
+            let mut point = point.to_vec();
+            point.insert(space.heaps + nim_heap, 0.into());
+            // If the budget has run out, the fitter's own next step says so.
+            solution.value(&point, budget).ok()??.try_into().ok().filter(|&it| it < 1 << 48)
+        }
+    });
+    let check = |claim: &Expr| {
+        let term = space.subject().claim_of(claim, space.heaps)?.term;
+        Ok(solution.counterexample(&term, &budget.share(2 * SECOND))?.map_or(Ok(()), Err))
+    };
+    let found = fit::to_oracle(space, (oracle, &seeds), effort, budget, check)?;
+    Ok(found.and_then(|fitted| fitted.proof.map(|()| fitted.claim)))
+}
+
+/// A claim that fits a table, with its proof if `proving` steps were enough for one.
+pub(super) fn of_table(
+    space: &Space,
+    proving: u64,
+    budget: &Budget,
+) -> Result<Option<Fitted<Solution>>> {
+    let check = |claim: &Expr| confirm(space, claim, &budget.share(proving));
+    fit::to_tables(std::slice::from_ref(space), SECOND, budget, check)
+}
+
+/// Proves a claim, or finds a position where it is wrong.
+pub(super) fn confirm(
+    space: &Space,
+    claim: &Expr,
+    budget: &Budget,
+) -> Result<Result<Solution, Position>> {
+    let game = space.subject();
+    let term = game.claim_of(claim, space.heaps)?.term;
+    Solution::confirm(game, space.heaps, space.given.as_deref(), &term, budget)
+}

@@ -1,0 +1,165 @@
+//! A line of text above the positions: is it a title, or does it name the columns?
+
+use super::cells::{Splitter, cells_of, delimiter};
+use super::columns::{Columns, Role, finder, is_beside_heaps, is_one_heap, words};
+use super::list::MAX_HEAPS;
+use super::record::Record;
+use bouton_rules::number::written::is_digits;
+use bouton_rules::words::{listed, quoted};
+use bouton_rules::{Error, Game, Result};
+
+pub(super) struct Header {
+    pub text: String,
+    pub names: Vec<String>,
+    pub columns: Columns,
+    pub splitter: Splitter,
+    /// The user said which columns to read.
+    pub is_chosen: bool,
+    /// Each row is in quotes as a whole: a spreadsheet saves it so if it never split the rows.
+    pub is_wrapped: bool,
+    /// R and pandas indent the header, and print each row's name in that room. Until the first row
+    /// has settled it, this says only that there is such room.
+    pub has_row_names: bool,
+}
+
+impl Header {
+    pub fn new(text: &str, game: &Game) -> Self {
+        let mut names = cells_of(text);
+        let mut between = delimiter(text);
+        let is_wrapped = matches!(&names[..], [only] if delimiter(only) != ' ');
+        if is_wrapped {
+            (between, names) = (delimiter(&names[0]), cells_of(&names[0]));
+        }
+        if between == ' ' && !text.starts_with('"') {
+            // `Heap 1 Heap 2` has two names.
+            names.dedup_by(|word, name| {
+                is_digits(word) && {
+                    name.extend([" ", word]);
+                    true
+                }
+            });
+        }
+        let splitter = Splitter::new(if names.len() == 1 { ',' } else { between });
+        let columns = Columns::by_names(&names, game);
+        let (text, is_chosen, has_row_names) = (text.into(), false, false);
+        Self { text, names, columns, splitter, is_chosen, is_wrapped, has_row_names }
+    }
+
+    /// The header with these columns to be read, if it has them all.
+    pub fn choosing(self, wanted: &[String], game: &Game) -> Option<Self> {
+        let picked = wanted.iter().map(String::as_str).map(finder(&self.names));
+        let columns = Columns::chosen(picked.collect::<Option<_>>()?, &self.names, game);
+        Some(Self { columns, is_chosen: true, ..self })
+    }
+
+    /// For columns that were chosen by their numbers, from 1, in a table with this row.
+    pub fn numbered(wanted: &[String], row: &str, game: &Game) -> Option<Self> {
+        let column = |word: &String| word.parse::<usize>().ok()?.checked_sub(1);
+        let picked = wanted.iter().map(|word| column(word).filter(|&column| column < MAX_HEAPS));
+        Some(Self {
+            text: String::new(),
+            names: vec![],
+            columns: Columns::chosen(picked.collect::<Option<_>>()?, &[], game),
+            splitter: Splitter::new(delimiter(row)),
+            is_chosen: true,
+            is_wrapped: false,
+            has_row_names: false,
+        })
+    }
+
+    /// Whether it names two or more columns, among them the heaps, and is no sentence.
+    pub fn is_clear(&self) -> bool {
+        let Columns { heaps_are_named, others_are_named, .. } = self.columns;
+        let is_table = self.splitter.delimiter != ' ' || others_are_named;
+        self.is_chosen || (self.names.len() > 1 && heaps_are_named && is_table)
+    }
+
+    pub fn names_one_heap(&self, game: &Game) -> bool {
+        matches!(&self.names[..], [only] if is_one_heap(only, game))
+    }
+
+    pub fn settle_row_names(&mut self, first_row: &Record) {
+        let is_wider = |cells: Vec<String>| cells.len() == self.names.len() + 1;
+        self.has_row_names &= self.splitter.delimiter == ' '
+            && !first_row.is_indented()
+            && self.splitter.split(first_row.text()).is_ok_and(is_wider);
+    }
+
+    /// Whether this names the columns of a table that starts with `row`.
+    pub fn governs(&mut self, row: &str, game: &Game) -> bool {
+        let Columns { ref heaps, heaps_are_named, others_are_named, .. } = self.columns;
+        let (names, delimiter) = (&self.names, self.splitter.delimiter);
+        let one_heap = matches!(heaps[..], [only] if is_one_heap(&names[only], game));
+        if self.is_chosen || names.len() < 2 {
+            return self.is_chosen || one_heap;
+        }
+        if delimiter == ' ' && !self.text.starts_with('"') {
+            let several = heaps_are_named && heaps.len() > 1;
+            let is_short = |name: &String| name.len() == 1 || is_beside_heaps(name);
+            let is_likely = several
+                || (one_heap && others_are_named)
+                || ["id", "#"].contains(&names[0].to_lowercase().as_str())
+                || (!heaps.is_empty() && names.iter().all(is_short));
+            let width = names.len() + usize::from(self.has_row_names);
+            let fits = self.splitter.split(row).is_ok_and(|cells| cells.len() == width);
+            return (several && others_are_named) || (is_likely && fits);
+        }
+        let spaced = format!("{delimiter} ");
+        let has_phrase = names.iter().any(|name| words(name).len() > 1);
+        let is_sentence = self.text.contains(&spaced) && (has_phrase || !row.contains(&spaced));
+        let says_nothing = !heaps_are_named && self.columns.are_all_heaps();
+        !(says_nothing && (is_sentence || !row.contains(delimiter)))
+    }
+
+    /// Whether a comment may as well be a row whose label starts with `#`.
+    pub fn could_label(&mut self, comment: &str) -> bool {
+        let is_labelled = self.columns.roles.first().is_some_and(|role| *role != Role::Heap);
+        let fits = |cells: Vec<String>| cells.len() == self.columns.roles.len();
+        is_labelled
+            && comment.strip_prefix('#').is_some_and(|it| it.starts_with(char::is_alphanumeric))
+            && self.splitter.delimiter != ' '
+            && self.splitter.split(comment).is_ok_and(fits)
+    }
+
+    /// How it is read, to follow "is read as a heading".
+    pub fn remark(&self) -> String {
+        let heaps = self.columns.heaps.iter().take(12).map(|&column| self.column(column));
+        let settings = (0..self.names.len()).filter(|&it| self.columns.roles[it] == Role::Setting);
+        let settings: String =
+            settings.map(|it| format!("; {} is set too", self.column(it))).collect();
+        match listed(&heaps.collect::<Vec<_>>()) {
+            heaps if heaps.is_empty() || self.columns.are_all_heaps() => String::new(),
+            heaps => format!(", with the heaps under {heaps}{settings}"),
+        }
+    }
+
+    /// A column's name in quotes, or else its number.
+    pub fn column(&self, column: usize) -> String {
+        let name = self.names.get(column).filter(|name| !name.is_empty());
+        name.map_or_else(|| (column + 1).to_string(), |name| quoted(name))
+    }
+
+    pub fn lacks(header: Option<&Self>, wanted: &[String]) -> Error {
+        let names = header.map_or(&[][..], |header| &header.names);
+        let find = finder(names);
+        let missing = wanted.iter().find(|name| find(name).is_none()).map_or("", String::as_str);
+        let shown: Vec<String> = names.iter().take(12).map(|name| quoted(name)).collect();
+        let error = Error::bad_input(format!("no single column is named {}", quoted(missing)));
+        error.with_help(match header {
+            Some(_) => format!("the header has {}", listed(&shown)),
+            None => "the file has no header, so number the columns, as in `--columns 2,3`".into(),
+        })
+    }
+}
+
+/// Refuses a list of columns that no file could satisfy.
+pub(super) fn check_choice(wanted: &[String]) -> Result<()> {
+    let mut seen = rustc_hash::FxHashSet::default();
+    match wanted.iter().find(|name| name.is_empty() || !seen.insert(*name)) {
+        Some(name) if !name.is_empty() => {
+            Err(Error::bad_input(format!("the column {} is named twice", quoted(name))))
+        }
+        None if !wanted.is_empty() => Ok(()),
+        _ => Err(Error::bad_input("a column's name is missing")),
+    }
+}

@@ -1,0 +1,138 @@
+//! A position with its own parameters, as in `k=3 10`, and sums of such positions.
+
+use std::io;
+
+use rustc_hash::FxHashMap;
+
+use super::list::{check_length, is_separator, list};
+use bouton_rules::number::written::{integer, number};
+use bouton_rules::words::{quoted, unknown_name};
+use bouton_rules::{Error, Game, Position, Result, Warning};
+
+/// Gives the text of the rule file with this path.
+pub type RuleFiles = fn(&str) -> io::Result<String>;
+
+/// More games than one file is likely to name, and few enough to keep.
+const MAX_KEPT_GAMES: usize = 256;
+
+/// Reads a position: [`typed`](super::typed) heaps, after any values of its own for the game's
+/// parameters, states or tokens.
+///
+/// ```
+/// let game = bouton::Game::named("moore")?;
+/// let (position, warnings) = bouton::input::position(&game, "k=3 10 1e3")?;
+/// assert_eq!(position.to_string(), "10 1000");
+/// assert_eq!(position.game().params(), [("k", "3".into())]);
+/// assert!(warnings.is_empty());
+/// # Ok::<(), bouton::Error>(())
+/// ```
+pub fn position(game: &Game, text: &str) -> Result<(Position, Vec<Warning>)> {
+    check_length(text)?;
+    read_position(game, text, false)
+}
+
+pub(super) fn read_position(
+    game: &Game,
+    mut text: &str,
+    separator_is_known: bool,
+) -> Result<(Position, Vec<Warning>)> {
+    let mut game = game.clone();
+    while let (word, rest) = first_word(text)
+        && let Some((name, value)) = word.split_once('=').filter(|(name, _)| !name.is_empty())
+    {
+        (game, text) = (with_setting(&game, name, value.trim_end_matches([',', ';']))?, rest);
+    }
+    let typed = list(text, game.heap_count(), separator_is_known).map_err(|error| {
+        match text.contains('=') {
+            true => {
+                error.with_help("a value such as `k=3` is one word, and comes before the heaps")
+            }
+            false => error,
+        }
+    })?;
+    Ok((game.position(typed.heaps)?, typed.warnings))
+}
+
+pub(super) fn first_word(text: &str) -> (&str, &str) {
+    let text = text.trim_start();
+    text.split_at(text.find(char::is_whitespace).unwrap_or(text.len()))
+}
+
+pub(super) fn is_setting(game: &Game, name: &str) -> bool {
+    let setup = &game.setup;
+    setup.rules.param(name).or(setup.rules.state(name)).is_some()
+        || setup.tokens.iter().any(|token| *token.name == *name)
+}
+
+pub(super) fn with_setting(game: &Game, name: &str, value: &str) -> Result<Game> {
+    let rules = &game.setup.rules;
+    let in_value = |error: Error| error.about(format!("the value of {}", quoted(name)));
+    if rules.param(name).is_some() {
+        game.with_param(name, integer(value).map_err(in_value)?)
+    } else if rules.state(name).is_some() {
+        game.with_state(name, number(value).map_err(in_value)?)
+    } else if is_setting(game, name) {
+        let count = |uses| Ok(number(uses).map_err(in_value)?.to_u64().unwrap_or(u64::MAX));
+        game.with_token(name, &value.split(',').map(count).collect::<Result<Vec<_>>>()?)
+    } else {
+        Err(unknown_name("parameter", name, game.params().into_iter().map(|(name, _)| name)))
+    }
+}
+
+/// The parts of a sum, which a `+` with a space on each side separates.
+pub(super) fn split_sum(text: &str) -> Vec<&str> {
+    let is_apart = |&at: &usize| {
+        text[..at].ends_with(char::is_whitespace) && text[at + 1..].starts_with(char::is_whitespace)
+    };
+    let (mut parts, mut start) = (Vec::new(), 0);
+    for at in text.match_indices('+').map(|(at, _)| at).filter(is_apart) {
+        parts.push(&text[std::mem::replace(&mut start, at + 1)..at]);
+    }
+    parts.push(&text[start..]);
+    parts
+}
+
+/// The games that parts may name.
+pub(super) struct Games {
+    /// The one for a part that names none.
+    pub own: Game,
+    pub files: Option<RuleFiles>,
+    kept: FxHashMap<String, Game>,
+}
+
+impl Games {
+    pub fn new(own: &Game) -> Self {
+        Self { own: own.clone(), files: None, kept: FxHashMap::default() }
+    }
+
+    pub fn named(&mut self, name: &str) -> Result<Game> {
+        if let Some(game) = self.kept.get(name).or((name == self.own.name()).then_some(&self.own)) {
+            return Ok(game.clone());
+        }
+        let game = match self.files.filter(|_| name.to_lowercase().ends_with(".game")) {
+            Some(read) => {
+                let unreadable = |error| Error::bad_input(format!("cannot read it: {error}"));
+                let game = read(name).map_err(unreadable).and_then(|it| Game::from_rules(&it));
+                game.map_err(|error| error.about(quoted(name)))?.with_name(name)
+            }
+            None => Game::named(name)?,
+        };
+        if self.kept.len() < MAX_KEPT_GAMES {
+            self.kept.insert(name.into(), game.clone());
+        }
+        Ok(game)
+    }
+
+    /// Reads `kayles 7`, `k=3 10` or `10`.
+    pub fn part(&mut self, text: &str, warnings: &mut Vec<Warning>) -> Result<Position> {
+        let (word, rest) = first_word(text);
+        let is_name = !word.contains('=')
+            && !word.starts_with(is_separator)
+            && (word.starts_with(char::is_alphabetic) || word.ends_with(".game"));
+        let (game, text) =
+            if is_name { (self.named(word)?, rest) } else { (self.own.clone(), text) };
+        let (position, own_warnings) = read_position(&game, text, false)?;
+        warnings.extend(own_warnings);
+        Ok(position)
+    }
+}

@@ -1,0 +1,85 @@
+use super::summary;
+use crate::input::{Cases, Layout, Rows};
+use bouton_rules::Game;
+use bouton_rules::testing::game;
+
+fn interval() -> Game {
+    Game::from_rules("param l = 1\nparam r = 2\nheaps any\nmove any x: l <= x - x' <= r").unwrap()
+}
+
+fn read(game: &Game, layout: &str, input: &str) -> String {
+    summary(Cases::new(input.as_bytes(), Layout::new(layout, game, None).unwrap()))
+}
+
+#[test]
+fn a_layout_names_the_numbers() {
+    for (game, layout, input, expected) in [
+        (game("nim"), "tests n heaps[n]", "2\n3\n1 2\n3 1 7\n", "1 2 3 / 7"),
+        (game("nim"), "heaps[2]", "1 2 3\r\n4", "1 2 / 3 4"),
+        (game("nim"), "_ b a _", "-9 1 2 9", "2 1"),
+        (game("nim"), "tests heaps[1]", "0", ""),
+        (game("wythoff"), "tests b a", "1 3 5", "5 3"),
+        (game("moore"), "n sum[n] a k", "2 5 3 6 4", "moore k=3 5 + moore k=4 6"),
+        (game("moore"), "k sum[2] n heaps[n]", "3 1 5 2 6 7", "moore k=3 5 + moore k=3 6 7"),
+        (game("nim"), "n sum[n] a", "0 1 7", "error: the sum has no part / 7"),
+        (game("fibonacci"), "limit n", "4 18", "limit=4 18"),
+        (interval(), "n l r heaps[n]", "1 2 5 9\n2 3 3 7 8", "l=2 r=5 9 / l=3 r=3 7 8"),
+        (game("kayles"), "heaps[1] + moore k heaps[k]", "7 2 3 4", "kayles 7 + moore k=2 3 4"),
+    ] {
+        assert_eq!(read(&game, layout, input), expected, "{layout}");
+    }
+}
+
+#[test]
+fn input_that_does_not_fit_its_layout_gets_an_error_in_its_place() {
+    for (input, expected) in [
+        ("2 2 3 x 1 7", "error: `x` is not a number / 7"),
+        ("2 0 1 7", "error: a position needs at least one heap / 7"),
+        ("2 x 3 1 7", "error: the count `n`: `x` is not a number"),
+        ("2 1 7", "7 / error: the input ends after 1 of 2 tests"),
+        ("1 1 7 8", "7 / error: the input goes on after test 1, the last"),
+        ("1 3 7 8", "error: the input ends where `heaps[n]` should be"),
+        ("1 1e30 7", "error: a position takes at most 4000000 heaps"),
+        ("", "error: the input ends where `tests` should be"),
+    ] {
+        assert_eq!(read(&game("nim"), "tests n heaps[n]", input), expected, "{input}");
+    }
+}
+
+#[test]
+fn a_layout_that_cannot_be_meant_is_refused_or_doubted() {
+    for (name, layout, cause) in [
+        ("nim", "tests n", "no heap is read"),
+        ("nim", "heaps[n] n", "read before it"),
+        ("nim", "n n heaps[n]", "twice"),
+        ("nim", "n tests heaps[n]", "first"),
+        ("nim", "a sum[2] b", "before the heaps"),
+        ("nim", "n a[n]", "neither"),
+        ("wythoff", "a", "`b` is not read"),
+        ("wythoff", "a heaps[1]", "both"),
+    ] {
+        let error = Layout::new(layout, &game(name), None).unwrap_err();
+        assert!(error.message().contains(cause), "{layout}: {error}");
+    }
+    let warnings = |layout| Layout::new(layout, &interval(), None).unwrap().warnings().len();
+    let layouts = ["n L R heaps[n]", "t n l r heaps[n]", "id n l r heaps[n]", "_ n heaps[n]"];
+    assert_eq!(layouts.map(warnings), [1, 1, 0, 0]);
+}
+
+#[test]
+fn a_contest_input_without_a_layout_is_noticed() {
+    for (file, layout) in [
+        ("3 1 2 3\n2 5 5", Some("\"n heaps[n]\"")),
+        ("2\n3 1 2 3\n2 5 5", Some("\"tests n heaps[n]\"")),
+        ("2\n3\n1 2 3\n1\n5", Some("\"tests n heaps[n]\"")),
+        ("3\n1 2 3", Some("\"n heaps[n]\"")),
+        ("3 1 2 3\n3 5 5", None),
+        ("2 3 5", None),
+    ] {
+        let mut rows = Rows::new(file.as_bytes(), &game("nim"));
+        rows.by_ref().for_each(drop);
+        let advice = rows.warnings().pop().map(|warning| warning.to_string());
+        assert_eq!(advice.is_some(), layout.is_some(), "{file}");
+        assert!(advice.unwrap_or_default().contains(layout.unwrap_or_default()), "{file}");
+    }
+}

@@ -1,0 +1,127 @@
+//! The computer's choice of a move.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+use std::ops::ControlFlow::{Break, Continue};
+
+use fastrand::Rng;
+
+use crate::Solver;
+use bouton_rules::budget::Budget;
+use bouton_rules::engine::Question;
+use bouton_rules::ground::GroundMove;
+use bouton_rules::number::Int;
+use bouton_rules::term::{Interval, Slots};
+use bouton_rules::{Move, Position, Result};
+
+/// How many moves are listed to choose from, and how many of them are weighed when it is lost.
+const LISTED: usize = 400;
+const WEIGHED: usize = 24;
+const WEIGHING_STEPS: u64 = 300_000_000;
+
+/// How well the computer plays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Level {
+    /// Thinks on one move in four, and otherwise moves at random.
+    Easy,
+    /// Thinks on three moves in four.
+    Medium,
+    /// Wins every won position.
+    Perfect,
+}
+
+/// The computer's move, or none if the game is over. The same position and seed give the same move.
+///
+/// From a lost position it resists: it avoids losing at once, keeps its tokens, leaves the opponent
+/// as few winning moves as it can, and takes little.
+pub fn choose_move(
+    solver: &mut Solver,
+    position: &Position,
+    level: Level,
+    seed: u64,
+) -> Result<Option<Move>> {
+    let budget = solver.budget();
+    #[allow(clippy::unnecessary_cast, reason = "a word has 32 bits in a browser, and else 64")]
+    let low_bits =
+        |number: &Int| number.as_sign_words().1.first().map_or(0, |&word| u64::from(word as u32));
+    let mixed = position
+        .coordinates()
+        .iter()
+        .fold(seed, |mixed, n| Rng::with_seed(mixed).u64(..) ^ low_bits(n));
+    let mut rng = Rng::with_seed(mixed);
+    let thinks = match level {
+        Level::Easy => rng.u8(..4) < 1,
+        Level::Medium => rng.u8(..4) < 3,
+        Level::Perfect => true,
+    };
+    if !thinks {
+        // Even a beginner does not throw a token away on a whim.
+        let (plain, spending): (Vec<_>, Vec<_>) =
+            candidates(position, &budget)?.into_iter().partition(|it| it.spend.is_none());
+        return Ok(rng.choice(if plain.is_empty() { spending } else { plain }));
+    }
+    let finding = solver.ask(&Question { position, max_moves: 8, target: None }, &budget)?;
+    if !finding.lost {
+        return Ok(finding
+            .moves
+            .into_iter()
+            .min_by_key(|found| (found.spend.is_some(), Reverse(taken(found)))));
+    }
+    let mut moves = candidates(position, &budget)?;
+    rng.shuffle(&mut moves);
+    moves.sort_by_cached_key(|found| (found.spend.is_some(), taken(found)));
+    moves.truncate(WEIGHED);
+    let share = budget.share(WEIGHING_STEPS);
+    let mut best: Option<((bool, bool, usize), Move)> = None;
+    for found in moves {
+        let (ends, replies) = match openings(solver, &position.after(&found), &share) {
+            Err(error) if error.is_limit() => (false, usize::MAX),
+            weighed => weighed?,
+        };
+        let badness = (ends, found.spend.is_some(), replies);
+        if best.as_ref().is_none_or(|(least, _)| badness < *least) {
+            best = Some((badness, found));
+        }
+    }
+    Ok(best.map(|(_, found)| found))
+}
+
+fn taken(found: &Move) -> Int {
+    found.changes.iter().map(|change| change.taken()).sum()
+}
+
+/// Whether the opponent can win here at once, and how many winning moves they have.
+fn openings(solver: &mut Solver, position: &Position, budget: &Budget) -> Result<(bool, usize)> {
+    budget.spend(0)?;
+    let replies = solver.ask(&Question { position, max_moves: 8, target: None }, budget)?.moves;
+    let mut ends = replies.is_empty();
+    for reply in &replies {
+        ends |= position.after(reply).moves_where(1, budget, |_| Ok(true))?.is_empty();
+    }
+    Ok((ends, replies.len()))
+}
+
+/// All moves if they are few; otherwise small ones first, which a list from 0 up would never reach.
+fn candidates(position: &Position, budget: &Budget) -> Result<Vec<Move>> {
+    let mut moves = BTreeSet::new();
+    for reach in [Some(1), Some(4), None] {
+        let restrict = |rule: &GroundMove, bounds: &mut Slots<Interval>| {
+            for (&heap, reach) in rule
+                .changes
+                .iter()
+                .filter(|&&c| c < position.heaps.len())
+                .zip(reach.into_iter().cycle())
+            {
+                bounds.next[heap].low =
+                    Some((&position.heaps[heap] - Int::from(reach)).max(Int::ZERO));
+            }
+            reach.is_none() || !rule.is_split()
+        };
+        position.visit_some_moves(budget, restrict, |found| {
+            moves.insert(found);
+            Ok(if moves.len() < LISTED { Continue(()) } else { Break(()) })
+        })?;
+    }
+    Ok(moves.into_iter().collect())
+}

@@ -1,0 +1,111 @@
+//! Puts a position to the engines, in the order of the plan.
+
+use super::Solver;
+use bouton_engines::plan::{Plan, PositionFacts, Solving, effort};
+use bouton_engines::theorem;
+use bouton_rules::budget::Budget;
+use bouton_rules::engine::{Engine, Finding, Question};
+use bouton_rules::number::Int;
+use bouton_rules::{Error, Position, Result};
+
+/// Whose refusal says most about a position, where no modest raise of a limit would lift any.
+const TELLING: [Solving; 7] = [
+    Solving::Theorem,
+    Solving::Reduction,
+    Solving::Quotient,
+    Solving::Sequence,
+    Solving::Strip,
+    Solving::Table,
+    Solving::Search,
+];
+
+impl Solver {
+    pub(super) fn try_engines(&mut self, question: &Question, budget: &Budget) -> Result<Finding> {
+        let (position, splits) = (question.position, self.game.setup.rules.splits());
+        let is_open_problem = theorem::of(position).is_some_and(|it| it.is_open_problem(position));
+        let heaps = position.heaps.len();
+        let facts = PositionFacts {
+            is_small: is_small(position),
+            has_state: !self.game.setup.rules.states.is_empty(),
+            is_open_problem,
+            is_misere_sum: self.game.is_misere() && (heaps > 1 || splits),
+            last_move_may_lose: self.game.last_move_may_lose() && (heaps > 1 || splits),
+            needs_values: splits || question.target.is_some(),
+            is_octal: splits && self.sequence.is_octal(position),
+            knows_values: self.values.knows_single_heaps(),
+            heaps,
+            work_limit: budget.work_limit(),
+        };
+        let end = Plan::for_position(facts).run(budget, |step, share| {
+            Ok(self.attempt(step.method, question, share)?.map(|finding| (step.method, finding)))
+        })?;
+        let sought = !is_open_problem && question.target.is_none();
+        match end.map_err(|stops| stops.most_useful(&TELLING, budget)) {
+            Ok((used, finding)) => {
+                self.forget_others(used, budget);
+                Ok(finding)
+            }
+            Err((_, error))
+                if error.shortage().is_some() && question.position.game.setup.grows_for_ever() =>
+            {
+                Err(Error::too_large(error.message())
+                    .with_help("a move can add stones for ever, so no higher limit helps"))
+            }
+            Err((Some(Solving::Strip | Solving::Table | Solving::Search), error))
+                if sought && error.help().is_none() =>
+            {
+                let longer = effort::more_patient_limit(budget.work_limit())
+                    .map(|steps| format!("`--work {steps:.0e}` looks for longer, and "));
+                Err(error.with_help(format!(
+                    "no pattern for all sizes was proved either; {}`discover` says what it finds",
+                    longer.unwrap_or_default()
+                )))
+            }
+            Err((_, error)) => Err(error),
+        }
+    }
+
+    pub(super) fn attempt(
+        &mut self,
+        method: Solving,
+        question: &Question,
+        budget: &Budget,
+    ) -> Result<Option<Finding>> {
+        match method {
+            Solving::Theorem => theorem::solve(question, budget),
+            Solving::Reduction => {
+                self.through_reduced_game(question, |solver, it| solver.ask(it, budget).map(Some))
+            }
+            Solving::Sequence => self.sequence.solve(question, budget),
+            Solving::Quotient => self.quotient.solve(question, budget),
+            Solving::Table => self.table.solve(question, budget),
+            Solving::Strip => self.strip.solve(question, budget),
+            Solving::Values => self.values.solve(question, budget),
+            Solving::Automaton => self.automaton.solve(question, budget),
+            Solving::General => self.general.solve(question, budget),
+            Solving::Search => self.search.solve(question, budget),
+        }
+    }
+
+    /// Each engine keeps within the memory limit; this keeps them within it together.
+    fn forget_others(&mut self, used: Solving, budget: &Budget) {
+        if self.bytes_held() < budget.memory() / 2 {
+            return;
+        }
+        let fresh = Solver::new(&self.game);
+        if used != Solving::Table {
+            self.table.forget();
+        }
+        if used != Solving::Strip {
+            self.strip = fresh.strip;
+        }
+        if used != Solving::Search {
+            self.search = fresh.search;
+        }
+    }
+}
+
+fn is_small(position: &Position) -> bool {
+    let add = |total: u16, heap: &Int| total.checked_add(heap.try_into().ok()?);
+    position.heaps.iter().try_fold(0, add).is_some_and(|total| total < 1000)
+}
