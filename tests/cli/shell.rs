@@ -94,10 +94,10 @@ fn a_slurm_task_publishes_its_part_only_if_it_is_whole() {
 }
 
 #[test]
-fn the_scripts_on_the_page_of_commands_run() {
+fn the_scripts_in_the_manual_run() {
     let folder = tempfile::tempdir().unwrap();
-    assert_eq!(printed(".", &script("commands", "--say")), "first\nsecond\n");
-    assert_eq!(printed(&folder, &script("commands", "--against")).matches("stopped").count(), 3);
+    assert_eq!(printed(".", &script("formats", "--say")), "first\nsecond\n");
+    assert_eq!(printed(&folder, &script("solving", "--against")).matches("stopped").count(), 3);
     printed(&folder, &script("commands", "completions"));
     assert!(printed(&folder, "cat .local/share/man/man1/bouton.1").contains(".TH"));
 }

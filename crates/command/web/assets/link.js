@@ -1,4 +1,4 @@
-// The address of a position. People keep links, so format 1 (docs/page.md) must open for ever.
+// The address of a position. People keep links, so format 1 (docs/formats.md) must open for ever.
 
 const VERSION = "1";
 

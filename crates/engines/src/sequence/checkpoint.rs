@@ -1,4 +1,4 @@
-//! Saved values, so that a long sequence can go on later. `docs/one-heap.md` gives the format.
+//! Saved values, so that a long sequence can go on later. `docs/formats.md` gives the format.
 
 use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};

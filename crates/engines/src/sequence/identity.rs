@@ -1,4 +1,4 @@
-//! The text by which a checkpoint names its game. `docs/one-heap.md` gives its form.
+//! The text by which a checkpoint names its game. `docs/formats.md` gives its form.
 //!
 //! The text is read back and compared by meaning, so files outlive changes to the normal form.
 
