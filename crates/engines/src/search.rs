@@ -9,7 +9,8 @@ use dashu_int::UBig;
 use dashu_int::ops::UnsignedAbs;
 use rustc_hash::FxHashMap;
 
-use bouton_rules::budget::{Budget, map_bytes, within_limits};
+use crate::plan::Aside;
+use bouton_rules::budget::{Budget, map_bytes};
 use bouton_rules::engine::{Basis, Engine, Finding, Question};
 use bouton_rules::ground::GroundMove;
 use bouton_rules::number::Int;
@@ -256,9 +257,7 @@ impl Engine for Search {
         // A value takes the whole game tree, so it is a bonus unless it was asked for.
         let value = match (&question.target, position.has_value()) {
             (Some(_), _) => Some(self.value(position, budget)?),
-            (None, true) => within_limits(
-                self.value(position, &budget.share(budget.work_left().min(4 << 30) / 2)),
-            )?,
+            (None, true) => Aside::VALUE.attempt(budget, |share| self.value(position, share))?,
             (None, false) => None,
         };
         let lost = self.is_lost(position, budget)?;

@@ -1,8 +1,11 @@
 //! The one planner: for each kind of question, what is tried, in what order, with how much work.
 //!
 //! The plans are lists of methods and amounts, in `positions`, `tables` and `proofs`. Whoever asks
-//! a question supplies the code of each method, and [`Plan::run`] does the rest.
+//! a question supplies the code of each method, and [`Plan::run`] does the rest. A lone attempt with
+//! a share of the work is an [`Aside`].
 
+mod advice;
+mod aside;
 pub mod effort;
 mod positions;
 mod proofs;
@@ -12,6 +15,7 @@ mod tables;
 mod tests;
 mod theorems;
 
+pub use aside::Aside;
 pub use positions::{PositionFacts, Solving};
 pub use proofs::{Deciding, Discovering, DiscoveryFacts, Extending, Seeking};
 pub use stops::Stops;
@@ -86,10 +90,11 @@ pub struct Plan<M> {
 }
 
 impl<M: Method> Plan<M> {
-    /// Of the steps, those whose condition holds.
-    fn new<const N: usize>(goal: &'static str, steps: [(bool, Step<M>); N]) -> Self {
-        let mut kept = Vec::with_capacity(N);
-        kept.extend(steps.into_iter().filter_map(|(wanted, step)| wanted.then_some(step)));
+    /// Of the steps, those whose condition holds. A method may recur with a larger share.
+    fn new(goal: &'static str, steps: impl IntoIterator<Item = (bool, Step<M>)>) -> Self {
+        let steps = steps.into_iter();
+        let mut kept = Vec::with_capacity(steps.size_hint().0);
+        kept.extend(steps.filter_map(|(wanted, step)| wanted.then_some(step)));
         Self { goal, steps: kept }
     }
 

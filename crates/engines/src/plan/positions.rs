@@ -2,7 +2,7 @@
 
 use super::Role::{Attempt, Estimate, Last, Trial};
 use super::effort::{EXTRA, FULL, SECOND, UTMOST, patience, scaled};
-use super::{Method, Plan, Step};
+use super::{Aside, Method, Plan, Step};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Solving {
@@ -62,6 +62,11 @@ pub struct PositionFacts {
 
 /// With more heaps, learning an automaton takes longer than fitting a formula, and often fails.
 pub(super) const FEW_HEAPS: usize = 4;
+
+impl Aside {
+    /// Where only the winner is asked for, which a search may find far sooner.
+    pub const VALUE: Self = Self::new("find the value too", 2 * SECOND).or_one_part_in(2);
+}
 
 impl Plan<Solving> {
     pub fn for_position(facts: PositionFacts) -> Self {

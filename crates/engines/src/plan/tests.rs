@@ -85,3 +85,15 @@ fn a_job_that_was_expected_to_fit_may_run_over() {
     step.spend(3000).unwrap();
     assert!(step.spend(3000).is_err());
 }
+
+#[test]
+fn an_aside_keeps_to_its_amount_and_leaves_the_rest() {
+    let budget = Budget::new(&Limits::default().with_work(1000));
+    let left = |share: &Budget| Ok(share.work_left());
+    assert_eq!(Aside::new("look", 800).or_one_part_in(2).run(&budget, left), Ok(500));
+    let mut aside = Aside::new("look", 100);
+    assert_eq!(aside.attempt(&budget, |share| share.spend(101)), Ok(None));
+    aside.draw(&budget, |share| share.spend(30)).unwrap();
+    budget.spend(500).unwrap();
+    assert_eq!(aside.draw(&budget, left), Ok(70));
+}

@@ -7,15 +7,13 @@ use std::collections::BTreeSet;
 use super::attempt::{Attempt, covers};
 use super::sizes::{Sizes, one_of};
 use super::splits;
-use bouton_rules::budget::{Budget, within_limits};
+use bouton_engines::plan::Aside;
+use bouton_rules::budget::Budget;
 use bouton_rules::game::Change;
 use bouton_rules::ground::GroundMove;
 use bouton_rules::term::{Term, Var, may_hold};
 use bouton_rules::words::{brief, counted, listed};
 use bouton_rules::{Move, Position, Result};
-
-/// A twentieth of a second: the player is waiting, and a vaguer sentence is still true.
-const ADVICE_STEPS: u64 = 50_000_000;
 
 pub(super) fn objection(attempt: &Attempt, position: &Position, budget: &Budget) -> Result<String> {
     let changes = attempt.changes(position);
@@ -23,9 +21,9 @@ pub(super) fn objection(attempt: &Attempt, position: &Position, budget: &Budget)
         return Ok("a move has to change something".into());
     }
     let next = position.after(&position.make_move(changes.clone(), None));
-    let budget = &budget.share(ADVICE_STEPS);
-    let reason =
-        within_limits(Illegal { attempt, position, changes, next: &next, budget }.reason())?;
+    let reason = Aside::OBJECTION.attempt(budget, |budget| {
+        Illegal { attempt, position, changes, next: &next, budget }.reason()
+    })?;
     Ok(reason.flatten().unwrap_or_else(|| {
         format!("the rules have no such move from {} to {next:#}", position.in_brief())
     }))

@@ -7,6 +7,7 @@ use std::ops::ControlFlow::{Break, Continue};
 use fastrand::Rng;
 
 use crate::Solver;
+use bouton_engines::plan::Aside;
 use bouton_rules::budget::Budget;
 use bouton_rules::engine::Question;
 use bouton_rules::ground::GroundMove;
@@ -17,7 +18,6 @@ use bouton_rules::{Move, Position, Result};
 /// How many moves are listed to choose from, and how many of them are weighed when it is lost.
 const LISTED: usize = 400;
 const WEIGHED: usize = 24;
-const WEIGHING_STEPS: u64 = 300_000_000;
 
 /// How well the computer plays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -72,10 +72,11 @@ pub fn choose_move(
     rng.shuffle(&mut moves);
     moves.sort_by_cached_key(|found| (found.spend.is_some(), taken(found)));
     moves.truncate(WEIGHED);
-    let share = budget.share(WEIGHING_STEPS);
+    let mut weighing = Aside::WEIGHING;
     let mut best: Option<((bool, bool, usize), Move)> = None;
     for found in moves {
-        let (ends, replies) = match openings(solver, &position.after(&found), &share) {
+        let next = position.after(&found);
+        let (ends, replies) = match weighing.draw(&budget, |share| openings(solver, &next, share)) {
             Err(error) if error.is_limit() => (false, usize::MAX),
             weighed => weighed?,
         };
