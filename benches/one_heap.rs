@@ -98,7 +98,7 @@ fn beside_a_plain_loop(set: &str, heap: usize, allowed: impl Fn(usize) -> bool) 
         for amount in amounts.iter().take_while(|&&amount| amount <= size) {
             seen_at[values[size - amount] as usize] = size;
         }
-        values[size] = seen_at.iter().take_while(|&&at| at == size).count() as u32;
+        values[size] = seen_at.iter().take_while(|&&at| at == size).count().try_into().unwrap();
     }
     solve(&line, values[heap], Some(("a plain loop", start.elapsed().as_secs_f64())));
 }

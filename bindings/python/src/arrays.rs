@@ -5,6 +5,7 @@ use std::ops::ControlFlow::{Break, Continue};
 use bouton::{Game, Limits, Shortage};
 use bouton_front::table::{Rows, TableRequest};
 use bouton_front::{Kind, Refusal, Result};
+use bouton_rules::narrow::Narrow;
 use numpy::ndarray::{ArrayD, IxDyn};
 
 const CELL_BYTES: u64 = size_of::<i64>() as u64;
@@ -47,15 +48,15 @@ pub fn shape(request: &TableRequest, game: &Game, limits: &Limits) -> Result<Vec
         return Err(Refusal::new(Kind::Limit, format!("an array has at most {MAX_AXES} axes")));
     }
     let side = request.max.0.to_u64().unwrap_or(u64::MAX).saturating_add(1);
-    match side.saturating_pow(axes as u32).saturating_mul(CELL_BYTES) {
+    match side.saturating_pow(axes.to_u32()).saturating_mul(CELL_BYTES) {
         bytes if bytes > limits.memory() => Err(beyond_memory(Some(bytes))),
-        _ => Ok(vec![side as usize; axes]),
+        _ => Ok(vec![side.to_usize(); axes]),
     }
 }
 
 /// With `any_order`, a row stands for all orders of its heaps.
 pub fn fill(cells: &mut [i64], side: usize, rows: &Rows, any_order: bool) -> Result<()> {
-    let index = |heaps: &[u64]| heaps.iter().fold(0, |index, &heap| index * side + heap as usize);
+    let index = |heaps: &[u64]| heaps.iter().fold(0, |index, &heap| index * side + heap.to_usize());
     // Rows come in the order of their cells, so each cell is written just once.
     let (mut filled, mut all_bits) = (0, 0);
     rows.for_each(|heaps, value| {
@@ -92,5 +93,5 @@ fn copy_to_other_orders(cells: &mut [i64], side: usize, axes: usize) {
             }
         }
     }
-    visit(cells, side, 0, side.pow(axes as u32 - 1), 0);
+    visit(cells, side, 0, side.pow(axes.to_u32() - 1), 0);
 }

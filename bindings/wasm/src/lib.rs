@@ -11,6 +11,7 @@ use std::cell::RefCell;
 use bouton::Limits;
 use bouton_front::page::{Progress, Reply, Task, last_line, progress_line};
 use bouton_front::{Refusal, Result, Session};
+use bouton_rules::narrow::whole;
 
 /// A worker's tables may fill as much again as one task may use.
 static SESSION: Session = Session::new(512 << 20);
@@ -43,7 +44,7 @@ extern "C" fn reserve(length: usize) -> *mut u8 {
 extern "C" fn run(mebibytes: u32, work: f64) -> *const u8 {
     let limits = Limits::default()
         .with_memory(u64::from(mebibytes) << 20)
-        .with_work(work as u64)
+        .with_work(whole(work))
         .with_threads(1)
         .with_progress(|now| {
             if wants_progress() {

@@ -13,6 +13,7 @@ use crate::plan::Aside;
 use bouton_rules::budget::{Budget, map_bytes};
 use bouton_rules::engine::{Basis, Engine, Finding, Question};
 use bouton_rules::ground::GroundMove;
+use bouton_rules::narrow::Narrow;
 use bouton_rules::number::Int;
 use bouton_rules::term::{Interval, Slots};
 use bouton_rules::{Error, Game, Move, Position, Result};
@@ -227,7 +228,7 @@ fn pack(position: &Position) -> Key {
             _ => {
                 let bytes = number.unsigned_abs().to_le_bytes();
                 key.push(u8::MAX);
-                key.extend((bytes.len() as u32).to_le_bytes());
+                key.extend(bytes.len().to_u32().to_le_bytes());
                 key.extend(bytes);
             }
         }

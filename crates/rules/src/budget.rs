@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::error::Stop;
+use crate::narrow::whole;
 use crate::{Error, Limits, Progress, Result, Shortage};
 
 /// Where a method reports no progress, the steps spent are reported this often. It leaves room for
@@ -128,7 +129,7 @@ impl Budget {
 
     /// Refuses a job by its estimate, before anything is allocated. `job` reads like "this table".
     pub fn afford(&self, job: &str, bytes: f64, steps: f64) -> Result<()> {
-        let known = |amount: f64| Some(amount.min(u64::MAX as f64) as u64);
+        let known = |amount: f64| Some(whole(amount));
         let (need, limit, shortage) = if bytes > self.memory() as f64 {
             let need = format!("{} of memory", bytes_in_words(bytes));
             let mut limit = bytes_in_words(self.memory() as f64);

@@ -8,8 +8,10 @@ pub mod error;
 pub mod game;
 pub mod ground;
 pub mod limits;
+pub mod narrow;
 pub mod number;
 pub mod numeration;
+pub mod random;
 pub mod rules;
 pub mod term;
 #[cfg(any(test, feature = "testing"))]

@@ -89,12 +89,6 @@ impl fmt::Debug for Natural {
     }
 }
 
-/// A natural number as a size or a stride. In a browser `usize` has 32 bits, and a cast would wrap.
-#[inline]
-pub fn saturated_size(number: impl TryInto<usize>) -> usize {
-    number.try_into().unwrap_or(usize::MAX)
-}
-
 /// The lowest bit of each byte, which the product gathers in its top byte.
 #[inline(always)]
 pub fn lowest_bits(bytes: u64) -> u8 {

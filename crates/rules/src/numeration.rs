@@ -265,7 +265,8 @@ mod tests {
     fn numbers_are_the_allowed_strings_of_digits_in_their_order() {
         for numeration in Numeration::all() {
             let width = numeration.width();
-            let digit = |code: u64, place: u32| (code >> (place * width)) as u8 % (1 << width);
+            let digit =
+                |code: u64, place: u32| (code >> (place * width)).to_le_bytes()[0] % (1 << width);
             let is_allowed = |&code: &u64| {
                 let below = |place: u32| place.checked_sub(1).map(|place| digit(code, place));
                 (0..15).all(|place| numeration.allows(digit(code, place), below(place)))

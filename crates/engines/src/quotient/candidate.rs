@@ -9,6 +9,7 @@ use super::check::Monoid;
 use super::elements::{Element, Elements};
 use bouton_rules::Result;
 use bouton_rules::budget::Budget;
+use bouton_rules::narrow::Narrow;
 
 /// For each heap, the heaps that each of its moves leaves.
 pub(super) type Options = [Vec<Vec<usize>>];
@@ -82,7 +83,7 @@ impl Candidate {
         self.kinds.push(known.unwrap_or(self.actions.len()));
         if known.is_none() {
             let heaps = self.earliest(element);
-            let products = (0..self.order() as Element).map(|other| self.times(other, &heaps));
+            let products = (0..self.order().to_u32()).map(|other| self.times(other, &heaps));
             self.actions.push(products.collect());
         }
     }
@@ -90,7 +91,7 @@ impl Candidate {
     /// With its whole multiplication table.
     pub fn monoid(&self, budget: &Budget) -> Result<Monoid> {
         budget.hold("the quotient", 4 * (self.order() * self.order()) as u64)?;
-        let mut products = vec![Vec::from_iter(0..self.order() as Element)];
+        let mut products = vec![Vec::from_iter(0..self.order().to_u32())];
         for &(heap, rest) in &self.origins {
             let action = self.action(heap);
             products.push(products[rest as usize].iter().map(|&it| action[it as usize]).collect());
@@ -119,7 +120,7 @@ impl Candidate {
     /// Gives each element the outcome of its earliest position, as that follows from earlier ones.
     pub fn settle(&mut self, options: &Options, budget: &Budget) -> Result<()> {
         let mut lost = vec![false];
-        for element in 1..self.order() as Element {
+        for element in 1..self.order().to_u32() {
             let heaps = self.earliest(element);
             let (mut moves, mut wins) = (0, false);
             for index in (0..heaps.len()).filter(|&it| it == 0 || heaps[it] != heaps[it - 1]) {
@@ -137,7 +138,7 @@ impl Candidate {
 
     /// The same outcomes, with the elements merged that no position tells apart.
     pub fn reduced(&self, budget: &Budget) -> Result<Self> {
-        let elements = 0..self.order() as Element;
+        let elements = 0..self.order().to_u32();
         let mut classes: Vec<u32> = elements.map(|it| self.lost.contains(it).into()).collect();
         let (mut count, mut numbers) = (0, FxHashMap::default());
         loop {
@@ -145,7 +146,7 @@ impl Candidate {
                 budget.spend(15 * action.len() as u64)?;
                 numbers.clear();
                 let split = classes.iter().zip(action).map(|(&class, &product)| {
-                    let fresh = numbers.len() as u32;
+                    let fresh = numbers.len().to_u32();
                     *numbers.entry((class, classes[product as usize])).or_insert(fresh)
                 });
                 classes = split.collect();
@@ -187,8 +188,8 @@ impl Candidate {
             while let Some(&rest) = found.get(next) {
                 numbers.entry(step(rest, kind)).or_insert_with_key(|&product| {
                     found.push(product);
-                    origins.push((heap, next as Element));
-                    origins.len() as Element
+                    origins.push((heap, next.to_u32()));
+                    origins.len().to_u32()
                 });
                 next += 1;
             }

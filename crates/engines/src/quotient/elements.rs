@@ -1,5 +1,7 @@
 //! Sets of a monoid's elements.
 
+use bouton_rules::narrow::Narrow;
+
 /// The elements of a monoid are numbered from its identity, 0.
 pub(super) type Element = u32;
 
@@ -11,7 +13,7 @@ impl Elements {
     pub fn filter(order: usize, test: impl Fn(Element) -> bool) -> Self {
         let word = |first: usize| {
             let bits = (first..order.min(first + 64)).rev();
-            bits.fold(0, |word, element| word << 1 | u64::from(test(element as Element)))
+            bits.fold(0, |word, element| word << 1 | u64::from(test(element.to_u32())))
         };
         Self((0..order).step_by(64).map(word).collect())
     }

@@ -8,6 +8,7 @@ use super::finder::Finder;
 use super::heaps::{Heaps, by_code};
 use bouton_rules::budget::{Budget, Meter};
 use bouton_rules::engine::{Basis, Engine, Finding, Question};
+use bouton_rules::narrow::saturated_size;
 use bouton_rules::number::Int;
 use bouton_rules::words::{brief, counted};
 use bouton_rules::{Change, Error, Game, Move, Position, Result};
@@ -175,10 +176,10 @@ impl Quotient {
     ) -> Box<dyn Iterator<Item = Vec<Int>> + 'a> {
         match (&heaps.code, self.period) {
             (Some(code), Some(cycle)) => {
-                let part = (cycle.length as usize)
+                let part = saturated_size(cycle.length)
                     .saturating_mul(most)
-                    .saturating_add(cycle.start as usize);
-                Box::new(by_code(code, heap, code.horizon() as usize, part))
+                    .saturating_add(saturated_size(cycle.start));
+                Box::new(by_code(code, heap, saturated_size(code.horizon()), part))
             }
             _ => {
                 let options =

@@ -13,6 +13,7 @@ use super::survey::Survey;
 use super::{MAX_ORDER, too_many_elements};
 use bouton_rules::Result;
 use bouton_rules::budget::Budget;
+use bouton_rules::narrow::Narrow;
 
 pub(super) struct Finder {
     /// The quotient of the heaps so far.
@@ -78,7 +79,7 @@ fn corrected(
         let earliest = candidate.earliest(candidate.times(0, failure));
         let differs = (0..failure.len()).find(|&it| earliest.get(it) != Some(&failure[it]));
         let Some(heap) = differs.map(|index| failure[index]) else { break };
-        let copies = failure.iter().filter(|&&other| other == heap).count() as u32;
+        let copies = failure.iter().filter(|&&other| other == heap).count().to_u32();
         // Nearly all cycles have length 2. A failure that keeps receding hints at a longer one.
         let period = match copies {
             ..=6 => 2,

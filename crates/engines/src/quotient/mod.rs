@@ -24,6 +24,7 @@ use crate::plan::effort::scaled;
 use crate::sequence::Cycle;
 use bouton_rules::budget::Budget;
 use bouton_rules::error::Stop;
+use bouton_rules::narrow::Narrow;
 use bouton_rules::number::Int;
 use bouton_rules::{Error, Game, Limits, Natural, Result, Shortage};
 
@@ -150,8 +151,8 @@ impl Quotient {
         listed.copied().or_else(|| {
             let Cycle { start, length, .. } = self.period?;
             Some(
-                self.monoid.heaps
-                    [start as usize + usize::try_from((heap - start) % Int::from(length)).ok()?],
+                self.monoid.heaps[start.to_usize()
+                    + usize::try_from((heap - start) % Int::from(length)).ok()?],
             )
         })
     }

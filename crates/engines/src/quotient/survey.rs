@@ -8,6 +8,7 @@ use super::candidate::{Candidate, Options};
 use super::elements::{Element, Elements};
 use bouton_rules::Result;
 use bouton_rules::budget::{Budget, Meter};
+use bouton_rules::narrow::Narrow;
 
 struct Kept {
     element: Element,
@@ -31,7 +32,7 @@ pub(super) struct Survey {
 impl Survey {
     pub fn new(candidate: &Candidate, budget: &Budget) -> Result<Self> {
         let order = candidate.order();
-        budget.spend((order * order) as u64)?;
+        budget.spend((order as u64).pow(2))?;
         let lost_beside = candidate.divided(&candidate.lost);
         Ok(Self { lost_beside, kept: vec![], by_element: vec![vec![]; order], heaps: 0 })
     }
@@ -73,7 +74,7 @@ impl Survey {
     ) -> Option<Vec<usize>> {
         let lost = &self.lost_beside[candidate.action(heap)[0] as usize];
         let rest =
-            (0..candidate.order() as Element).find(|&it| lost.contains(it) && wins.contains(it))?;
+            (0..candidate.order().to_u32()).find(|&it| lost.contains(it) && wins.contains(it))?;
         let mut heaps = candidate.earliest(rest);
         heaps.insert(heaps.partition_point(|&other| other > heap), heap);
         Some(heaps)

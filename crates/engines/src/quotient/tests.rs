@@ -2,6 +2,7 @@ use super::check::Monoid;
 use super::elements::Elements;
 use super::*;
 use bouton_rules::engine::{Engine, Question};
+use bouton_rules::narrow::Narrow;
 use bouton_rules::testing::{Plain, budget, game, positions};
 use bouton_rules::{Basis, ErrorKind, Outcome};
 use bouton_solver::Solver;
@@ -113,7 +114,7 @@ fn a_period_gives_what_further_heaps_would() {
         }
         periodic += 1;
         let mut heaps = Heaps::of(&game).unwrap();
-        let last = 2 * found.computed() as usize;
+        let last = 2 * found.computed().to_usize();
         heaps.reach(last, &budget()).unwrap();
         let elements = (0..=last).flat_map(|heap| found.element_of(&heap.into())).collect();
         let longer = Monoid { heaps: elements, ..found.monoid.clone() };
@@ -126,7 +127,7 @@ fn a_period_gives_what_further_heaps_would() {
 fn damaged_monoids_are_rejected() {
     let (found, mut heaps) =
         (quotient("octal:0.123", None), Heaps::of(&game("octal:0.123").with_misere()).unwrap());
-    heaps.reach(found.computed() as usize, &budget()).unwrap();
+    heaps.reach(found.computed().to_usize(), &budget()).unwrap();
     let passes = |damage: &dyn Fn(&mut Monoid)| {
         let mut monoid = found.monoid.clone();
         damage(&mut monoid);

@@ -9,6 +9,7 @@ use super::{Recipe, Sequence};
 use crate::shape::heap_rules::HeapRules;
 use bouton_rules::budget::Budget;
 use bouton_rules::ground::Ground;
+use bouton_rules::narrow::Narrow;
 use bouton_rules::term::Term;
 use bouton_rules::{Error, Game, Result};
 
@@ -109,9 +110,9 @@ impl Pause<'_> {
         let mut bytes = Vec::with_capacity(32 + self.identity.len() + count * width);
         bytes.extend(MAGIC);
         bytes.extend(VERSION.to_le_bytes());
-        bytes.extend((self.identity.len() as u32).to_le_bytes());
+        bytes.extend(self.identity.len().to_u32().to_le_bytes());
         bytes.extend(self.identity.as_bytes());
-        bytes.push(width as u8);
+        bytes.push(width.narrow::<u8>());
         bytes.extend((count as u64).to_le_bytes());
         with_cells!(self.values, cells => bytes.extend(cells.iter().flat_map(|cell| cell.to_le_bytes())));
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());

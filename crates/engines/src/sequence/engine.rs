@@ -9,7 +9,8 @@ use crate::explanation::xor;
 use crate::shape::heap_rules::HeapRules;
 use bouton_rules::budget::{Budget, Meter};
 use bouton_rules::engine::{Engine, Finding, Question};
-use bouton_rules::number::{Int, saturated_size};
+use bouton_rules::narrow::saturated_size;
+use bouton_rules::number::Int;
 use bouton_rules::{Basis, Change, Error, ErrorKind, Game, Move, Position, Result};
 
 /// Once one winning move is known, the search for the others gets this many steps.

@@ -6,6 +6,7 @@ use super::values::Values;
 use super::{Recipe, Sequence, period};
 use crate::shape::heap_rules::slots;
 use bouton_rules::budget::{Budget, Meter};
+use bouton_rules::narrow::whole_size;
 use bouton_rules::number::Int;
 use bouton_rules::words::brief;
 use bouton_rules::{Error, Result, Shortage};
@@ -113,7 +114,10 @@ impl Sequence {
             if self.law.is_some() || goal.is_some_and(|goal| len >= goal) {
                 return Ok(());
             }
-            let slice = self.growth.rate().map_or(256, |rate| (SLICE_STEPS / rate) as usize + 1);
+            let slice = self
+                .growth
+                .rate()
+                .map_or(256, |rate| whole_size(SLICE_STEPS / rate).min(Values::MAX_LEN) + 1);
             let end = last.min(self.growth.next_look).min(len + slice).min(Values::MAX_LEN);
             if self.search_is_over(end, purpose, budget) {
                 let Some(goal) = goal else { return Ok(()) };

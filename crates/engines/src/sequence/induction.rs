@@ -15,6 +15,7 @@ use crate::shape::heap_rules::HeapRules;
 use bouton_kernel::automata::{Automaton, Compiler, Track};
 use bouton_kernel::logic::faultless_formula;
 use bouton_rules::budget::Budget;
+use bouton_rules::narrow::Narrow;
 use bouton_rules::number::{Int, bit_length};
 use bouton_rules::term::{Reduce, Term, Var};
 use bouton_rules::{Error, Result};
@@ -29,7 +30,7 @@ const SECOND: Slot = Slot(6);
 
 /// Where [`faultless_formula`] puts a variable.
 fn track(variable: usize) -> Track {
-    2 * variable as Track
+    2 * variable.to_u32()
 }
 
 impl Slot {

@@ -4,6 +4,7 @@ use super::induction::Induction;
 use super::period::{self, Cycle};
 use super::values::Values;
 use crate::shape::code::{Amounts, Code};
+use bouton_rules::narrow::Narrow;
 use bouton_rules::number::Int;
 
 #[derive(Debug)]
@@ -56,7 +57,7 @@ impl Law {
             return swapped_if(misere, heap % length / least);
         }
         let periods = heap.saturating_sub(start) / length;
-        u64::from(values.get((heap - periods * length) as usize)) + periods * step
+        u64::from(values.get((heap - periods * length).to_usize())) + periods * step
     }
 
     pub fn value(&self, values: &Values, heap: &Int) -> Int {

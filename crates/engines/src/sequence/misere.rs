@@ -6,6 +6,7 @@ use super::kernel::bits;
 use super::packing::{Kind, Packed, Packing};
 use bouton_rules::Result;
 use bouton_rules::budget::{Budget, Meter};
+use bouton_rules::narrow::Narrow;
 
 const BYTES_PER_POSITION: usize = 38;
 
@@ -69,7 +70,7 @@ impl Search {
             option_bytes += 100 + 48 * options.capacity();
             meter.spend(100 + 100 * options.capacity() as u64)?;
             meter.budget.hold("the misère search", option_bytes as u64)?;
-            let fresh = known.len() as Kind;
+            let fresh = known.len().to_u32();
             kinds.push(*known.entry(options).or_insert(fresh));
         }
         let mut options = vec![Vec::new(); known.len()];
@@ -122,7 +123,7 @@ impl Search {
                     stack.push(Frame { position, cursor: (0, 0), reached: reached.len() });
                 }
                 Next::Done => {
-                    let mex = bits::first_absent(&reached[frame.reached..], 0) as u32;
+                    let mex = bits::first_absent(&reached[frame.reached..], 0).to_u32();
                     value = if frame.position == 0 { 1 } else { mex };
                     reached.truncate(frame.reached);
                     let position = frame.position;

@@ -37,6 +37,7 @@ use crate::shape::code::Code;
 use crate::shape::heap_rules::HeapRules;
 use crate::shape::take_and_break::{ByAmount, recognise};
 use bouton_rules::budget::Budget;
+use bouton_rules::narrow::Narrow;
 use bouton_rules::number::Int;
 use bouton_rules::term::Term;
 use bouton_rules::{Error, Game, Limits, Natural, Result};
@@ -180,9 +181,10 @@ impl Sequence {
     pub fn rare_heaps(&self) -> Option<Vec<u64>> {
         let code = self.code().filter(|code| !code.two.is_empty() && code.three.is_empty())?;
         let narrow = self.values.width() <= 2 && self.values.len() > 0;
-        let values = || self.values.iter().map(|value| value as u16);
+        let values = || self.values.iter().map(|value| value.narrow::<u16>());
         let space = narrow.then(|| kernel::Space::of(code, values()))?;
-        let rare = (0..).zip(values()).filter(|&(heap, value)| space.is_rare(heap as usize, value));
+        let rare =
+            (0..).zip(values()).filter(|&(heap, value)| space.is_rare(heap.to_usize(), value));
         (space != kernel::Space::NONE).then(|| rare.map(|(heap, _)| heap).collect())
     }
 
@@ -202,7 +204,7 @@ impl Sequence {
     pub fn at(&self, heap: u64) -> u64 {
         match &self.law {
             Some(law) if heap >= self.computed() => law.at(&self.values, heap),
-            _ => self.values.get(heap as usize).into(),
+            _ => self.values.get(heap.to_usize()).into(),
         }
     }
 

@@ -10,6 +10,7 @@ use crate::shape::heap_rules::slots;
 use crate::shape::range::Range;
 use bouton_rules::Result;
 use bouton_rules::budget::{Budget, Meter};
+use bouton_rules::narrow::{Narrow, whole};
 use bouton_rules::number::{Int, approximate};
 
 /// Above this, a proof by automata finds one move sooner than a scan would.
@@ -57,7 +58,7 @@ impl Sequence {
                     .add(found.into_iter().map(|parts| self.rules.in_allowed_order(heap, parts)));
             }
             (Recipe::General(kernel), _) if let Some(left) = kernel.options_by_divisors(heap) => {
-                budget.spend(4 * approximate(heap).sqrt() as u64)?;
+                budget.spend(4 * whole(approximate(heap).sqrt()))?;
                 let wanted = |left: &Int| self.known(left).as_ref() == Some(value);
                 options.add(left.into_iter().map(Int::from).filter(wanted).map(|left| vec![left]));
             }
@@ -116,7 +117,7 @@ impl Sequence {
     ) -> Result<()> {
         budget.spend(40 * (cycle.start + cycle.length))?;
         let with_value = (0..cycle.start + cycle.length).filter_map(|first| {
-            let rise = value - Int::from(self.values.get(first as usize));
+            let rise = value - Int::from(self.values.get(first.to_usize()));
             let periods = &rise / cycle.step.max(1);
             let fits = periods >= Int::ZERO && &periods * cycle.step == rise;
             (fits && (rise.is_zero() || first >= cycle.start))

@@ -1,5 +1,7 @@
 //! A misère position in one machine number.
 
+use bouton_rules::narrow::Narrow;
+
 /// Heaps with the same game tree are one kind. Kind 0 has no move, and is left out of positions.
 pub(super) type Kind = u32;
 
@@ -38,7 +40,7 @@ impl Packing {
                 (kind, cut(packed, one, 1), one + (packed >> one).trailing_ones())
             }
             Self::Fields(width) => {
-                let field = |place: u32| below(packed.unbounded_shr(place), width) as Kind;
+                let field = |place: u32| below(packed.unbounded_shr(place), width).to_u32();
                 let mut after = place + width;
                 while field(after) == field(place) {
                     after += width;
@@ -64,7 +66,7 @@ impl Packing {
             }
             (Self::Fields(width), _) => {
                 let mut place = 0;
-                while (1..kind).contains(&(below(packed.unbounded_shr(place), width) as Kind)) {
+                while (1..kind).contains(&below(packed.unbounded_shr(place), width).to_u32()) {
                     place += width;
                 }
                 splice(packed, place, width, kind)

@@ -2,6 +2,7 @@
 
 use super::values::{Cell, Values, with_cells};
 use crate::shape::code::Code;
+use bouton_rules::narrow::Narrow;
 
 /// From heap `start` on, each value returns `length` heaps later with `step` added.
 ///
@@ -45,7 +46,7 @@ pub(super) fn conjecture(values: &Values) -> Option<Cycle> {
     let (start, length) = with_cells!(values, cells => {
         last_recurrence(count, count / 2, |n| cells[n + 1].value().wrapping_sub(cells[n].value()))
     })?;
-    let step = values.get((start + length) as usize).checked_sub(values.get(start as usize))?;
+    let step = values.get((start + length).to_usize()).checked_sub(values.get(start.to_usize()))?;
     (4 * length <= count as u64).then_some(Cycle { start, length, step: step.into() })
 }
 
@@ -112,11 +113,11 @@ fn all_but_repeats(code: &Code, values: &Values, cycle: Cycle) -> bool {
         // No value passes the number of heaps, so the last entry stays true.
         let mut lacking = vec![true; values.len() + 2];
         let first = usize::from(!code.clear.is_endless());
-        values.range(first..end as usize).for_each(|value| lacking[value as usize] = false);
+        values.range(first..end.to_usize()).for_each(|value| lacking[value as usize] = false);
         lacking
     };
     let (before, after) = (lacking_below(far), lacking_below(far + cycle.length));
-    let (below_step, shifted) = after.split_at(cycle.step as usize);
+    let (below_step, shifted) = after.split_at(cycle.step.to_usize());
     let (matched, beyond) = before.split_at(shifted.len());
     !below_step.contains(&true) && shifted == matched && !beyond.contains(&false)
 }

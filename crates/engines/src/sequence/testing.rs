@@ -4,6 +4,7 @@
 //! are compared with this, and this with the plain search.
 
 use crate::shape::code::{Amounts, Code};
+use bouton_rules::narrow::Narrow;
 
 /// A code such as `0.77` or `0.3F`.
 pub fn code(text: &str) -> Code {
@@ -51,7 +52,7 @@ pub fn by_definition(code: &Code, misere: bool, end: usize) -> Vec<u32> {
             }
         }
         let mex = seen_at.iter().take_while(|&&at| at == heap).count();
-        g.push(if misere && stuck { 1 } else { mex as u32 });
+        g.push(if misere && stuck { 1 } else { mex.to_u32() });
     }
     g
 }

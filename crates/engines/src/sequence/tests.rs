@@ -4,6 +4,7 @@ mod positions;
 
 use super::testing::{by_definition, code, random_code, rules_of};
 use super::*;
+use bouton_rules::narrow::Narrow;
 use bouton_rules::testing::{Plain, budget, game};
 
 fn sequence(name_or_rules: &str) -> Sequence {
@@ -12,7 +13,7 @@ fn sequence(name_or_rules: &str) -> Sequence {
 
 fn first_values(sequence: &mut Sequence, count: usize) -> Vec<u32> {
     sequence.cover(count as u64 - 1, &budget()).unwrap();
-    (0..count as u64).map(|heap| sequence.at(heap) as u32).collect()
+    (0..count as u64).map(|heap| sequence.at(heap).to_u32()).collect()
 }
 
 #[test]
@@ -25,7 +26,7 @@ fn the_definition_agrees_with_the_plain_search() {
             if misere { game(&rules_of(&code)).with_misere() } else { game(&rules_of(&code)) };
         let (mut plain, end) = (Plain::new(&game), if code.splits() { 9 } else { 30 });
         let searched =
-            (0..end as u64).map(|heap| plain.value(&game.position([heap]).unwrap()) as u32);
+            (0..end as u64).map(|heap| plain.value(&game.position([heap]).unwrap()).to_u32());
         assert_eq!(searched.collect::<Vec<_>>(), by_definition(&code, misere, end), "{code:?}");
     }
 }
@@ -169,7 +170,7 @@ fn divisors_are_sieved() {
             matches!(&sequence.recipe, Recipe::General(it) if it.has_shortcut()),
             "{condition}"
         );
-        let searched = (0..80u64).map(|heap| plain.value(&game.position([heap]).unwrap()) as u32);
+        let searched = (0..80u64).map(|heap| plain.value(&game.position([heap]).unwrap()).to_u32());
         assert_eq!(first_values(&mut sequence, 80), Vec::from_iter(searched), "{condition}");
     }
     let (mut proper, budget) =

@@ -1,5 +1,6 @@
 //! A list of Grundy values, each as narrow as the largest allows.
 
+use bouton_rules::narrow::Narrow;
 use std::ops::Range;
 
 /// The values of heaps 0, 1, 2, …
@@ -71,8 +72,8 @@ impl Values {
     #[inline]
     pub fn push(&mut self, value: u32) {
         match self {
-            Self::One(cells) if value <= u8::MAX.into() => cells.push(value as u8),
-            Self::Two(cells) if value <= u16::MAX.into() => cells.push(value as u16),
+            Self::One(cells) if value <= u8::MAX.into() => cells.push(value.narrow::<u8>()),
+            Self::Two(cells) if value <= u16::MAX.into() => cells.push(value.narrow::<u16>()),
             Self::Four(cells) => cells.push(value),
             _ => self.widen_and_push(value),
         }

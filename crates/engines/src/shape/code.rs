@@ -1,5 +1,7 @@
 //! Take-and-break games: what a move may leave depends only on how many stones it takes.
 
+use bouton_rules::narrow::Narrow;
+
 /// A set of numbers of stones, as sorted ranges that neither overlap nor touch.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Amounts(Vec<(u64, u64)>);
@@ -77,7 +79,7 @@ impl Amounts {
     pub fn up_to(&self, most: usize) -> impl Iterator<Item = usize> {
         let most = most as u64;
         let ranges = self.0.iter().take_while(move |range| range.0 <= most);
-        ranges.flat_map(move |&(low, high)| low as usize..high.min(most) as usize + 1)
+        ranges.flat_map(move |&(low, high)| low.to_usize()..high.min(most).to_usize() + 1)
     }
 }
 

@@ -5,6 +5,7 @@ use bouton_kernel::logic::faultless_formula;
 use bouton_rules::Limits;
 use bouton_rules::budget::Budget;
 use bouton_rules::ground::{Ground, GroundMove};
+use bouton_rules::narrow::{Narrow, saturated_size};
 use bouton_rules::number::Int;
 use bouton_rules::term::{Binary, Fault, Reduce, Slots, Term, Var, implies_within};
 
@@ -110,7 +111,7 @@ impl Prover {
             }
             for (own, number) in next.iter_mut().enumerate() {
                 *number = match below(4) {
-                    0 => now[below(count) as usize].clone(),
+                    0 => now[below(count).to_usize()].clone(),
                     1 => (&now[own] - below(3)).max(Int::ZERO),
                     2 => below(2).into(),
                     _ => below(span).into(),
@@ -125,7 +126,7 @@ impl Prover {
     fn value(&mut self, condition: &Term) -> Option<bool> {
         let found = condition.holds_counting(&mut self.point);
         let turns = found.map_or_else(Fault::loop_turns, |(_, turns)| turns);
-        self.pay(turns as usize / TURNS_PER_FUEL);
+        self.pay(saturated_size(turns) / TURNS_PER_FUEL);
         found.ok().map(|(holds, _)| holds)
     }
 

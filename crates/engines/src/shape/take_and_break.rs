@@ -2,6 +2,7 @@
 
 use super::code::{Amounts, Code};
 use super::heap_rules::{HeapRules, orders};
+use bouton_rules::narrow::Narrow;
 use bouton_rules::number::{Int, is_negative};
 use bouton_rules::term::{Slots, Term, Var, equivalent, implies, may_hold};
 
@@ -191,7 +192,7 @@ fn sift(condition: &Term, hull: &Amounts) -> Option<Amounts> {
         return None;
     }
     let mut members = Vec::new();
-    for amount in hull.up_to(hull.horizon() as usize) {
+    for amount in hull.up_to(hull.horizon().to_usize()) {
         let mut slots = Slots { now: vec![Int::from(amount)], ..Slots::default() };
         if condition.holds(&mut slots).ok()? {
             members.push((amount as u64, amount as u64));

@@ -14,6 +14,7 @@ use super::sweep::Sweep;
 use super::tail::Tail;
 use bouton_rules::budget::Budget;
 use bouton_rules::engine::{Engine, Finding, Question};
+use bouton_rules::narrow::Narrow;
 use bouton_rules::number::Int;
 use bouton_rules::{Basis, Game, Move, Position, Result};
 
@@ -131,7 +132,7 @@ impl Reading<'_> {
         let gap = usize::try_from(d - c).unwrap_or(usize::MAX);
         let (strip, mut lost, mut wins) = (self.sweep.layout.find(self.top), false, Vec::new());
         let visit = |done: u64, bits: &Bits, masks: &Masks| {
-            let below = back - done as usize;
+            let below = back - done.to_usize();
             if below == 0 {
                 lost = bits.difference(strip) == Some(gap);
                 self.leave_strip(strip, gap, bits, masks, &mut wins);

@@ -1,6 +1,7 @@
 //! Stands in for layers that have become periodic: one period of all that they tell the others.
 
 use super::kernel::Bits;
+use bouton_rules::narrow::Narrow;
 
 #[derive(Default)]
 pub(super) struct Feed {
@@ -23,7 +24,7 @@ impl Feed {
         period: u64,
         words: usize,
     ) -> Feed {
-        let masks = Vec::with_capacity(period as usize * lines.len() * words);
+        let masks = Vec::with_capacity(period.to_usize() * lines.len() * words);
         Feed { layers, lines, first_row, period, words, masks }
     }
 
@@ -42,7 +43,7 @@ impl Feed {
     /// The mask of each of its lines.
     #[inline(always)]
     pub fn row(&self, row: u64) -> &[u64] {
-        let phase = (row - self.first_row).checked_rem(self.period).unwrap_or(0) as usize;
+        let phase = (row - self.first_row).checked_rem(self.period).unwrap_or(0).to_usize();
         let each = self.lines.len() * self.words;
         &self.masks[phase * each..][..each]
     }

@@ -10,6 +10,7 @@ use super::tail::Tail;
 use super::watch::Cycle;
 use bouton_rules::Result;
 use bouton_rules::budget::Budget;
+use bouton_rules::narrow::whole_size;
 
 /// For each trial on smaller heaps.
 const TRIAL_STEPS: u64 = 200_000_000;
@@ -41,7 +42,7 @@ impl Growth {
         let latest = Growth::at(cycles[cycles.len() - 1], cycles);
         let readings = cycles.iter().map(|&cycle| Growth::at(cycle, cycles));
         let recent = readings.filter(|it| 1.5 * it.layer >= latest.layer && it.factor > STEEP);
-        let far = |growth: &Growth| growth.rows(2 * latest.layer as usize);
+        let far = |growth: &Growth| growth.rows(2 * whole_size(latest.layer));
         recent.fold(latest, |best, it| if far(&it) < far(&best) { it } else { best })
     }
 

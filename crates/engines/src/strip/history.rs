@@ -1,5 +1,7 @@
 //! States saved along the way, from which any row can be worked out again.
 
+use bouton_rules::narrow::saturated_size;
+
 const MAX_BYTES: u64 = 16 << 20;
 
 /// The windows before a row, of all layers but the first `frozen`.
@@ -30,7 +32,7 @@ impl History {
             snapshots: vec![],
             spacing: 32,
             bytes: 0,
-            room: MAX_BYTES.min(memory / 16) as usize,
+            room: saturated_size(MAX_BYTES.min(memory / 16)),
         }
     }
 

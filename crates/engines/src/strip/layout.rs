@@ -9,6 +9,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::rules::StripRules;
+use bouton_rules::narrow::Narrow;
 
 pub(super) struct Layout {
     /// The small heaps of the last strip.
@@ -78,9 +79,9 @@ impl Layout {
         };
         let lines: Vec<usize> = different.map(line).collect();
         for tokens in 0..self.token_states {
-            self.links.push((self.links.len() / (1 + self.lines_per_strip)) as u32);
+            self.links.push((self.links.len() / (1 + self.lines_per_strip)).to_u32());
             let padded = lines.iter().cycle().take(self.lines_per_strip);
-            self.links.extend(padded.map(|line| (line * self.token_states + tokens) as u32));
+            self.links.extend(padded.map(|line| (line * self.token_states + tokens).to_u32()));
         }
         self.heap_lists.extend(heaps);
     }

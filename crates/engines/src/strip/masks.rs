@@ -8,6 +8,7 @@ use super::ray::{ENDLESS, Ray};
 use super::rules::StripRules;
 use super::tail::Tail;
 use bouton_rules::budget::Budget;
+use bouton_rules::narrow::Narrow;
 use bouton_rules::term::Term;
 use bouton_rules::{Error, Result};
 
@@ -126,7 +127,7 @@ impl Cursor<'_> {
             let end = cell.saturating_add(length).min(cells);
             while holds && cell < end {
                 let count = (end - cell).min(64 - cell % 64);
-                mask[cell as usize / 64] |= u64::MAX >> (64 - count) << (cell % 64);
+                mask[cell.to_usize() / 64] |= u64::MAX >> (64 - count) << (cell % 64);
                 cell += count;
             }
             cell = end;

@@ -24,6 +24,7 @@ pub use period::Period;
 
 use crate::theorem::Reduction;
 use bouton_rules::budget::Budget;
+use bouton_rules::narrow::Narrow;
 use bouton_rules::number::{Int, approximate};
 use bouton_rules::term::{Interval, Slots, Term, Var, equivalent};
 use bouton_rules::{Error, Game, Limits, Result};
@@ -90,7 +91,7 @@ impl Strip {
             (sweep.trace.take().unwrap_or_default(), sweep.watch.settled());
         if self.is_reduced && top.iter().all(|&heap| heap == 0) {
             // The one lost position of Nim 2 that the reduced game lacks: all heaps empty.
-            trace.extend_from_within(cycle.start as usize..=cycle.start as usize);
+            trace.extend_from_within(cycle.start.to_usize()..=cycle.start.to_usize());
             (trace[0], cycle.start) = (0, cycle.start + 1);
         }
         Ok(Period::shortest(&trace, cycle))

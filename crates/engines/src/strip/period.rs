@@ -2,6 +2,7 @@
 
 use super::sweep::NO_CELL;
 use super::watch::Cycle;
+use bouton_rules::narrow::Narrow;
 
 /// How the lost positions of a [`Strip`](super::Strip) repeat. It has been proved.
 ///
@@ -17,7 +18,7 @@ pub struct Period {
 impl Period {
     /// From `d - c` in each row, up to the end of a proved cycle at least.
     pub(super) fn shortest(trace: &[u16], cycle: Cycle) -> Period {
-        let (start, mut length) = (cycle.start as usize, cycle.period as usize);
+        let (start, mut length) = (cycle.start.to_usize(), cycle.period.to_usize());
         let round = &trace[start..start + length];
         for prime in prime_factors(length) {
             if round[length / prime..length] == round[..length - length / prime] {

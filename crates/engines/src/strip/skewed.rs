@@ -14,6 +14,7 @@ use super::masks::Masks;
 use super::rules::StripRules;
 use super::tail::Tail;
 use crate::vectors::for_each_vector_set;
+use bouton_rules::narrow::Narrow;
 
 const LANES: usize = 8;
 /// Narrower layers would leave most lanes idle.
@@ -118,8 +119,9 @@ fn advance_sized<const N: usize>(mut run: Run, bits: &mut Bits) -> bool {
     let closed: Vec<&Vector<N>> = kinds.into_iter().map(|kind| &closed[kind]).collect();
     // The lines of the smaller heaps, for this tick and the next ones.
     let mut ring = vec![Vector::<N>::EMPTY; LANES * depth];
-    let in_ring =
-        |row: u64, (lane, at): (usize, usize)| (row as usize % LANES + lane) % LANES * depth + at;
+    let in_ring = |row: u64, (lane, at): (usize, usize)| {
+        ((row % LANES as u64).to_usize() + lane) % LANES * depth + at
+    };
     // The line of each layer as it leaves the lanes, after the empty one that enters the first.
     let mut handed_on = vec![[[0; LANES + 1]; N]; strips.len()];
     let mut last_words = [0; LANES];

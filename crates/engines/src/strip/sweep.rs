@@ -16,6 +16,7 @@ use super::skewed;
 use super::tail::Tail;
 use super::watch::{Cycle, Watch};
 use bouton_rules::budget::Budget;
+use bouton_rules::narrow::{Narrow, saturated_size, whole};
 use bouton_rules::number::Int;
 use bouton_rules::{Error, Result};
 
@@ -85,7 +86,7 @@ impl Sweep {
         if strips * rules.heaps as f64 > u32::MAX.into() {
             return Err(Error::too_large("there are too many strips below this one to number"));
         }
-        budget.spend(steps as u64)?;
+        budget.spend(whole(steps))?;
         let layout = Layout::new(rules, top);
         Ok(Sweep {
             rules: rules.clone(),
@@ -99,7 +100,7 @@ impl Sweep {
             links: layout.links_by_total(0..layout.layers()),
             next_sample: tail.start,
             wasted: 0,
-            fixed_bytes: bytes as u64,
+            fixed_bytes: whole(bytes),
             layout,
         })
     }
@@ -156,7 +157,7 @@ impl Sweep {
     fn row_steps(&self, layers: Range<usize>) -> u64 {
         let each = strip_steps(&self.rules, &self.layout.top, self.masks.tail, self.words());
         let clearing = self.bits.lines.len() as f64 / 8.0;
-        (self.layout.strips_of(layers).len() as f64 * each + clearing + ROW_STEPS) as u64
+        whole(self.layout.strips_of(layers).len() as f64 * each + clearing + ROW_STEPS)
     }
 
     fn words_of(&self, layers: Range<usize>) -> Range<usize> {
@@ -175,7 +176,9 @@ impl Sweep {
     fn advance(&mut self, count: u64) -> bool {
         let (mut bits, mut trace) = (std::mem::take(&mut self.bits), self.trace.take());
         let mut note = |difference: Option<usize>| {
-            trace.iter_mut().for_each(|it| it.push(difference.map_or(NO_CELL, |it| it as u16)));
+            trace
+                .iter_mut()
+                .for_each(|it| it.push(difference.map_or(NO_CELL, |it| it.narrow::<u16>())));
         };
         let (rows, layers) = (self.row..self.row + count, self.layout.layers());
         let fits = self.run_rows(rows, (layers, &self.links), &mut bits, None, &mut note);
@@ -281,7 +284,7 @@ impl Sweep {
         bits.windows.clone_from(&self.bits.windows);
         let (links, steps) = (self.layout.links_by_total(new.clone()), self.row_steps(new));
         let (end, batch) = (self.row + cycle.period, BATCH_STEPS / steps + 1);
-        for first in (self.row..end).step_by(batch as usize) {
+        for first in (self.row..end).step_by(saturated_size(batch)) {
             let rows = first..end.min(first + batch);
             budget.spend((rows.end - first) * steps)?;
             self.run_rows(rows, (cycle.layers, &links), &mut bits, Some(&mut feed), &mut |_| {});
@@ -333,6 +336,6 @@ impl Sweep {
         bits.lines.fill(0);
         bits.advance(&self.layout, self.layout.links(0..layers), self.masks.at(row));
         let each = kernel::cost(self.words(), self.layout.lines_per_strip, self.rules.passes.len());
-        budget.spend((self.layout.strips_of(0..layers).len() as f64 * each + ROW_STEPS) as u64)
+        budget.spend(whole(self.layout.strips_of(0..layers).len() as f64 * each + ROW_STEPS))
     }
 }

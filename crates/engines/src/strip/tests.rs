@@ -2,6 +2,7 @@ use super::tail::Tail;
 use super::*;
 use crate::tabulation::Lookup;
 use bouton_rules::engine::{Engine, Finding, Question};
+use bouton_rules::narrow::Narrow;
 use bouton_rules::testing::{
     Plain, RandomRules, budget, game, positions_with_any_tokens, random_game,
 };
@@ -337,7 +338,7 @@ fn far_rows_do_not_depend_on_the_memory_allowed() {
 fn the_reported_period_is_the_shortest_and_starts_first() {
     for top in [[2, 3], [2, 8], [5, 9], [7, 12]] {
         let found = period("nim2", 4, &format!("a == {} and b == {}", top[0], top[1]));
-        let (start, length) = (found.start() as usize, found.length() as usize);
+        let (start, length) = (found.start().to_usize(), found.length().to_usize());
         let partners = partners(top, 4000);
         let repeats = |c: usize, length: usize| partners[c + length] == partners[c] + length;
         assert!((start..3000).all(|c| repeats(c, length)) && !repeats(start - 1, length));

@@ -1,11 +1,11 @@
 //! Operations on rows of bits.
 
 use crate::vectors::for_each_vector_set;
-use bouton_rules::number::saturated_size;
+use bouton_rules::narrow::{Narrow, saturated_size};
 
 /// The words that hold bits `0..=top`.
 pub(super) fn words_for(top: i64) -> usize {
-    top as usize / 64 + 1
+    top.to_usize() / 64 + 1
 }
 
 #[inline]

@@ -3,7 +3,8 @@
 //! Code never faults. Only rules that were shown to have no faults are compiled, so a division by
 //! zero can only be reached where another condition discards the result.
 
-use bouton_rules::number::{approximate, is_prime, saturated_size};
+use bouton_rules::narrow::{Narrow, saturated_size, whole};
+use bouton_rules::number::{approximate, is_prime};
 use bouton_rules::term::{Aggregate, Binary, Function, Loop, Reduce, Term, Var, xor_mod_of};
 
 /// No value in compiled code is larger, which leaves room to add two.
@@ -48,7 +49,7 @@ impl Space {
         let sizes = self.ranges.iter().map(|&(low, high)| (low as f64).abs().max(high as f64));
         let mut compiler = Compiler { space: self, sizes: sizes.collect(), cost: 0.0, turns: 1.0 };
         let (node, _) = compiler.node(term)?;
-        Some(Code { node, cost: compiler.cost.min(1e15) as u64 })
+        Some(Code { node, cost: whole(compiler.cost.min(1e15)) })
     }
 }
 
@@ -205,7 +206,7 @@ impl Compiler<'_> {
             Binary::Shr => (|a, b| a >> b.clamp(0, 63), first),
             // Only 0, 1 and -1 have large powers that fit, and there the parity decides.
             Binary::Pow => (
-                |a, b| a.wrapping_pow(b.clamp(0, 64 + (b & 1)) as u32),
+                |a, b| a.wrapping_pow(b.clamp(0, 64 + (b & 1)).to_u32()),
                 first.max(1.0).powf(second),
             ),
         };

@@ -12,6 +12,7 @@ use super::sieve::Completions;
 use super::solved::{Entries, Need, Solved};
 use bouton_rules::budget::{Budget, Meter, within_limits};
 use bouton_rules::engine::{Engine, Finding, Question};
+use bouton_rules::narrow::whole;
 use bouton_rules::number::Int;
 use bouton_rules::term::Var;
 use bouton_rules::{Basis, Game, Move, Position, Result};
@@ -251,7 +252,7 @@ impl Kept {
     fn complete(&mut self, at_most: f64, budget: &Budget) -> Result<()> {
         let steps = self.completion_steps.take_if(|steps| *steps <= at_most);
         if let (Some(steps), Entries::Sieved(sieved)) = (steps, &self.solved.entries) {
-            budget.spend(steps as u64)?;
+            budget.spend(whole(steps))?;
             self.completions = Some(Completions::new(sieved, &self.asked));
         }
         Ok(())

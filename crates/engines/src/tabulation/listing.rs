@@ -12,6 +12,7 @@ use super::solved::{Entries, Need, Solved};
 use crate::sequence::Sequence;
 use bouton_rules::budget::{Budget, Meter};
 use bouton_rules::ground::is_safe;
+use bouton_rules::narrow::Narrow;
 use bouton_rules::term::{Interval, Slots, Term, Var, implies};
 use bouton_rules::{ErrorKind, Game, Result};
 
@@ -221,9 +222,9 @@ impl Listing<'_, '_> {
         let sorted = self.sorted().saturating_sub(1);
         let rows = Region::new(&across, &vec![self.max; self.heaps], sorted);
         let (mut heaps, mut meter) = (vec![0; self.heaps], Meter::new(self.budget));
-        let (mut row, to) = (vec![0; self.heaps], self.max as usize);
+        let (mut row, to) = (vec![0; self.heaps], self.max.to_usize());
         for _ in 0..rows.len() {
-            let from = if sorted > 0 { heaps[sorted - 1] as usize } else { 0 };
+            let from = if sorted > 0 { heaps[sorted - 1].to_usize() } else { 0 };
             row.iter_mut().zip(&heaps).for_each(|(heap, &size)| *heap = size as u64);
             let at = starts.of(&heaps);
             let flow = match (&solved.entries, &mut *self.sink) {
@@ -239,7 +240,7 @@ impl Listing<'_, '_> {
                 }
                 (Entries::Plane(plane), sink) => {
                     row[axis] = plane.partner(at) as u64;
-                    sink.take(&row, u64::from(!(from..=to).contains(&(row[axis] as usize))))
+                    sink.take(&row, u64::from(!(from as u64..=to as u64).contains(&row[axis])))
                 }
                 (Entries::Cells(cells), sink) => {
                     meter.spend(POSITION_STEPS * (to - from) as u64)?;

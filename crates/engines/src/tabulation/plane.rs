@@ -9,6 +9,7 @@ use super::shape::BoundedShape;
 use crate::shape::Step;
 use bouton_rules::Result;
 use bouton_rules::budget::{Budget, Meter};
+use bouton_rules::narrow::Narrow;
 use bouton_rules::term::{Term, Var, implies};
 
 pub(super) struct Plane {
@@ -37,7 +38,7 @@ struct Direction {
 impl Direction {
     fn enter(&mut self, row: i64) {
         let (down, along) = self.step;
-        self.origin = (row % down * self.stride + self.shift - row / down * along) as usize;
+        self.origin = (row % down * self.stride + self.shift - row / down * along).to_usize();
     }
 
     /// The 64 bits from this one on.
@@ -114,19 +115,20 @@ impl Plane {
             }
         };
         let mut directions: Vec<Direction> = steps.iter().map(direction).collect();
-        let (mut partners, mut meter) = (Vec::with_capacity(rows as usize + 1), Meter::new(budget));
+        let (mut partners, mut meter) =
+            (Vec::with_capacity(rows.to_usize() + 1), Meter::new(budget));
         for row in 0..=rows {
             directions.iter_mut().for_each(|direction| direction.enter(row));
             meter.spend(2 * firsts.len() as u64)?;
             for &((down, along), index) in firsts.iter().filter(|(first, _)| first.0 <= row) {
-                let size: i64 = partners[(row - down) as usize] + along;
+                let size: i64 = partners[(row - down).to_usize()] + along;
                 if size <= top {
-                    directions[index].take(size as usize);
+                    directions[index].take(size.to_usize());
                 }
             }
             let is_stuck = |(first, _): &((i64, i64), usize)| first.0 > row || first.1 > 0;
             let least = usize::from(ground.misere && firsts.iter().all(is_stuck));
-            let partner = first_open(&mut directions, least, top as usize, &mut meter)?;
+            let partner = first_open(&mut directions, least, top.to_usize(), &mut meter)?;
             partners.push(partner.map_or(HUGE, |size| size as i64));
             if row % (1 << 16) == 0 {
                 budget.report("sieving", row as u64, Some(rows as u64));
@@ -139,7 +141,7 @@ impl Plane {
 
     /// The size of the axis that loses, with the other heap as in this position.
     pub fn partner(&self, at: &[i64]) -> i64 {
-        self.partners[at[1 - self.axis] as usize]
+        self.partners[at[1 - self.axis].to_usize()]
     }
 
     pub fn bytes(&self) -> u64 {

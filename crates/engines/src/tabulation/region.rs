@@ -1,6 +1,7 @@
 //! Numbers the positions of a box or a staircase, and the states of the tokens.
 
 use super::shape::BoundedShape;
+use bouton_rules::narrow::Narrow;
 use bouton_rules::number::{Int, approximate};
 
 /// All values of some coordinates up to their tops, in lexicographic order.
@@ -40,7 +41,7 @@ impl Region {
         let (tabled, mut strides, mut len) = (sorted.saturating_sub(1), vec![0; axes.len()], 1);
         for index in (tabled..axes.len()).rev() {
             strides[index] = len;
-            len *= axes[index].1 as usize + 1;
+            len *= axes[index].1.to_usize() + 1;
         }
         let mut shares: Vec<Vec<usize>> = Vec::new();
         // How many ways the later axes go on, for each value of this one, and in all.
@@ -50,7 +51,7 @@ impl Region {
                 if tails.is_empty() { value * strides[tabled] } else { tails[value] }
             };
             let (mut before, mut share, mut total) = (Vec::new(), Vec::new(), 0usize);
-            for value in 0..=axes[index].1 as usize {
+            for value in 0..=axes[index].1.to_usize() {
                 before.push(total);
                 share.push(total.wrapping_sub(skipped(value)));
                 total += len - skipped(value);
@@ -78,7 +79,7 @@ impl Region {
     pub fn rank(&self, at: &[i64]) -> usize {
         let shares = self.axes.iter().zip(&self.strides).enumerate();
         shares.fold(0, |rank, (index, (&(c, _), stride))| {
-            let value = at[c] as usize;
+            let value = at[c].to_usize();
             rank.wrapping_add(self.shares.get(index).map_or(value * stride, |share| share[value]))
         })
     }

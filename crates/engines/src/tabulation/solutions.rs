@@ -9,7 +9,8 @@ use super::cases::{as_bounds, as_congruence, cases};
 use super::code::{Code, Space, floor_div};
 use bouton_rules::Result;
 use bouton_rules::budget::Meter;
-use bouton_rules::number::{Int, is_negative, saturated_size};
+use bouton_rules::narrow::saturated_size;
+use bouton_rules::number::{Int, is_negative};
 use bouton_rules::term::{Term, Var};
 
 /// Eliminating an unknown may add at most so many bounds on the outer ones.

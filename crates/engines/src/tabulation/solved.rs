@@ -10,6 +10,7 @@ use super::sieve::{Keep, Sieve, Sieved};
 use super::tail::Tail;
 use super::thresholds::Thresholds;
 use bouton_rules::budget::{Budget, within_limits};
+use bouton_rules::narrow::Narrow;
 use bouton_rules::{Error, Result};
 
 /// How often the rows are doubled in length, in the hope that they end in a constant stretch.
@@ -119,7 +120,7 @@ impl Solved {
             let rows = Rows::build(shape, &reach, budget);
             let rows = if attempt == 0 { rows? } else { within_limits(rows)?.flatten() };
             let Some(rows) = rows else { break };
-            if rows.is_constant(from as usize, tail.top as usize) {
+            if rows.is_constant(from.to_usize(), tail.top.to_usize()) {
                 return Ok(Some(Self { entries: Entries::Rows(rows), tail: Some(tail) }));
             }
         }
@@ -140,7 +141,7 @@ impl Solved {
         match &self.entries {
             Entries::Sieved(sieved) => sieved.is_lost(at),
             Entries::Plane(plane) => plane.partner(at) == at[plane.axis],
-            Entries::Rows(rows) => bits::get(rows.row(at), at[rows.axis] as usize),
+            Entries::Rows(rows) => bits::get(rows.row(at), at[rows.axis].to_usize()),
             Entries::Thresholds(table) => table.is_lost(at),
             Entries::Cells(cells) => cells.value(at) == Some(0),
         }

@@ -6,6 +6,7 @@ use super::*;
 use crate::search::Search;
 use bouton_rules::budget::Budget;
 use bouton_rules::engine::{Engine, Finding, Question};
+use bouton_rules::narrow::Narrow;
 use bouton_rules::number::Int;
 use bouton_rules::testing::{
     Plain, RandomRules, budget, game, positions, positions_with_any_tokens, random_game, tuples,
@@ -347,7 +348,7 @@ fn random_games_are_clipped_only_where_that_is_exact() {
     let clipped = (0..3 * seeds()).filter_map(|seed| {
         let (game, count) = random_game(seed, RandomRules { nonlinear: true, splits: false });
         let mut heaps: Vec<Int> = (1..=count as u64).map(|n| ((seed + n) % 4).into()).collect();
-        heaps[seed as usize % count] = (300 + seed % 60).into();
+        heaps[seed.to_usize() % count] = (300 + seed % 60).into();
         check_clipped(&game, &heaps)
     });
     assert!(clipped.count() as u64 > seeds() / 8);

@@ -63,7 +63,7 @@ impl Theorem for Fibonacci {
 fn zeckendorf(number: &Int, budget: &Budget) -> Result<Vec<bool>> {
     let bits = bit_length(number) as u64;
     let steps = 20 + bits / 64;
-    budget.afford("this position", bits as f64 * 2.0, 3.0 * (bits * steps) as f64)?;
+    budget.afford("this position", bits as f64 * 2.0, 3.0 * bits as f64 * steps as f64)?;
     let (mut part, mut next, mut parts) = (Int::ONE, Int::from(2), vec![false]);
     while next <= *number {
         budget.spend(steps)?;

@@ -6,6 +6,7 @@ use super::Reduction;
 use crate::shape::range::Range;
 use bouton_rules::budget::Budget;
 use bouton_rules::engine::{Engine, Finding, Question};
+use bouton_rules::narrow::Narrow;
 use bouton_rules::number::Int;
 use bouton_rules::testing::{Plain, game, positions_with_any_tokens, reworded};
 use bouton_rules::{Basis, Game, Natural, Outcome, Result};
@@ -331,7 +332,7 @@ fn maximum_nim_has_the_values_and_moves_of_the_definition() {
         let mut values: Vec<i64> = Vec::new();
         for heap in 0..if bound.contains("//") { 300 } else { 900 } {
             let lowest = heap - most(heap).clamp(0, heap);
-            let options = &values[lowest as usize..];
+            let options = &values[lowest.to_usize()..];
             let (value, wanted) = (
                 (0..).find(|it| !options.contains(it)).unwrap(),
                 heap * 7 % (most(heap).max(0) + 2),
@@ -341,7 +342,7 @@ fn maximum_nim_has_the_values_and_moves_of_the_definition() {
                 Question { position: &position, max_moves: 9, target: Some(wanted.into()) };
             let found = super::solve(&question, &bouton_rules::testing::budget()).unwrap().unwrap();
             let left = found.moves.iter().map(|it| it.changes[0].to[0].0.clone());
-            let expected = (lowest..heap).filter(|&left| values[left as usize] == wanted);
+            let expected = (lowest..heap).filter(|&left| values[left.to_usize()] == wanted);
             assert_eq!(found.value, Some(value.into()), "{bound} at {heap}");
             assert!(left.eq(expected.map(Int::from)), "{bound} at {heap}");
             values.push(value);

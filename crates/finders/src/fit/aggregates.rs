@@ -4,6 +4,7 @@ use super::list::{List, Stride, heap_count, ranked};
 use super::quantity::Operator::*;
 use super::quantity::Quantity;
 use super::vocabulary::Vocabulary;
+use bouton_rules::narrow::Narrow;
 use bouton_rules::rules::syntax::Comparison::{AtMost, Equal, Greater, Unequal};
 use bouton_rules::rules::syntax::{Aggregate, Expr, Items, Operator, Source};
 
@@ -169,7 +170,7 @@ impl Vocabulary<'_> {
         let (i, rows) = (list.name(0), &self.rows);
         let before = heap(i.clone().by(Operator::Add, -1)).by(Operator::Add, between);
         let before = before.if_else(i.clone().compare(Greater, Expr::number(0)), Expr::number(0));
-        list.item(heap(i).binary(Operator::Sub, before), 5 + between as u32, |example, [i, _]| {
+        list.item(heap(i).binary(Operator::Sub, before), 5 + between.to_u32(), |example, [i, _]| {
             let mut row = rows[example].to_vec();
             if self.symmetric {
                 row.sort_unstable();

@@ -8,7 +8,9 @@ use super::rotations::Symmetry;
 use super::space::Space;
 use bouton_rules::Result;
 use bouton_rules::budget::Budget;
+use bouton_rules::narrow::whole;
 use bouton_rules::number::Int;
+use bouton_rules::random::Portable;
 use bouton_rules::rules::syntax::Expr;
 
 /// The most examples of each outcome that a formula is checked on before its proof.
@@ -64,20 +66,19 @@ impl<'a> Examples<'a> {
             let origin = sample.space.origin();
             for _ in 0..LINES[0] / count {
                 let pool = &sample.pools[usize::from(sample.random.bool())];
-                let start =
-                    sample.random.choice(pool).map_or(&origin, |known| &known.point).clone();
+                let start = sample.random.pick(pool).map_or(&origin, |known| &known.point).clone();
                 sample.explore(start, budget)?;
             }
             for pool in &mut sample.pools {
                 pool.sort_by_key(|example| example.point.iter().sum::<u64>());
                 let smallest = (SMALLEST / count).min(pool.len());
-                sample.random.shuffle(&mut pool[smallest..]);
+                sample.random.mix(&mut pool[smallest..]);
                 chosen.extend(pool.iter().take((SMALLEST + RANDOM) / count).cloned());
             }
         }
         // Most comparisons of sets then end at their first word.
         let mut random = Rng::with_seed(1);
-        random.shuffle(&mut chosen);
+        random.mix(&mut chosen);
         Ok(Self { samples, chosen, random })
     }
 
@@ -94,7 +95,7 @@ impl<'a> Examples<'a> {
                 budget.spend(looks * (STEPS_PER_LOOK + 20 * term.size() as u64))?;
             }
         }
-        self.random.shuffle(&mut wrong);
+        self.random.mix(&mut wrong);
         self.chosen.extend(wrong.iter().take(CORRECTIONS).copied().cloned());
         Ok(!wrong.is_empty())
     }
@@ -147,7 +148,7 @@ impl<'a> Sample<'a> {
         let space = self.space;
         let side = (2..=self.side).take_while(|&side| space.size(side) <= most as f64).last();
         let side = side.unwrap_or(1);
-        budget.spend(space.size(side) as u64 * STEPS_PER_LOOK)?;
+        budget.spend(whole(space.size(side)) * STEPS_PER_LOOK)?;
         Ok((side, space.points(side).filter(|point| self.note(point, true)).count() as u64))
     }
 
@@ -156,7 +157,7 @@ impl<'a> Sample<'a> {
     fn explore(&mut self, mut point: Vec<u64>, budget: &Budget) -> Result<()> {
         let free: Vec<usize> =
             (0..point.len()).filter(|&i| self.space.fixed[i].is_none()).collect();
-        let Some(&along) = self.random.choice(&free) else {
+        let Some(&along) = self.random.pick(&free) else {
             self.note(&point, true);
             return Ok(());
         };
@@ -165,7 +166,7 @@ impl<'a> Sample<'a> {
         for &index in &free {
             if self.random.u8(..3) < share {
                 point[index] = match self.random.u8(..8) {
-                    0 => point[self.random.usize(..point.len())],
+                    0 => point[self.random.index(point.len())],
                     1 => self.random.u64(..3),
                     _ => self.random.u64(..scale),
                 };
@@ -184,7 +185,7 @@ impl<'a> Sample<'a> {
             point[along] = (offset + step) % length;
             if self.result(&point) == Some(0) {
                 self.note(&point, false);
-                let near = free[self.random.usize(..free.len())];
+                let near = free[self.random.index(free.len())];
                 point[near] = point[near].saturating_add_signed(self.random.i64(-2..=2));
                 self.note(&point, false);
                 break;

@@ -9,6 +9,8 @@ use super::{Fitted, Tested, to_tables};
 use bouton_engines::plan::effort::SECOND;
 use bouton_engines::sequence::{Sequence, values_add_up};
 use bouton_rules::budget::{Budget, within_limits};
+use bouton_rules::narrow::whole_size;
+use bouton_rules::random::Portable;
 use bouton_rules::rules::syntax::{Expr, ExprKind};
 use bouton_rules::term::Term;
 use bouton_rules::{Error, Game, Result};
@@ -125,7 +127,7 @@ impl Family {
         }
         // With several parameters, the smallest settings differ too little from each other.
         if self.params.len() > 1 && settings.len() > wanted {
-            Rng::with_seed(1).shuffle(&mut settings[wanted / 2..]);
+            Rng::with_seed(1).mix(&mut settings[wanted / 2..]);
         }
         settings.truncate(wanted);
         settings.sort_by(|a, b| a.1.cmp(&b.1));
@@ -145,7 +147,7 @@ impl Family {
     fn candidates(&self) -> Vec<Vec<u64>> {
         let written = self.given.iter().flat_map(|given| given.split(|it: char| !it.is_numeric()));
         let starts = written.filter_map(|digits| digits.parse::<u32>().ok()).chain([0]);
-        let each = (TRIED_SETTINGS as f64).powf(1.0 / self.params.len().max(2) as f64) as usize;
+        let each = whole_size((TRIED_SETTINGS as f64).powf(1.0 / self.params.len().max(2) as f64));
         let starts: BTreeSet<u64> = starts.map(u64::from).collect();
         let near = |&start: &u64| start..start + (each / starts.len()).max(2) as u64;
         let numbers: BTreeSet<u64> = starts.iter().flat_map(near).collect();

@@ -1,5 +1,6 @@
 //! Expressions with their length, and their value in each example.
 
+use bouton_rules::narrow::Narrow;
 use bouton_rules::rules::syntax::{self, Aggregate, Comparison, Expr, Function, Unary};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -149,8 +150,8 @@ impl Quantity {
         let remainder = self.by(Operator::Remainder, cycle.len() as i64);
         let entries = (0..).zip(cycle).map(|(place, &entry)| (place, entry as i64));
         let expr = remainder.expr.looked_up(entries.filter(|entry| entry.1 != 0), Expr::number(0));
-        let values = remainder.values.iter().map(|&place| cycle[place as usize] as i64).collect();
-        Self::new(expr, 12 + cycle.len() as u32, values)
+        let values = remainder.values.iter().map(|&place| cycle[place.to_usize()] as i64).collect();
+        Self::new(expr, 12 + cycle.len().to_u32(), values)
     }
 
     fn under(&self, unary: Unary, cost: u32, function: impl Fn(i64) -> i64) -> Self {

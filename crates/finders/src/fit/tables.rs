@@ -8,6 +8,7 @@ use bouton_engines::search::Search;
 use bouton_engines::sequence::{Sequence, values_add_up};
 use bouton_engines::tabulation::Lookup;
 use bouton_rules::budget::Budget;
+use bouton_rules::narrow::whole;
 use bouton_rules::number::Int;
 use bouton_rules::{ErrorKind, Result};
 
@@ -70,7 +71,7 @@ fn build(space: &Space, side: u64, budget: &Budget) -> Result<Oracle<'static>> {
 fn searched_values(space: &Space, side: u64, budget: &Budget) -> Result<Oracle<'static>> {
     let size = space.size(side);
     budget.afford("this table", size * BYTES_PER_POSITION, size * STEPS_PER_POSITION)?;
-    budget.spend((size * STEPS_PER_POSITION) as u64)?;
+    budget.spend(whole(size * STEPS_PER_POSITION))?;
     let sorted = if space.game.is_interchangeable() { space.heaps } else { 0 };
     let key = move |coordinates: &[Int]| {
         let mut key = small(coordinates)?;

@@ -9,6 +9,7 @@ use super::quantity::Operator::*;
 use super::quantity::Quantity;
 use super::rotations::Symmetry;
 use super::space::Space;
+use bouton_rules::narrow::Narrow;
 use bouton_rules::rules::syntax::Expr;
 
 /// The most moduli beyond the small ones, and the most thresholds, that come from the rules.
@@ -183,7 +184,7 @@ impl<'a> Vocabulary<'a> {
             5 | 6 => 1,
             _ => return,
         };
-        let (choices, size) = (2 * largest + 1, basis.len() as u32);
+        let (choices, size) = (2 * largest + 1, basis.len().to_u32());
         for code in 0..choices.pow(size) {
             let factors: Vec<i64> =
                 (0..size).map(|i| code / choices.pow(i) % choices - largest).collect();

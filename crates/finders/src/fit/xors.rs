@@ -6,6 +6,7 @@ use super::disguises::Disguise;
 use super::quantity::Operator::*;
 use super::quantity::Quantity;
 use super::vocabulary::Vocabulary;
+use bouton_rules::narrow::{Narrow, whole_size};
 
 /// Up to so many heaps, each may have a disguise of its own.
 const MAX_MIXED: usize = 6;
@@ -70,12 +71,13 @@ impl Vocabulary<'_> {
             for subset in &subsets {
                 let items: Vec<&Quantity> = subset.iter().map(|&heap| &heaps[heap]).collect();
                 let xor = Quantity::fold(Xor, items.iter().copied());
-                self.offer_xor(&items, &xor.costing(items.len() as u32 + 1 + extra));
+                self.offer_xor(&items, &xor.costing(items.len().to_u32() + 1 + extra));
             }
             for list in &gaps {
                 let items: Vec<Quantity> =
                     list.iter().map(|gap| disguise.put_on(gap, &amounts)).collect();
-                let length = list.iter().map(|gap| gap.cost).max().unwrap_or(0) + list.len() as u32;
+                let length =
+                    list.iter().map(|gap| gap.cost).max().unwrap_or(0) + list.len().to_u32();
                 let xor = Quantity::fold(Xor, &items).costing(length + extra);
                 self.offer_xor(&items.iter().collect::<Vec<_>>(), &xor);
             }
@@ -137,7 +139,7 @@ impl Mixed {
 
     fn note(&mut self, heaps: &[Quantity]) {
         for (signatures, heap) in self.signatures.iter_mut().zip(heaps) {
-            let bytes = self.witnesses.iter().map(|&example| heap.values[example] as u8);
+            let bytes = self.witnesses.iter().map(|&example| heap.values[example].to_le_bytes()[0]);
             signatures.push(bytes.fold(0, |signature, byte| signature << 8 | u128::from(byte)));
         }
     }
@@ -147,7 +149,7 @@ impl Mixed {
             return vec![];
         }
         let (front, back) = self.signatures.split_at(self.signatures.len() / 2);
-        let width = MAX_HALF.powf(1.0 / back.len() as f64) as usize;
+        let width = whole_size(MAX_HALF.powf(1.0 / back.len() as f64));
         let [front, back] = [front, back].map(|half| combinations(half, width, disguises));
         let mut found: Vec<(u32, Choice)> = (front.iter())
             .filter_map(|(signature, (cost, choice))| {

@@ -8,6 +8,7 @@ use super::guesser::{Examples, SplitSet};
 use super::outcomes::Outcomes;
 use super::scope::CompiledScope;
 use bouton_rules::budget::{Budget, Meter, within_limits};
+use bouton_rules::narrow::Narrow;
 use bouton_rules::{Numeration, Result};
 
 /// The side of the table for one, two and three large numbers. With more, none shows enough places.
@@ -91,7 +92,7 @@ impl Sample {
         budget: &Budget,
     ) -> Result<Self> {
         let width = split.wide.len();
-        let count = side.pow(width as u32);
+        let count = side.pow(width.to_u32());
         outcomes.cover(split.small_reach().max(side as u64), budget)?;
         let mut lost = Vec::new();
         for case in (0..split.cases()).rev().take(MAX_CASES) {
@@ -130,7 +131,7 @@ impl Sample {
             let is_known = states.iter().any(|state| self.agree(state, &rest, &mut steps));
             meter.spend(steps)?;
             if !is_known {
-                pending.extend((0..digits.pow(self.width as u32)).map(|index| {
+                pending.extend((0..digits.pow(self.width.to_u32())).map(|index| {
                     let (column, shift) = (tuple(index, digits), rest.places * numeration.width());
                     (case, places + 1, [0, 1, 2].map(|axis| rest.low[axis] | column[axis] << shift))
                 }));

@@ -5,6 +5,7 @@ use super::*;
 use bouton_kernel::automata::Compiler;
 use bouton_rules::budget::within_limits;
 use bouton_rules::engine::{Engine, Question};
+use bouton_rules::narrow::Narrow;
 use bouton_rules::number::{Int, bit_length, square_root};
 use bouton_rules::term::Slots;
 use bouton_rules::testing::{self, Plain, RandomRules, budget, game, random_game};
@@ -66,11 +67,11 @@ fn random_games_learnt_in_other_digits_agree_with_the_plain_search() {
     let (mut learnt, mut compared) = ([0; 3], 0);
     for seed in 0..60 {
         let (game, heaps) = random_game(seed, RandomRules { nonlinear: false, splits: false });
-        let budget = reading(all[seed as usize % 3]).share(20_000_000);
+        let budget = reading(all[seed.to_usize() % 3]).share(20_000_000);
         match within_limits(Solution::learn(&game, heaps, None, 15_000_000, &budget)) {
             Ok(None) => {}
             Ok(Some(solution)) => {
-                learnt[seed as usize % 3] += 1;
+                learnt[seed.to_usize() % 3] += 1;
                 let positions = testing::positions(&game, heaps, [0, 25, 6, 3][heaps]);
                 compared += agrees(&solution, &game, &positions);
             }

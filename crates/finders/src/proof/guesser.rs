@@ -6,6 +6,7 @@ use bouton_kernel::automata::{Automaton, Compiler, Formula, Learner, Teacher, Tr
 use bouton_kernel::logic::{before, now};
 use bouton_rules::budget::Budget;
 use bouton_rules::number::Int;
+use bouton_rules::random::Portable;
 use bouton_rules::words::counted;
 use bouton_rules::{Error, Numeration, Result};
 
@@ -170,7 +171,7 @@ impl<'a> Guesser<'a> {
         let count = 100 + 30 * self.learner.states();
         let mut random = fastrand::Rng::with_seed(side);
         let attempts = (0..10 * count).filter_map(move |_| {
-            let case = random.choice(0..split.cases.len())?;
+            let case = random.pick(0..split.cases.len())?;
             // Many rules and claims single out small heaps.
             let mut number = || match random.u8(..4) {
                 0 => random.u64(..side) >> random.u32(..=side.ilog2()),

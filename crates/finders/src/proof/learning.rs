@@ -11,6 +11,7 @@ use bouton_kernel::automata::{Automaton, Formula, Value};
 use bouton_kernel::logic::before;
 use bouton_rules::Result;
 use bouton_rules::budget::Budget;
+use bouton_rules::narrow::Narrow;
 use bouton_rules::number::{Int, approximate};
 
 /// The least work allowed for finding a mistake among the examples.
@@ -221,5 +222,5 @@ impl Learning<'_> {
 
 fn is_far(mistake: &[Int], split: &SplitSet, reach: u64) -> bool {
     let side = split.wide.iter().map(|&index| approximate(&mistake[index])).fold(0.0, f64::max);
-    side > 8.0 * reach as f64 && side.powi(split.wide.len() as i32) > NEAR_POSITIONS
+    side > 8.0 * reach as f64 && side.powi(split.wide.len().narrow::<i32>()) > NEAR_POSITIONS
 }

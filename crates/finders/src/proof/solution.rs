@@ -10,6 +10,7 @@ use bouton_engines::sequence::Sequence;
 use bouton_kernel::automata::{Automaton, Bitwise, Formula, Track, Value};
 use bouton_kernel::logic::{Coding, before, needed_digits, now};
 use bouton_rules::budget::{Budget, within_limits};
+use bouton_rules::narrow::Narrow;
 use bouton_rules::number::{Int, bit_length};
 use bouton_rules::term::Term;
 use bouton_rules::{Game, Move, Numeration, Position, Result};
@@ -206,7 +207,7 @@ impl Solution {
     pub fn automaton(&self, budget: &Budget) -> Result<(Automaton, Vec<String>)> {
         let CompiledScope { scope, region, .. } = &self.compiled;
         let shown = |&index: &usize| index < scope.heaps || scope.free[index - scope.heaps];
-        let rank = |track: Track| (0..track as usize / 2).filter(shown).count() as Track;
+        let rank = |track: Track| (0..track as usize / 2).filter(shown).count().to_u32();
         let lost = self.truth.lost.and(&region.scope, budget)?;
         let lost = lost.exists(|track| !shown(&(track as usize / 2)), budget)?.renamed(rank);
         let names =

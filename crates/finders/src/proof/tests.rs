@@ -2,6 +2,7 @@ use super::*;
 use bouton_engines::plan::effort::{FULL, QUICK};
 use bouton_rules::budget::within_limits;
 use bouton_rules::engine::{Engine, Question};
+use bouton_rules::narrow::Narrow;
 use bouton_rules::testing::{self, Plain, RandomRules, budget, game, random_game};
 use bouton_rules::{Cancel, Error, ErrorKind, Outcome, Position};
 
@@ -345,7 +346,7 @@ fn counterexamples_in_random_games_are_those_of_the_plain_search() {
     {
         let (game, heaps) = random_game(seed, AUTOMATIC);
         let claim =
-            ["xor(heaps) == 0", "sum(heaps) % 2 == 0", "max(heaps) <= 1"][seed as usize % 3];
+            ["xor(heaps) == 0", "sum(heaps) % 2 == 0", "max(heaps) <= 1"][seed.to_usize() % 3];
         let mut statement = Statement::new(&game, heaps, claim).unwrap();
         statement.scope.coding = Coding(vec![divisor; heaps]);
         // Straight to the automata: the look at small positions would answer first.

@@ -7,6 +7,7 @@ use super::general::{Survey, Theorem};
 use super::highest_first::HighestFirst;
 use super::values::{SumOfHeaps, WrongValue};
 use super::{Solution, Statement};
+use bouton_rules::narrow::saturated_size;
 use bouton_rules::words::counted;
 use bouton_rules::{Error, Move, Natural, Outcome, Position, Result};
 
@@ -216,7 +217,7 @@ impl fmt::Display for Obstacle {
             return f
                 .write_str("None of the positions that it speaks of was small enough to check.");
         };
-        let positions = counted(positions as usize, "position");
+        let positions = counted(saturated_size(positions), "position");
         let states =
             if self.exhaustive { "" } else { " and the state is at most twice that plus 8" };
         write!(

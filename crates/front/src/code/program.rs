@@ -2,6 +2,7 @@
 
 use super::Recurrence;
 use bouton_engines::sequence::{Cycle, Sequence};
+use bouton_rules::narrow::Narrow;
 use bouton_rules::numeration::Places;
 use bouton_rules::rules::read_claim;
 use bouton_rules::rules::syntax::Expr;
@@ -80,9 +81,9 @@ impl Automaton {
         let value = names.iter().position(|name| values && name == "grundy");
         let read: Vec<usize> = (0..names.len()).filter(|&track| Some(track) != value).collect();
         let radix = usize::from(digits.largest_digit()) + 1;
-        let columns = (radix as u64).saturating_pow(names.len() as u32);
+        let columns = (radix as u64).saturating_pow(names.len().to_u32());
         check_size(columns.saturating_mul(pattern.states() as u64))?;
-        let mut next = vec![vec![-1; columns as usize]; pattern.states()];
+        let mut next = vec![vec![-1; columns.to_usize()]; pattern.states()];
         for step in pattern.transitions()? {
             let columns = read.iter().chain(&value).fold(vec![0], |columns, &track| {
                 let digits = match step.digits.as_bytes()[track] {
@@ -93,7 +94,9 @@ impl Automaton {
                     |column: usize| digits.clone().map(move |digit| column * radix + digit);
                 columns.into_iter().flat_map(longer).collect()
             });
-            columns.into_iter().for_each(|column| next[step.from][column] = step.to as i32);
+            columns
+                .into_iter()
+                .for_each(|column| next[step.from][column] = step.to.narrow::<i32>());
         }
         let numbers = read.iter().map(|&track| read_claim(&names[track], &game.setup.rules, heaps));
         Ok(Self {

@@ -11,6 +11,7 @@ use crate::picture::{ImageFormat, Legend};
 use crate::table::{Format, Rows, TableRequest};
 use bouton_rules::Limits;
 use bouton_rules::budget::Budget;
+use bouton_rules::narrow::whole;
 use bouton_rules::number::Int;
 use bouton_rules::term::Slots;
 
@@ -65,7 +66,7 @@ pub fn picture(table: About<TableRequest>, context: &mut Context) -> Result<Pict
             Legend::Marks(_) => None,
             Legend::Scale { name, blank } => Some(Scale { name, blank }),
         },
-        cells: picture.grid.numbers().map(|cell| cell.map(|number| number as u64)).collect(),
+        cells: picture.grid.numbers().map(|cell| cell.map(whole)).collect(),
     })
 }
 

@@ -4,11 +4,13 @@ use super::colour::{self, Colour, FAINT_INK, INK, MARK, PAPER, RULING};
 use super::grid::MAX_SIDE;
 use super::shape::{Area, Drawing, Font, Shape};
 use super::{Blend, Grid, Legend, Picture};
+use bouton_rules::narrow::{Narrow, whole_size};
 
 const MARGIN: usize = 24;
 const LINE: usize = 26;
 const TICK: usize = 6;
 /// Cells get whole pixels, as many as keep the plot within this size.
+#[expect(clippy::cast_possible_truncation, reason = "a small constant")]
 const PLOT_SIDE: usize = MAX_SIDE as usize;
 const MIN_PLOT_WIDTH: usize = 600;
 const SCALE_WIDTH: usize = 256;
@@ -111,7 +113,7 @@ impl Chart<'_> {
             0 => self.plot.width / (Font::Plain.width_of(&largest.to_string()) + 3 * TICK),
             _ => self.plot.height / (3 * LINE / 2),
         };
-        let place = |tick: u64| (tick / span) as usize * self.zoom[axis] + self.zoom[axis] / 2;
+        let place = |tick: u64| (tick / span).to_usize() * self.zoom[axis] + self.zoom[axis] / 2;
         ticks(largest, room.clamp(1, 12) as u64).map(|tick| (tick, place(tick))).collect()
     }
 
@@ -209,7 +211,7 @@ impl Chart<'_> {
     fn scale(&mut self, name: &str, (low, high): (f64, f64), colour: fn(f64) -> Colour) -> usize {
         let top = self.legend_top();
         let left = self.label(self.plot.left, top, &format!("{name}: {low}")) + TICK;
-        let columns = (high - low + 1.0).min(64.0) as usize;
+        let columns = whole_size((high - low + 1.0).min(64.0));
         let cells = (0..columns).map(|step| colour(step as f64 / (columns - 1) as f64)).collect();
         let width = SCALE_WIDTH.min(self.drawing.width / 5);
         let area = Area { left, top: top + 3, width, height: 14 };

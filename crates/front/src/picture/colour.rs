@@ -1,5 +1,7 @@
 //! The colours of pictures.
 
+use bouton_rules::narrow::{Narrow, whole, whole_size};
+
 pub type Colour = [u8; 3];
 
 pub const PAPER: Colour = [255, 255, 255];
@@ -28,10 +30,12 @@ pub fn density(share: f64) -> Colour {
 
 fn along(stops: &[Colour], share: f64) -> Colour {
     let place = share.clamp(0.0, 1.0) * (stops.len() - 1) as f64;
-    let below = (place as usize).min(stops.len() - 2);
+    let below = whole_size(place).min(stops.len() - 2);
     mix(stops[below], stops[below + 1], place - below as f64)
 }
 
 pub fn mix(from: Colour, to: Colour, share: f64) -> Colour {
-    [0, 1, 2].map(|i| (f64::from(from[i]) * (1.0 - share) + f64::from(to[i]) * share).round() as u8)
+    [0, 1, 2].map(|i| {
+        whole((f64::from(from[i]) * (1.0 - share) + f64::from(to[i]) * share).round()).narrow()
+    })
 }

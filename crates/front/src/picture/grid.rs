@@ -1,5 +1,7 @@
 //! Points gathered in a bounded number of cells.
 
+use bouton_rules::narrow::Narrow;
+
 /// The most cells along each axis.
 pub const MAX_SIDE: u64 = 1024;
 
@@ -33,7 +35,7 @@ impl Grid {
     /// For points from 0 to `largest` along each axis.
     pub fn new(largest: [u64; 2], blend: Blend) -> Self {
         let shift = largest.map(shift_for);
-        let [columns, rows] = [0, 1].map(|axis| (largest[axis] >> shift[axis]) as usize + 1);
+        let [columns, rows] = [0, 1].map(|axis| (largest[axis] >> shift[axis]).to_usize() + 1);
         let cells = vec![Cell::default(); columns * rows];
         Self { blend, largest, shift, stride: columns, cells }
     }
@@ -47,7 +49,7 @@ impl Grid {
         if x > self.largest[0] || y > self.largest[1] {
             self.extend([x.max(self.largest[0]), y.max(self.largest[1])]);
         }
-        let index = (y >> self.shift[1]) as usize * self.stride + (x >> self.shift[0]) as usize;
+        let index = (y >> self.shift[1]).to_usize() * self.stride + (x >> self.shift[0]).to_usize();
         self.merge(index, Cell { count: 1, amount: number as f64 });
     }
 
@@ -61,7 +63,7 @@ impl Grid {
     }
 
     fn extend(&mut self, largest: [u64; 2]) {
-        let (shift, side) = (largest.map(shift_for), MAX_SIDE as usize);
+        let (shift, side) = (largest.map(shift_for), MAX_SIDE.to_usize());
         if shift != self.shift || self.cells.len() < side * side {
             let old = std::mem::replace(&mut self.cells, vec![Cell::default(); side * side]);
             for (index, cell) in old.into_iter().enumerate().filter(|(_, cell)| cell.count > 0) {
@@ -89,7 +91,7 @@ impl Grid {
 
     /// The numbers of columns and of rows.
     pub fn size(&self) -> [usize; 2] {
-        [0, 1].map(|axis| (self.largest[axis] >> self.shift[axis]) as usize + 1)
+        [0, 1].map(|axis| (self.largest[axis] >> self.shift[axis]).to_usize() + 1)
     }
 
     /// Each cell's number, if a point fell in it: row by row, from the origin.

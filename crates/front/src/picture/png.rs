@@ -6,6 +6,7 @@ use noto_sans_mono_bitmap::get_raster;
 
 use super::colour::{Colour, PAPER, mix};
 use super::shape::{Area, Drawing, Font, Shape};
+use bouton_rules::narrow::Narrow;
 
 pub fn write(drawing: &Drawing, out: &mut dyn Write) -> io::Result<()> {
     let pixels = vec![PAPER; drawing.width * drawing.height];
@@ -27,7 +28,7 @@ pub fn write(drawing: &Drawing, out: &mut dyn Write) -> io::Result<()> {
 }
 
 pub fn encode(pixels: &[Colour], width: usize, out: &mut dyn Write) -> io::Result<()> {
-    let mut encoder = png::Encoder::new(out, width as u32, (pixels.len() / width) as u32);
+    let mut encoder = png::Encoder::new(out, width.to_u32(), (pixels.len() / width).to_u32());
     encoder.set_color(png::ColorType::Rgb);
     let mut writer = encoder.write_header()?;
     writer.write_image_data(pixels.as_flattened())?;

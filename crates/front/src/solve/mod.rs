@@ -10,6 +10,7 @@ pub use position::{MoveFields, NextFields, describe};
 
 use super::text::spans;
 use super::{Caution, Report, Text};
+use bouton_rules::narrow::Narrow;
 use bouton_rules::{Outcome, Position};
 use bouton_solver::explain::Explanation;
 use bouton_solver::{Answer, Solver, Solvers, Sum};
@@ -43,7 +44,7 @@ fn move_count(text: &str) -> Result<u32, String> {
 
 impl Default for SolveRequest {
     fn default() -> Self {
-        Self { explain: false, moves: Solver::DEFAULT_MAX_MOVES as u32 }
+        Self { explain: false, moves: Solver::DEFAULT_MAX_MOVES.to_u32() }
     }
 }
 

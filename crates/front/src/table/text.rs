@@ -7,6 +7,7 @@ use serde_json::json;
 use super::Rows;
 use crate::json::{Both, GameFields, JsonLine, write_line};
 use crate::{Refusal, Result, picture};
+use bouton_rules::narrow::Narrow;
 
 /// Writes numbers several times faster than `write!`, from a table of groups of four digits.
 struct Decimals(Vec<[u8; 4]>);
@@ -24,7 +25,7 @@ impl Decimals {
         }
         let zeros = [10, 100, 1000].iter().filter(|&&bound| number < bound).count();
         // A copy of fixed length is a single store.
-        text.extend((u32::from_le_bytes(self.0[number as usize]) >> (8 * zeros)).to_le_bytes());
+        text.extend((u32::from_le_bytes(self.0[number.to_usize()]) >> (8 * zeros)).to_le_bytes());
         text.truncate(text.len() - zeros);
     }
 

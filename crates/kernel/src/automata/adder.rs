@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::diagram::{Diagram, Link};
 use super::{Automaton, Compiler, Formula, Track, Value};
 use bouton_rules::budget::Budget;
+use bouton_rules::narrow::Narrow;
 use bouton_rules::numeration::{Numeration, Places};
 use bouton_rules::{Limits, Result};
 
@@ -124,7 +125,7 @@ fn reading<const N: usize, S: Clone + Eq + Hash>(
         })
     };
     let read = |it: &Reading<N, S>, column: usize| {
-        let bit = |track: usize| ((column >> track & 1) as u8) << it.bits;
+        let bit = |track: usize| u8::from(column >> track & 1 == 1) << it.bits;
         let digits = std::array::from_fn(|track| it.digits[track] | bit(track));
         let further = Reading { digits, bits: it.bits + 1, ..it.clone() };
         if further.bits == numeration.width() { finish(&further) } else { Some(further) }
@@ -140,7 +141,7 @@ fn reading<const N: usize, S: Clone + Eq + Hash>(
                 states.len() - 1
             }))
         });
-        let tracks: [Track; N] = std::array::from_fn(|track| track as Track);
+        let tracks: [Track; N] = std::array::from_fn(|track| track.to_u32());
         roots.push(diagram.table(&tracks, targets.collect()));
         accepting.push(state.as_ref().and_then(finish).is_some_and(|it| accepts(&it.state)));
     }

@@ -6,9 +6,10 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::Automaton;
-use super::diagram::{Link, Track};
+use super::diagram::Link;
 use bouton_rules::Result;
 use bouton_rules::budget::{Budget, Meter};
+use bouton_rules::narrow::Narrow;
 
 const EDGE_STEPS: u64 = 15;
 
@@ -85,7 +86,7 @@ impl Lister<'_> {
     fn edges(&mut self, states: &[usize], place: usize) -> Result<Vec<Edge>> {
         let automaton = self.automaton;
         let branches = |link: Link, track: usize| {
-            let (low, high) = link.branches(link.open(&automaton.nodes), track as Track);
+            let (low, high) = link.branches(link.open(&automaton.nodes), track.to_u32());
             [(false, low), (true, high)]
         };
         let follow = |link, (track, number): (usize, &u128)| {

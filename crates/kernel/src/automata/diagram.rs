@@ -2,6 +2,7 @@
 
 use super::numbering::Numbering;
 use bouton_rules::budget::Budget;
+use bouton_rules::narrow::Narrow;
 use bouton_rules::{Error, Result};
 
 /// Which number a digit belongs to. Diagrams test tracks in ascending order.
@@ -25,11 +26,11 @@ const LEAF: u32 = 1 << 31;
 
 impl Link {
     pub fn leaf(value: usize) -> Self {
-        Self(LEAF | value as u32)
+        Self(LEAF | value.to_u32())
     }
 
     pub fn node(index: usize) -> Self {
-        Self(index as u32)
+        Self(index.to_u32())
     }
 
     /// The index of the node, or the value of the leaf.
@@ -78,7 +79,7 @@ pub(super) type Diagram = Numbering<Node>;
 
 impl Diagram {
     pub fn node(&mut self, track: Track, low: Link, high: Link) -> Link {
-        if low == high { low } else { Link(self.number(Node { track, low, high }) as u32) }
+        if low == high { low } else { Link(self.number(Node { track, low, high }).to_u32()) }
     }
 
     /// The function with these results: one for each column, whose bit `i` is on `tracks[i]`.
@@ -97,7 +98,7 @@ impl Diagram {
             return low;
         }
         self.items.push(Node { track, low, high });
-        Link(self.items.len() as u32 - 1)
+        Link(self.items.len().to_u32() - 1)
     }
 }
 

@@ -9,6 +9,8 @@ use rustc_hash::FxHashMap;
 use super::diagram::{Diagram, Link};
 use super::{Automaton, Track};
 use bouton_rules::budget::Budget;
+use bouton_rules::narrow::Narrow;
+use bouton_rules::random::Portable;
 use bouton_rules::{Error, Numeration, Result};
 
 /// The most states of a guess.
@@ -188,7 +190,7 @@ impl Learner {
             budget.spend(200 + 4 * self.states.len() as u64)?;
             let prefix = self.states[index >> self.width].0.extended(index % (1 << self.width));
             let row = &self.rows[&prefix];
-            let states = (0..self.states.len() as u32).rev();
+            let states = (0..self.states.len().to_u32()).rev();
             let fitting: Vec<u32> =
                 states.filter(|&s| row.matches(&self.states[s as usize].1)).collect();
             open.extend((fitting.len() > 1).then_some((index, fitting)));
@@ -251,7 +253,7 @@ impl Learner {
         while let Some((prefix, _)) = self.states.get(self.transitions.len() >> self.width) {
             let column = self.transitions.len() & ((1 << self.width) - 1);
             let next = self.state_of(prefix.extended(column), teacher, budget)?;
-            self.transitions.push(next as u32);
+            self.transitions.push(next.to_u32());
         }
         let row_bytes = 100 + 8 * self.width + self.suffixes.len() / 4;
         budget.hold("the search for a pattern", (self.rows.len() * row_bytes) as u64)
@@ -310,10 +312,10 @@ impl Learner {
             {
                 budget.spend(100 + 20 * u64::from(digits))?;
                 // Starting from a state's prefix reaches the rare states too.
-                let (prefix, _) = &self.states[self.random.usize(..self.states.len())];
+                let (prefix, _) = &self.states[self.random.index(self.states.len())];
                 let (set, kept) = match prefix.depth < bits && self.random.bool() {
                     true => (prefix.set, (1 << prefix.depth) - 1),
-                    false => (self.random.usize(..self.sets), 0),
+                    false => (self.random.index(self.sets), 0),
                 };
                 for (number, low) in numbers.iter_mut().zip(&prefix.numbers) {
                     *number =

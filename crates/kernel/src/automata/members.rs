@@ -8,6 +8,7 @@ use super::diagram::{Link, Track};
 use super::minimise::Layout;
 use bouton_rules::Result;
 use bouton_rules::budget::Budget;
+use bouton_rules::narrow::Narrow;
 use bouton_rules::number::{Int, bit_length};
 
 const SEARCH: &str = "the search for a least position";
@@ -105,7 +106,7 @@ impl Automaton {
             if let Some(layer) = layers.get(path.len() + 1) {
                 let mut choices = Vec::new();
                 walk.columns(self.roots[current], path.len(), (0, 0), &mut |column, next| {
-                    if layer.contains(&(next as u32)) {
+                    if layer.contains(&next.to_u32()) {
                         choices.push((column, next));
                     }
                     choices.len() < most
@@ -177,7 +178,7 @@ impl Walk<'_> {
         while let Some(link) = pending.pop() {
             match self.skip_fixed(link, place).follow(&self.automaton.nodes) {
                 Err(next) if self.automaton.is_dead(next) => {}
-                Err(next) => states.push(next as u32),
+                Err(next) => states.push(next.to_u32()),
                 Ok(node) if seen.contains(&node) => {}
                 Ok(node) => {
                     seen.push(node);

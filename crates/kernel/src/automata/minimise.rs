@@ -5,6 +5,7 @@ use super::diagram::{Diagram, Link, Node, STEPS_PER_VISIT};
 use super::numbering::Numbering;
 use bouton_rules::Result;
 use bouton_rules::budget::Budget;
+use bouton_rules::narrow::Narrow;
 
 /// An automaton's nodes and states, split by whether a loop leads to them.
 pub(super) struct Layout {
@@ -46,7 +47,7 @@ impl Automaton {
             }
             for &state in &states {
                 let root = image(self.roots[state], &images, &classes);
-                refined[state] = signatures.number((classes[state], root)) as u32;
+                refined[state] = signatures.number((classes[state], root)).to_u32();
             }
             if signatures.items.len() == count {
                 break;
@@ -71,7 +72,7 @@ impl Automaton {
                 }
                 Err(state) => {
                     let root = image(self.roots[state], &images, &classes);
-                    classes[state] = merged.number((self.accepting[state], root)) as u32;
+                    classes[state] = merged.number((self.accepting[state], root)).to_u32();
                 }
             }
         }

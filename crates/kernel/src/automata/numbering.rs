@@ -3,6 +3,7 @@
 //! Entries stay in a list, in the order of their arrival, and the table holds only a hash and an
 //! index for each. So growing never looks at an entry, and nothing is stored twice.
 
+use bouton_rules::narrow::low_u32;
 use std::hash::{BuildHasher, Hash};
 
 use rustc_hash::FxBuildHasher;
@@ -31,13 +32,13 @@ impl Index {
         key: impl Hash,
         is_it: impl Fn(usize) -> bool,
     ) -> Result<usize, usize> {
-        let hash = FxBuildHasher.hash_one(key) as u32;
+        let hash = low_u32(FxBuildHasher.hash_one(key));
         let mask = self.slots.len() - 1;
         let mut place = hash as usize & mask;
         loop {
             match self.slots[place] {
                 EMPTY => break,
-                slot if slot as u32 == hash && is_it((slot >> 32) as usize) => {
+                slot if low_u32(slot) == hash && is_it((slot >> 32) as usize) => {
                     return Ok((slot >> 32) as usize);
                 }
                 _ => place = (place + 1) & mask,
@@ -55,7 +56,7 @@ impl Index {
     fn grow(&mut self) {
         let size = self.slots.len() * if self.slots.len() < 1 << 14 { 4 } else { 2 };
         for slot in std::mem::replace(&mut self.slots, vec![EMPTY; size]) {
-            let mut place = slot as usize & (size - 1);
+            let mut place = low_u32(slot) as usize & (size - 1);
             while slot != EMPTY && self.slots[place] != EMPTY {
                 place = (place + 1) & (size - 1);
             }

@@ -5,6 +5,7 @@ use super::diagram::{Diagram, Link, Meter, check_states};
 use super::numbering::{Memo, Numbering};
 use bouton_rules::Result;
 use bouton_rules::budget::Budget;
+use bouton_rules::narrow::Narrow;
 
 /// How the answers of the two automata make the answer of their product.
 #[derive(Clone, Copy)]
@@ -106,7 +107,7 @@ impl Product<'_> {
             Rule::Add(..) if self.states.items.is_empty() => 0,
             Rule::Add(first, second) => carry + first * i32::from(x) + second * i32::from(y),
         };
-        Link::leaf(self.states.number(State::Pair(a as u32, b as u32, sum)))
+        Link::leaf(self.states.number(State::Pair(a.to_u32(), b.to_u32(), sum)))
     }
 
     /// The answer, if one side has reached a sink that decides it.

@@ -22,7 +22,7 @@ impl Simulation {
         budget: &Budget,
     ) -> Result<Self> {
         let (states, width) = (accepting.len(), accepting.len().div_ceil(64));
-        budget.hold("an automaton", (8 * states * width) as u64)?;
+        budget.hold("an automaton", 8 * states as u64 * width as u64)?;
         let mut rows = vec![0u64; states * width];
         for (row, &accepts) in rows.chunks_mut(width).zip(accepting) {
             let weaker = (0..states).filter(|&other| accepts || !accepting[other]);

@@ -6,6 +6,7 @@ use super::numbering::{Lists, Memo, Numbering};
 use super::simulation::Simulation;
 use bouton_rules::Result;
 use bouton_rules::budget::Budget;
+use bouton_rules::narrow::Narrow;
 
 /// A construction with fewer visits than this takes some milliseconds, and is left as it is.
 const SMALL_VISITS: u64 = 200_000;
@@ -34,7 +35,7 @@ impl<'a> Subsets<'a> {
         let singletons: Vec<Link> = (0..source.states())
             .map(|state| match source.is_dead(state) {
                 true => empty,
-                false => Link::leaf(sets.number(&[state as u32])),
+                false => Link::leaf(sets.number(&[state.to_u32()])),
             })
             .collect();
         let full =

@@ -2,6 +2,7 @@ use fastrand::Rng;
 
 use super::*;
 use bouton_rules::budget::{Budget, within_limits};
+use bouton_rules::narrow::Narrow;
 use bouton_rules::number::{bit_length, floor_div, floor_mod, is_negative, square_root};
 use bouton_rules::{Cancel, ErrorKind, Limits, Numeration, Result};
 
@@ -23,7 +24,7 @@ fn random_value(random: &mut Rng, depth: u32, points: &[[u64; 3]]) -> (Value, Ve
         let (track, number) = (random.usize(..4), Int::from(random.i32(-9..=9)));
         return match track {
             3 => (Value::Constant(number.clone()), vec![number; points.len()]),
-            _ => (Value::Track(track as Track), points.iter().map(|p| p[track].into()).collect()),
+            _ => (Value::Track(track.to_u32()), points.iter().map(|p| p[track].into()).collect()),
         };
     }
     let (a, first) = random_value(random, depth - 1, points);

@@ -7,6 +7,7 @@
 use std::collections::BTreeSet;
 
 use crate::automata::{Formula, Value};
+use bouton_rules::narrow::Narrow;
 use bouton_rules::number::Int;
 use bouton_rules::term::{Binary, Reduce, Term, Var};
 use bouton_rules::{Game, Result};
@@ -153,7 +154,7 @@ fn odd_part(positive: u64) -> u64 {
 /// Of the divisors, leaving out those that would make it too large.
 fn common_multiple<'a>(divisions: impl IntoIterator<Item = &'a Division<'a>>) -> u64 {
     divisions.into_iter().fold(1, |common, division| {
-        let mut multiples = (common..=MAX_DIVISOR).step_by(common as usize);
+        let mut multiples = (common..=MAX_DIVISOR).step_by(common.to_usize());
         multiples.find(|multiple| multiple % division.odd_divisor == 0).unwrap_or(common)
     })
 }

@@ -9,11 +9,12 @@ pub use translate::{Guarded, Translation};
 
 use crate::automata::{Formula, Track, Value};
 use bouton_rules::Numeration;
+use bouton_rules::narrow::Narrow;
 use bouton_rules::term::Term;
 
 /// The track of a coordinate of the position.
 pub fn now(coordinate: usize) -> Track {
-    2 * coordinate as Track
+    2 * coordinate.to_u32()
 }
 
 /// The track of a coordinate after the move. Beside `now`, it is cheap to compare and to rename.

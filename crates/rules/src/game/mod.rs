@@ -20,6 +20,7 @@ pub use nim_heap::stated_value;
 pub use position::{Outcome, Position, Token};
 
 use crate::ground::{Ground, Lowering, Setup};
+use crate::narrow::saturated_size;
 use crate::number::{Int, is_negative};
 use crate::rules::syntax::Expr;
 use crate::rules::syntax::Rules;
@@ -132,7 +133,7 @@ impl Game {
         for token in &self.setup.tokens {
             let set = [token.mine, token.theirs].map(|extra| self.starts[extra].clone());
             if set.into_iter().flatten().any(|uses| uses > token.uses.into()) {
-                let (name, uses) = (&token.name, counted(token.uses as usize, "use"));
+                let (name, uses) = (&token.name, counted(saturated_size(token.uses), "use"));
                 return Err(Error::bad_input(format!("the rules give `{name}` only {uses}")));
             }
         }

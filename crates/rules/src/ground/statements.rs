@@ -9,6 +9,7 @@ use super::aggregates::Numbers;
 use super::lower::{Binding, Lowering, MAX_NODES, within};
 use super::normal::plain_where_faultless;
 use super::{Ending, Ground, GroundMove, Split};
+use crate::narrow::whole_size;
 use crate::rules::syntax::{Choice, Expr, MoveRule, Name, Stated};
 use crate::term::{Term, Var, implies};
 use crate::{Error, Result};
@@ -206,7 +207,7 @@ impl<'a> Unrolling<'a> {
     fn several(&mut self, instance: Instance<'a>, least: usize, most: usize) -> Result<()> {
         let heaps = self.ground.heaps;
         let sets = |size| (0..size).fold(1.0, |sets, i| sets * (heaps - i) as f64 / (i + 1) as f64);
-        self.count_choices((least..=most.min(heaps)).map(sets).sum::<f64>().round() as usize)?;
+        self.count_choices(whole_size((least..=most.min(heaps)).map(sets).sum::<f64>().round()))?;
         for size in least..=most.min(heaps) {
             let mut chosen: Vec<usize> = (0..size).collect();
             loop {

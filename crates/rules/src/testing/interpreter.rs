@@ -2,6 +2,7 @@
 
 use super::plain::{Spot, small, sorted};
 use crate::Game;
+use crate::narrow::Narrow;
 use crate::rules::syntax::{
     Aggregate, Comparison, Expr, ExprKind, Function, Items, Operator, Sorted, Source, Unary,
 };
@@ -135,7 +136,7 @@ impl<'a> Scope<'a> {
                 }
             },
             ExprKind::Heap { index, primed } => {
-                self.spot(*primed).heaps[self.value(index) as usize]
+                self.spot(*primed).heaps[self.value(index).to_usize()]
             }
             ExprKind::HeapCount => self.now.heaps.len() as i64,
             ExprKind::Uses { token, mine } => {
@@ -183,7 +184,7 @@ impl<'a> Scope<'a> {
             }
             ExprKind::Ranked { list, index } => {
                 let (list, index) = (self.sorted(list), self.value(index));
-                list[(if index < 0 { index + list.len() as i64 } else { index }) as usize]
+                list[(if index < 0 { index + list.len() as i64 } else { index }).to_usize()]
             }
         }
     }

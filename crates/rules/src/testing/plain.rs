@@ -7,6 +7,7 @@ use std::rc::Rc;
 use super::interpreter::{Bound, Scope};
 use super::{budget, tuples};
 use crate::engine::{Engine, Finding, Question};
+use crate::narrow::Narrow;
 use crate::number::Int;
 use crate::rules::syntax::{Choice, Expr, MoveRule, Parts};
 use crate::{Game, Position};
@@ -203,19 +204,23 @@ impl Plain {
             Choice::Each(names) => {
                 for heaps in choices(names.len()) {
                     let chosen = names.iter().zip(heaps);
-                    let scope = chosen
-                        .fold(scope.clone(), |s, (n, h)| s.with(&n.text, Bound::Heap(h as usize)));
+                    let scope = chosen.fold(scope.clone(), |s, (n, h)| {
+                        s.with(&n.text, Bound::Heap(h.to_usize()))
+                    });
                     results.extend(self.resized(&[scope], condition));
                 }
             }
             Choice::Several { least, most, name } => {
                 let sizes = scope.value(least).max(1)..=scope.value(most).min(count as i64);
-                for heaps in sizes.flat_map(|size| choices(size as usize)).filter(|h| h.is_sorted())
+                for heaps in
+                    sizes.flat_map(|size| choices(size.to_usize())).filter(|h| h.is_sorted())
                 {
                     let each =
-                        heaps.iter().map(|&h| scope.with(&name.text, Bound::Heap(h as usize)));
+                        heaps.iter().map(|&h| scope.with(&name.text, Bound::Heap(h.to_usize())));
                     let all_change = |next: &Spot| {
-                        heaps.iter().all(|&h| next.heaps[h as usize] != scope.now.heaps[h as usize])
+                        heaps
+                            .iter()
+                            .all(|&h| next.heaps[h.to_usize()] != scope.now.heaps[h.to_usize()])
                     };
                     results.extend(
                         self.resized(&each.collect::<Vec<_>>(), condition)
@@ -227,8 +232,9 @@ impl Plain {
             Choice::Split { heaps: names, parts } => {
                 for heaps in choices(names.len()) {
                     let chosen = names.iter().zip(&heaps);
-                    let scope = chosen
-                        .fold(scope.clone(), |s, (n, &h)| s.with(&n.text, Bound::Heap(h as usize)));
+                    let scope = chosen.fold(scope.clone(), |s, (n, &h)| {
+                        s.with(&n.text, Bound::Heap(h.to_usize()))
+                    });
                     results.extend(self.split(&scope, &heaps, parts, condition));
                 }
             }
@@ -246,11 +252,11 @@ impl Plain {
     ) -> Vec<Spot> {
         let mut ways = vec![(scope.clone(), BTreeMap::new())];
         for (&heap, Parts { names, .. }) in heaps.iter().zip(parts) {
-            let mut all_sizes = tuples(names.len(), scope.now.heaps[heap as usize] as u64);
+            let mut all_sizes = tuples(names.len(), scope.now.heaps[heap.to_usize()] as u64);
             all_sizes.retain(|sizes| !sizes.contains(&0));
             let with = |(scope, split): &(Scope<'a>, BTreeMap<_, Vec<i64>>), sizes: &Vec<u64>| {
                 let (mut split, sizes) = (split.clone(), sizes.iter().map(|&size| size as i64));
-                split.insert(heap as usize, sizes.clone().collect());
+                split.insert(heap.to_usize(), sizes.clone().collect());
                 let named = names.iter().zip(sizes);
                 (named.fold(scope.clone(), |s, (n, it)| s.with(&n.text, Bound::Number(it))), split)
             };
@@ -264,7 +270,7 @@ impl Plain {
                     continue;
                 };
                 let (sizes, copies) =
-                    (split.get_mut(&(*heap as usize)).unwrap(), scope.value(copies));
+                    (split.get_mut(&heap.to_usize()).unwrap(), scope.value(copies));
                 let last = sizes.pop().unwrap();
                 sizes.extend((0..copies).map(|_| last));
                 nexts.retain(|_| copies > 0);

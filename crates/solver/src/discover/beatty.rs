@@ -45,6 +45,7 @@ impl Line {
         let nearest_first = || (0..=MAX_NUMBER).flat_map(|size| [size, -size]).skip(1);
         let mut slopes =
             (1..=MAX_NUMBER).flat_map(|it| nearest_first().skip(1).map(move |k| (it, k)));
+        #[expect(clippy::cast_possible_truncation, reason = "a cast from a float saturates")]
         let (wholes, roots, divisor) = slopes.find_map(|(divisor, roots)| {
             let wholes = slope * divisor as f64 - roots as f64 * (base as f64).sqrt();
             ((wholes - wholes.round()).abs() < TOLERANCE).then_some((

@@ -3,8 +3,9 @@
 use super::beatty::Line;
 use bouton_finders::fit::Space;
 use bouton_finders::proof::Solution;
-use bouton_kernel::automata::{Automaton, Track};
+use bouton_kernel::automata::Automaton;
 use bouton_rules::budget::Budget;
+use bouton_rules::narrow::Narrow;
 use bouton_rules::number::{Int, bit_length};
 use bouton_rules::rules::syntax::{Aggregate, Comparison, Expr, Function, Operator, Unary};
 use bouton_rules::words::listed;
@@ -86,7 +87,7 @@ impl Search<'_> {
     fn examples(&self) -> Vec<(Vec<u64>, bool)> {
         let side = SIDES[self.free.len() - 1];
         let points =
-            (0..side.pow(self.free.len() as u32)).map(|it| self.point([it % side, it / side]));
+            (0..side.pow(self.free.len().to_u32())).map(|it| self.point([it % side, it / side]));
         let outcome = |point: Vec<u64>| {
             let lost = self.solution.is_lost(&self.space.coordinates(&point)?.now)?;
             Some((point, lost))
@@ -129,7 +130,7 @@ impl Search<'_> {
             codes[smaller] = numeration.encode(&number);
             let fixed = (codes.iter().map(bit_length).max().unwrap_or(0), |it| &codes[it as usize]);
             // One partner on each side, and one to spoil the fit where there are more.
-            let partners = lost.completions(fixed, &[larger as Track], 3, self.budget)?;
+            let partners = lost.completions(fixed, &[larger.to_u32()], 3, self.budget)?;
             let differences = partners.iter().map(|code| numeration.decode(&code[0]) - &number);
             pairs.extend(differences.filter(|it| *it >= Int::ZERO).map(|it| (number.clone(), it)));
         }

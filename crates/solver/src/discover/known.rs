@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use bouton_rules::budget::Budget;
 use bouton_rules::engine::Question;
+use bouton_rules::narrow::Narrow;
 use bouton_rules::number::Int;
 use bouton_rules::{Game, Result};
 
@@ -50,7 +51,7 @@ fn of_euclid(game: &Game, budget: &Budget) -> Result<Option<String>> {
             heaps.sort();
             heaps
         };
-        let moves = position.moves_where(4 * EUCLID_SIDE as usize, budget, |_| Ok(true))?;
+        let moves = position.moves_where(4 * EUCLID_SIDE.to_usize(), budget, |_| Ok(true))?;
         let found: BTreeSet<_> = moves.iter().map(|it| sorted(position.after(it).heaps)).collect();
         let (small, large) = (a.min(b), a.max(b));
         for (fits, (least, _)) in fits.iter_mut().zip(forms) {

@@ -7,6 +7,7 @@ use bouton_finders::fit::Space;
 use bouton_finders::proof::Solution;
 use bouton_kernel::automata::Automaton;
 use bouton_rules::budget::{Budget, within_limits};
+use bouton_rules::narrow::Narrow;
 use bouton_rules::number::{Int, is_negative};
 use bouton_rules::rules::syntax::Expr;
 use bouton_rules::words::listed;
@@ -150,13 +151,13 @@ impl Pattern {
     /// The same, with one for each column of digits.
     pub(super) fn columns(&self) -> Result<Vec<Transition>> {
         let (radix, width) =
-            (usize::from(self.digits().largest_digit()) + 1, self.names.len() as u32);
+            (usize::from(self.digits().largest_digit()) + 1, self.names.len().to_u32());
         let count =
             radix.checked_pow(width).filter(|count| *count <= MAX_TRANSITIONS / self.states());
         let mut transitions = Vec::new();
         for (from, &state) in self.states.iter().enumerate() {
             for column in 0..count.ok_or_else(too_many_transitions)? {
-                let digit = |place| (column / radix.pow(place) % radix) as u8;
+                let digit = |place| (column / radix.pow(place) % radix).narrow::<u8>();
                 let digits: Vec<u8> = (0..width).rev().map(digit).collect();
                 let next = self.automaton.after_digits(state, &digits, self.digits());
                 if !self.automaton.is_dead(next) {
@@ -222,7 +223,7 @@ fn columns_in_words(automaton: &Automaton, space: &Space) -> Option<String> {
     }
     let stays = |column: u32| automaton.next(0, |track| column >> track & 1 == 1) == 0;
     let fits = |m: u32| (0..1u32 << heaps).all(|it| stays(it) == it.count_ones().is_multiple_of(m));
-    let modulus = (3..heaps as u32).find(|&modulus| fits(modulus))?;
+    let modulus = (3..heaps.to_u32()).find(|&modulus| fits(modulus))?;
     Some(format!(
         "Write the heaps in binary: in each column of a lost position, the number of ones is a \
          multiple of {modulus}."

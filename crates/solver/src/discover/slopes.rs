@@ -2,6 +2,7 @@
 
 use bouton_engines::tabulation::Lookup;
 use bouton_rules::budget::{Budget, within_limits};
+use bouton_rules::narrow::saturated_size;
 use bouton_rules::words::listed;
 use bouton_rules::{Game, Result};
 
@@ -54,8 +55,9 @@ impl Observation {
         if angle(&ends[0]) < GAP || angle(&ends[1]) > std::f64::consts::FRAC_PI_2 - GAP {
             return Ok(None);
         }
-        let is_line =
-            |it: &&[[u64; 2]]| spread(it) < SPREAD && it.len() * MAX_SPACING >= side as usize / 2;
+        let is_line = |it: &&[[u64; 2]]| {
+            spread(it) < SPREAD && it.len() * MAX_SPACING >= saturated_size(side) / 2
+        };
         let is_sector = !(groups.len() <= MAX_LINES && groups.iter().all(is_line));
         let slopes: Vec<f64> = match is_sector {
             true => ends.chunks(1).map(slope).collect(),
@@ -63,7 +65,7 @@ impl Observation {
         };
         let inside = |it: &[u64; 2]| (angle(&ends[0])..=angle(&ends[1])).contains(&angle(it));
         // The diagonal may be an exception.
-        if is_sector && outer(side).filter(inside).count() > points.len() + side as usize {
+        if is_sector && outer(side).filter(inside).count() > points.len() + saturated_size(side) {
             return Ok(None);
         }
         let shape = match (is_sector, slopes.len()) {

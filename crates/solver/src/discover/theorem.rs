@@ -6,6 +6,7 @@ use std::fmt;
 use bouton_finders::fit::{Family, Fitted, Tested};
 use bouton_finders::proof::{Obstacle, Proof, Statement, Verdict};
 use bouton_rules::budget::Budget;
+use bouton_rules::narrow::saturated_size;
 use bouton_rules::rules::syntax::Expr;
 use bouton_rules::words::{counted, listed};
 use bouton_rules::{Error, Result};
@@ -68,7 +69,7 @@ impl fmt::Display for Evidence {
         let range =
             |&(heaps, size): &(usize, u64)| format!("{} up to {size}", counted(heaps, "heap"));
         let ranges = listed(&Vec::from_iter(self.tested.heaps.iter().map(range)));
-        let positions = counted(self.tested.positions as usize, "position");
+        let positions = counted(saturated_size(self.tested.positions), "position");
         let params = if self.has_params { ", for small parameters" } else { "" };
         write!(f, "It fits all {positions} of {ranges}{params}.")?;
         self.instances.iter().try_for_each(|instances| write!(f, " {instances}"))

@@ -11,7 +11,9 @@ use bouton_engines::plan::Aside;
 use bouton_rules::budget::Budget;
 use bouton_rules::engine::Question;
 use bouton_rules::ground::GroundMove;
+use bouton_rules::narrow::low_u32;
 use bouton_rules::number::Int;
+use bouton_rules::random::Portable;
 use bouton_rules::term::{Interval, Slots};
 use bouton_rules::{Move, Position, Result};
 
@@ -42,9 +44,10 @@ pub fn choose_move(
     seed: u64,
 ) -> Result<Option<Move>> {
     let budget = solver.budget();
-    #[allow(clippy::unnecessary_cast, reason = "a word has 32 bits in a browser, and else 64")]
-    let low_bits =
-        |number: &Int| number.as_sign_words().1.first().map_or(0, |&word| u64::from(word as u32));
+    #[allow(clippy::useless_conversion, reason = "a word has 32 bits in a browser, and else 64")]
+    let low_bits = |number: &Int| {
+        number.as_sign_words().1.first().map_or(0, |&word| u64::from(low_u32(word.into())))
+    };
     let mixed = position
         .coordinates()
         .iter()
@@ -59,7 +62,7 @@ pub fn choose_move(
         // Even a beginner does not throw a token away on a whim.
         let (plain, spending): (Vec<_>, Vec<_>) =
             candidates(position, &budget)?.into_iter().partition(|it| it.spend.is_none());
-        return Ok(rng.choice(if plain.is_empty() { spending } else { plain }));
+        return Ok(rng.pick(if plain.is_empty() { spending } else { plain }));
     }
     let finding = solver.ask(&Question { position, max_moves: 8, target: None }, &budget)?;
     if !finding.lost {
@@ -69,7 +72,7 @@ pub fn choose_move(
             .min_by_key(|found| (found.spend.is_some(), Reverse(taken(found)))));
     }
     let mut moves = candidates(position, &budget)?;
-    rng.shuffle(&mut moves);
+    rng.mix(&mut moves);
     moves.sort_by_cached_key(|found| (found.spend.is_some(), taken(found)));
     moves.truncate(WEIGHED);
     let mut weighing = Aside::WEIGHING;

@@ -3,6 +3,7 @@
 use super::selection::{RowTerm, Selection};
 use bouton_engines::sequence::Cycle;
 use bouton_rules::budget::{Budget, Meter};
+use bouton_rules::narrow::Narrow;
 use bouton_rules::number::{Int, approximate};
 use bouton_rules::term::{Term, Var, equivalent};
 use bouton_rules::{Error, Result};
@@ -178,11 +179,11 @@ impl Tally {
         if class >= self.counts.len() as u64 {
             let length = (class + 1).next_power_of_two();
             budget.hold(JOB, length.saturating_mul(4 * size_of::<Int>() as u64))?;
-            self.counts.resize(length as usize, Int::ZERO);
-            self.sums.resize(length as usize, Int::ZERO);
+            self.counts.resize(length.to_usize(), Int::ZERO);
+            self.sums.resize(length.to_usize(), Int::ZERO);
         }
-        self.counts[class as usize] += count;
-        self.sums[class as usize] += sum;
+        self.counts[class.to_usize()] += count;
+        self.sums[class.to_usize()] += sum;
         Ok(())
     }
 }

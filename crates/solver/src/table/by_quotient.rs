@@ -4,6 +4,7 @@ use super::apart::{ARITHMETIC_STEPS, Apart, Classes, JOB, Order, Tally};
 use bouton_engines::quotient::Quotient;
 use bouton_rules::Result;
 use bouton_rules::budget::Budget;
+use bouton_rules::narrow::{Narrow, whole};
 use bouton_rules::number::Int;
 
 /// The quotient covers every size.
@@ -12,7 +13,7 @@ pub(super) fn total(quotient: &Quotient, apart: &Apart, budget: &Budget) -> Resu
     let (tallies, kinds) = apart.tallies(&Classes { of: &of, cycle: quotient.period() }, budget)?;
     let (order, heaps) = (quotient.order(), kinds.len());
     let products = if apart.order == Order::Any { heaps } else { heaps * heaps / 2 };
-    let steps = (4 * order * order) as f64 * ARITHMETIC_STEPS;
+    let steps = 4.0 * (order as f64).powi(2) * ARITHMETIC_STEPS;
     budget.afford(JOB, 0.0, products as f64 * steps)?;
 
     // For each number of heaps so far, the positions by their elements.
@@ -22,9 +23,9 @@ pub(super) fn total(quotient: &Quotient, apart: &Apart, budget: &Budget) -> Resu
         let mut longer = Tally::of_nothing(order);
         // Newton's identities: choose one size, and the number of its copies.
         let most = if apart.order == Order::Any { 1 } else { before + 1 };
-        let mut powers = Vec::from_iter(0..order as u32);
+        let mut powers = Vec::from_iter(0..order.to_u32());
         for copies in 1..=most {
-            budget.spend(steps as u64)?;
+            budget.spend(whole(steps))?;
             let (rest, sign) = (&positions[before + 1 - copies], apart.order.sign(copies));
             let sizes = tallies[kind].counts.iter().zip(&tallies[kind].sums).zip(&powers);
             for ((count, sum), &power) in sizes.filter(|((count, _), _)| !count.is_zero()) {
@@ -41,7 +42,7 @@ pub(super) fn total(quotient: &Quotient, apart: &Apart, budget: &Budget) -> Resu
         positions.push(longer);
     }
     let Tally { counts, sums } = &positions[heaps];
-    let lost = (0..order).filter(|&element| quotient.is_lost(element as u32));
+    let lost = (0..order).filter(|&element| quotient.is_lost(element.to_u32()));
     Ok(lost.map(|element| &counts[element] * &apart.constant + &sums[element]).sum())
 }
 

@@ -7,6 +7,7 @@
 use super::apart::{ARITHMETIC_STEPS, Apart, Classes, JOB, Order, Tally};
 use bouton_engines::sequence::Sequence;
 use bouton_rules::budget::{Budget, Meter};
+use bouton_rules::narrow::whole;
 use bouton_rules::number::Int;
 use bouton_rules::{ErrorKind, Result};
 
@@ -37,7 +38,7 @@ pub(super) fn total(
     tallies.iter_mut().for_each(|it| it.transform(masks));
     let (mut total, mut meter) = (Int::ZERO, Meter::new(budget));
     for mask in 0..masks {
-        meter.spend((operations * ARITHMETIC_STEPS) as u64 / masks as u64)?;
+        meter.spend(whole(operations * ARITHMETIC_STEPS) / masks as u64)?;
         let (count, sum) = match apart.order {
             Order::Any => kinds.iter().fold((Int::ONE, Int::ZERO), |(count, sum), &kind| {
                 let it = &tallies[kind];

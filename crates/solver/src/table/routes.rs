@@ -15,6 +15,7 @@ use bouton_finders::proof::LostSet;
 use bouton_rules::budget::{Budget, Meter, within_limits};
 use bouton_rules::engine::Question;
 use bouton_rules::ground::Descent;
+use bouton_rules::narrow::whole;
 use bouton_rules::number::{Int, approximate, bit_length};
 use bouton_rules::term::Term;
 use bouton_rules::{Error, Game, Result};
@@ -260,7 +261,7 @@ impl<'a> Routes<'a> {
         self.selection.each_in_ranges(|heaps| {
             let position = &self.game.start(heaps.iter().map(|&heap| heap.into()).collect())?;
             let value = if is_window && position.broken_requirement()?.is_none() {
-                budget.spend(POSITION_STEPS as u64)?;
+                budget.spend(whole(POSITION_STEPS))?;
                 let found = solver
                     .ask(&Question { position, max_moves: 0, target: target.clone() }, budget)?;
                 let value = found.value.filter(|_| self.valued).unwrap_or((!found.lost).into());

@@ -6,6 +6,7 @@ use super::bits;
 use crate::sequence::values::Values;
 use crate::shape::heap_rules::{HeapRules, slots};
 use bouton_rules::ground::is_safe;
+use bouton_rules::narrow::Narrow;
 use bouton_rules::number::Int;
 use bouton_rules::term::{Binary, Term, Var, implies};
 
@@ -115,7 +116,7 @@ impl Divisors {
                 }
             }
         }
-        if misere && is_stuck { 1 } else { bits::first_absent(&self.reached, 0) as u32 }
+        if misere && is_stuck { 1 } else { bits::first_absent(&self.reached, 0).to_u32() }
     }
 
     /// What the moves from one heap leave, the largest first.
@@ -139,8 +140,8 @@ impl Divisors {
         for small in 1..=(end - 1).isqrt() {
             for large in small.max(first.div_ceil(small))..=(end - 1) / small {
                 let list = &mut self.lists[small * large - first];
-                list.push(small as u32);
-                list.extend((large != small).then_some(large as u32));
+                list.push(small.to_u32());
+                list.extend((large != small).then_some(large.to_u32()));
             }
         }
     }

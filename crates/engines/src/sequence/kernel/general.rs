@@ -12,6 +12,7 @@ use crate::sequence::mover::Mover;
 use crate::sequence::values::Values;
 use crate::shape::heap_rules::{HeapRules, slots};
 use bouton_rules::budget::{Budget, map_bytes};
+use bouton_rules::narrow::{Narrow, saturated_size};
 use bouton_rules::number::{Int, bit_length};
 use bouton_rules::words::brief;
 use bouton_rules::{Error, Result};
@@ -62,7 +63,9 @@ impl General {
     }
 
     pub fn bytes(&self) -> usize {
-        self.bytes + map_bytes(&self.ahead) as usize + self.spans.as_ref().map_or(0, Spans::bytes)
+        self.bytes
+            + saturated_size(map_bytes(&self.ahead))
+            + self.spans.as_ref().map_or(0, Spans::bytes)
     }
 
     /// Computes the values of all heaps below `end`, with 0 for those that are not legal.
@@ -141,7 +144,7 @@ impl General {
                 Some(frame) => match self.first_unknown(frame, values, &mut waiting) {
                     Some(heap) => heap,
                     None => {
-                        let value = bits::first_absent(&frame.reached, 0) as u32;
+                        let value = bits::first_absent(&frame.reached, 0).to_u32();
                         self.ahead.insert(std::mem::take(&mut frame.heap), Some(value));
                         stack.pop();
                         continue;
@@ -169,7 +172,7 @@ impl General {
             self.ahead.insert(heap.clone(), None);
             let unsettled = waiting * (OPTION_BYTES + weight(&heap))
                 + stack.len() * (FRAME_BYTES + weight(&heap));
-            let bytes = self.bytes + map_bytes(&self.ahead) as usize + unsettled;
+            let bytes = self.bytes + saturated_size(map_bytes(&self.ahead)) + unsettled;
             stack.push(Frame { heap, options, reached: vec![stuck.into()] });
             budget.hold("the values of single heaps", bytes as u64)?;
             budget.report("Grundy values", (values.len() + self.ahead.len()) as u64, None);

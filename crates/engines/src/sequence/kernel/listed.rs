@@ -5,6 +5,7 @@ use super::{Meter, Space, bits};
 use crate::sequence::values::{Cell, Values, with_cells};
 use crate::vectors::for_each_vector_set;
 use bouton_rules::Result;
+use bouton_rules::narrow::Narrow;
 
 /// With more values than this, a row of bits for each would outweigh the values themselves.
 const MAX_ROWS: usize = 32;
@@ -38,7 +39,7 @@ impl Listed {
     ) -> Result<()> {
         for amount in self.tested.max(1)..end {
             if allowed(amount)? {
-                self.amounts.push(amount as u32);
+                self.amounts.push(amount.to_u32());
             }
             self.tested = amount + 1;
         }
@@ -108,7 +109,7 @@ impl Listed {
             let value = seen.iter().take_while(|&&seen| seen).count();
             seen.fill(false);
             seen.resize(seen.len().max(value + 2), false);
-            values.push(value as u32);
+            values.push(value.to_u32());
         }
         Ok(())
     }
@@ -131,7 +132,7 @@ impl Listed {
                 steps += 8 + met.unwrap_or(sources.len()) as u64 / 40;
                 met.is_some()
             });
-            values.push(reached.count() as u32);
+            values.push(reached.count().to_u32());
             meter.spend(steps)?;
         }
         Ok(())

@@ -7,6 +7,7 @@ use crate::sequence::values::Values;
 use crate::shape::code::Amounts;
 use crate::shape::heap_rules::{HeapRules, slots};
 use crate::shape::take_and_break::{AMOUNT, amounts};
+use bouton_rules::narrow::Narrow;
 use bouton_rules::number::Int;
 use bouton_rules::term::{Term, Var};
 
@@ -63,7 +64,7 @@ impl Spans {
         for (changed, entering) in
             [(targets.without(&self.targets), true), (self.targets.without(&targets), false)]
         {
-            for target in changed.up_to(heap as usize).inspect(|_| *steps += cost) {
+            for target in changed.up_to(heap.to_usize()).inspect(|_| *steps += cost) {
                 match (rules.allows(target), entering) {
                     (true, true) => self.counts.add(values.get(target)),
                     (true, false) => self.counts.remove(values.get(target)),
@@ -72,7 +73,7 @@ impl Spans {
             }
         }
         self.targets = targets;
-        Some(if misere && self.counts.is_empty() { 1 } else { self.counts.mex() as u32 })
+        Some(if misere && self.counts.is_empty() { 1 } else { self.counts.mex().to_u32() })
     }
 }
 

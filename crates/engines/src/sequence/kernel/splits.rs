@@ -4,7 +4,7 @@ use super::{Meter, bits};
 use crate::sequence::values::{Cell, Values, with_cells};
 use crate::shape::code::Code;
 use bouton_rules::Result;
-use bouton_rules::number::saturated_size;
+use bouton_rules::narrow::saturated_size;
 
 /// For each number of stones, the values of its splits in two.
 #[derive(Debug, Default)]

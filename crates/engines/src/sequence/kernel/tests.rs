@@ -2,6 +2,7 @@ use super::*;
 use crate::sequence::testing::{by_definition, code, random_code};
 use bouton_rules::Limits;
 use bouton_rules::budget::Budget;
+use bouton_rules::narrow::Narrow;
 
 fn budget(threads: usize) -> Budget {
     Budget::new(&Limits::default().with_threads(threads))
@@ -79,7 +80,7 @@ fn listed_amounts_agree_with_the_definition() {
             let allowed: Vec<bool> = (0..5000)
                 .map(|k| k % stride == stride - 1 && random.usize(..one_in) == 0)
                 .collect();
-            let ranges = (1..5000).filter(|&k| allowed[k as usize]).map(|k| (k, k));
+            let ranges = (1..5000).filter(|&k| allowed[k.to_usize()]).map(|k| (k, k));
             let amounts = crate::shape::code::Amounts::new(ranges);
             let code = Code { clear: amounts.clone(), shrink: amounts, ..Code::default() };
             let (budget, mut values, mut kernel) =

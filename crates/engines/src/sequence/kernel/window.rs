@@ -5,6 +5,7 @@
 use super::counts::Counts;
 use crate::sequence::values::Values;
 use crate::shape::code::Code;
+use bouton_rules::narrow::Narrow;
 
 #[derive(Debug, Default)]
 pub struct Window {
@@ -25,9 +26,9 @@ impl Window {
         let heap = self.heap as u64;
         let mut steps = 6 + self.options.take_steps();
         for &(low, high) in code.shrink.ranges().iter().take_while(|range| range.0 < heap) {
-            self.options.add(values.get((heap - low) as usize));
+            self.options.add(values.get((heap - low).to_usize()));
             if high < heap - 1 {
-                self.options.remove(values.get((heap - 1 - high) as usize));
+                self.options.remove(values.get((heap - 1 - high).to_usize()));
             }
             steps += 4;
         }

@@ -1,5 +1,6 @@
 use super::*;
 use crate::shape::code::Amounts;
+use bouton_rules::narrow::Narrow;
 
 fn explored(name_or_rules: &str) -> Sequence {
     let mut sequence = sequence(name_or_rules);
@@ -8,7 +9,7 @@ fn explored(name_or_rules: &str) -> Sequence {
 }
 
 fn fits(values: &[u32], start: u64, length: u64) -> bool {
-    let pairs = values.iter().zip(&values[length as usize..]).skip(start as usize);
+    let pairs = values.iter().zip(&values[length.to_usize()..]).skip(start.to_usize());
     let mut steps = pairs.map(|(a, b)| b.wrapping_sub(*a));
     steps.next().is_some_and(|step| steps.all(|other| other == step))
 }
@@ -16,7 +17,7 @@ fn fits(values: &[u32], start: u64, length: u64) -> bool {
 /// That the cycle describes all the values, and that no shorter or earlier one does.
 fn assert_least(cycle: Cycle, values: &[u32], context: &Code) {
     let Cycle { start, length, step } = cycle;
-    let rise = values[(start + length) as usize] - values[start as usize];
+    let rise = values[(start + length).to_usize()] - values[start.to_usize()];
     assert!(fits(values, start, length) && u64::from(rise) == step, "{cycle:?} {context:?}");
     assert!(start == 0 || !fits(values, start - 1, length), "{cycle:?} {context:?}");
     assert!(!(1..length).any(|shorter| fits(values, start, shorter)), "{cycle:?} {context:?}");
@@ -109,7 +110,7 @@ fn automata_prove_true_cycles_and_refute_false_ones() {
         else {
             continue;
         };
-        let Some(step) = all[(start + length) as usize].checked_sub(all[start as usize]) else {
+        let Some(step) = all[(start + length).to_usize()].checked_sub(all[start.to_usize()]) else {
             continue;
         };
         let cycle = Cycle { start, length, step: step.into() };

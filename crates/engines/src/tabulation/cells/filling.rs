@@ -18,6 +18,7 @@ use crate::tabulation::solutions::Visited;
 use crate::tabulation::store::Store;
 use crate::tabulation::wavefront::Lane;
 use bouton_rules::budget::Meter;
+use bouton_rules::narrow::Narrow;
 use bouton_rules::{Error, Result};
 
 const COLUMNS_PER_REPORT: i64 = 16;
@@ -75,7 +76,7 @@ impl Filling<'_> {
         let (last, mut fits) = (self.shape.ground.heaps - 1, true);
         let between: Vec<_> = (2..last).map(|heap| (heap, tops[heap])).collect();
         let columns = if last == 1 { COLUMNS_PER_RUN } else { 1 };
-        for second in (0..=tops[1]).step_by(columns as usize) {
+        for second in (0..=tops[1]).step_by(columns.to_usize()) {
             let end = tops[1].min(second + columns - 1);
             lane.wait_for(end)?;
             for first in firsts.clone().take_while(|&first| sorted == 0 || first <= end) {

@@ -158,6 +158,7 @@ for_each_vector_set! {
     /// Returns the number of chunks searched, unless a value does not fit.
     fn run(lines: &Shared, walks: &mut [Walk], cells: &mut [u32], misere: bool) -> Option<u64> {
         #[inline(always)]
+        #[expect(clippy::cast_possible_truncation, reason = "an inner loop; values count bits in memory")]
         fn with(lines: &Shared, walks: &mut [Walk], cells: &mut [u32], misere: bool) -> Option<u64> {
             let mut searched = 0;
             for cell in cells {
@@ -248,6 +249,10 @@ impl Held<'_> {
     }
 
     #[inline(always)]
+    #[expect(
+        clippy::cast_possible_truncation,
+        reason = "an inner loop; values count bits in memory"
+    )]
     fn add(&self, value: usize) -> bool {
         if value / 64 >= self.lines.words {
             return self.walks.is_empty();

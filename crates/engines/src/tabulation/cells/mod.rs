@@ -20,6 +20,7 @@ use super::wavefront::{Lane, Wavefront};
 use crate::shape::Step;
 use bouton_rules::Result;
 use bouton_rules::budget::{Budget, Meter};
+use bouton_rules::narrow::{Narrow, saturated_size};
 
 const TASK: &str = "filling the table";
 const CELL_STEPS: u64 = 15;
@@ -105,7 +106,7 @@ impl Cells {
         let work = count
             * ((CELL_STEPS * (1 + steps.len() as u64)) as f64
                 + program.sample(tops, &space, budget)?);
-        let mut words = tops[..ground.heaps].iter().sum::<i64>() as usize / 64 + 2;
+        let mut words = tops[..ground.heaps].iter().sum::<i64>().to_usize() / 64 + 2;
         loop {
             budget.afford("this table", bytes + Lines::bytes(&steps, tops, sorted, words), work)?;
             let grid = Grid {
@@ -137,7 +138,7 @@ impl Cells {
             (&Store::new(&mut self.cells, 1), shape.shrinks && ground.heaps > 1);
         let (lanes, columns) =
             if has_lanes { (tops[0] / LANE_WIDTH + 1, tops[1] + 1) } else { (1, 1) };
-        let front = Wavefront::new(lanes as usize, columns, steps, budget);
+        let front = Wavefront::new(saturated_size(lanes), columns, steps, budget);
         let (groups, mut done, mut fits) = (grid.tokens.groups(), 0, true);
         for group in &groups {
             let lines = lines.cleared();
@@ -187,7 +188,7 @@ impl Cells {
         last: usize,
         to: i64,
     ) -> impl Iterator<Item = Option<u32>> + use<'_> {
-        let ((index, stride), count) = (self.grid.row(at, last), (to - at[last]) as usize + 1);
+        let ((index, stride), count) = (self.grid.row(at, last), (to - at[last]).to_usize() + 1);
         self.cells[index..].iter().step_by(stride).take(count).map(|cell| cell.checked_sub(1))
     }
 

@@ -2,6 +2,7 @@
 
 use crate::shape::Step;
 use crate::tabulation::region::Region;
+use bouton_rules::narrow::Narrow;
 
 pub(super) enum Numbering {
     Directions(Vec<Direction>),
@@ -93,7 +94,7 @@ impl Direction {
         let slope: i64 = strides.iter().zip(step).map(|(stride, fall)| stride * fall).sum();
         let margin = tops[pivot] / step[pivot] * (slope - strides[pivot] * step[pivot]);
         let origin = *count as i64 + margin;
-        *count += size as usize;
+        *count += size.to_usize();
         Self { pivot, step: step[pivot], strides, slope, origin }
     }
 
@@ -101,6 +102,6 @@ impl Direction {
     fn line(&self, at: &[i64]) -> usize {
         let steps = if self.step == 1 { at[self.pivot] } else { at[self.pivot] / self.step };
         let place: i64 = self.strides.iter().zip(at).map(|(stride, size)| stride * size).sum();
-        (self.origin + place - steps * self.slope) as usize
+        (self.origin + place - steps * self.slope).to_usize()
     }
 }

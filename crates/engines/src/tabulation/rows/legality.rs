@@ -9,6 +9,7 @@ use crate::tabulation::solutions::Solutions;
 use bouton_rules::Result;
 use bouton_rules::budget::Meter;
 use bouton_rules::ground::Ground;
+use bouton_rules::narrow::{Narrow, saturated_size};
 use bouton_rules::term::{Term, Var};
 
 pub(super) struct Legality {
@@ -52,7 +53,7 @@ impl Legality {
         let mut paint = |solutions: &Solutions, row: &mut [u64]| {
             row.fill(0);
             solutions.runs(registers, meter, |_, run| {
-                Continue(bits::fill(row, run.from as usize, run.to as usize, run.step))
+                Continue(bits::fill(row, saturated_size(run.from), run.to.to_usize(), run.step))
             })
         };
         paint(&self.stretch, &mut masks.in_play)?;

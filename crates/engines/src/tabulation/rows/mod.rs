@@ -25,6 +25,7 @@ use super::store::Store;
 use super::wavefront::Wavefront;
 use bouton_rules::Result;
 use bouton_rules::budget::{Budget, Meter};
+use bouton_rules::narrow::{Narrow, saturated_size, whole, whole_size};
 
 /// What a row costs besides its shifts, and what a shift costs besides its words.
 const ROW_STEPS: f64 = 40.0;
@@ -107,19 +108,22 @@ impl Rows {
         let top_of = |place: usize| frame.across.get(place).map_or(0, |&c| tops[c]);
         // Marks go to any later row, so they leave no part of the table to another thread.
         let columns = if stencil.marking.is_empty() { top_of(1) + 1 } else { 1 };
-        let front = Wavefront::new(top_of(0) as usize + 1, columns, steps, budget);
-        let depth = (look_back(&stencil, &frame) + front.threads()).min(top_of(0) as usize + 1);
+        let front = Wavefront::new(top_of(0).to_usize() + 1, columns, steps, budget);
+        let depth = look_back(&stencil, &frame)
+            .saturating_add(front.threads())
+            .min(top_of(0).to_usize() + 1);
         let (within, sorted) =
             (frame.across.get(1..).unwrap_or(&[]), frame.sorted.saturating_sub(1));
-        let members = supplies.min(2.0) as usize;
-        let layer_rows =
-            Region::size(within, tops, sorted) * (depth * members * stencil.layers.len()) as f64;
+        let members = whole_size(supplies.min(2.0));
+        let layer_rows = Region::size(within, tops, sorted)
+            * depth as f64
+            * (members * stencil.layers.len()) as f64;
         budget.afford("this table", bytes + 8.0 * layer_rows * words as f64, steps)?;
 
         let (region, tokens) =
             (Region::new(&frame.across, tops, frame.sorted), Tokens::new(shape, tops));
         let mut bits = vec![0; tokens.len() * region.len() * words];
-        let mut layers = vec![0; layer_rows as usize * words];
+        let mut layers = vec![0; whole_size(layer_rows) * words];
         let ahead = |(_, step): (bool, &Vec<i64>)| frame.across.get(1).map_or(0, |&c| -step[c]);
         let sweep = Sweep {
             shape,
@@ -127,8 +131,8 @@ impl Rows {
             look_ahead: stencil.steps().map(ahead).fold(0, i64::max),
             lost: Store::new(&mut bits, words),
             layers: Store::new(&mut layers, words),
-            top: tops[frame.axis] as usize,
-            row_steps: row_steps as u64,
+            top: tops[frame.axis].to_usize(),
+            row_steps: whole(row_steps),
             region: &region,
             tokens: &tokens,
             frame: &frame,
@@ -174,7 +178,9 @@ fn look_back(stencil: &Stencil, frame: &Frame) -> usize {
     // Any sorted heap may become the first.
     let first = frame.across.iter().take(frame.sorted.max(1));
     let of_layers = stencil.steps().filter(|(layered, _)| *layered);
-    of_layers.flat_map(|(_, step)| first.clone().map(|&c| step[c])).fold(0, i64::max) as usize
+    saturated_size(
+        of_layers.flat_map(|(_, step)| first.clone().map(|&c| step[c])).fold(0, i64::max),
+    )
 }
 
 /// The work of marking from one lost position, taken from the middle of the table.

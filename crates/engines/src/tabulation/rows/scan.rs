@@ -8,6 +8,7 @@ use super::sweep::{Member, Sweep, Worker};
 use crate::tabulation::bits;
 use crate::tabulation::solutions::Run;
 use bouton_rules::Result;
+use bouton_rules::narrow::{Narrow, saturated_size};
 
 const CANDIDATE_STEPS: u64 = 6;
 const MARK_STEPS: u64 = 8;
@@ -86,7 +87,8 @@ impl Worker<'_> {
                 };
                 if *slid & remainder == 0 {
                     *slid |= remainder;
-                    steps += bits::fill(&mut mover.won, size + offset, sweep.top, stride);
+                    steps +=
+                        bits::fill(&mut mover.won, size.saturating_add(offset), sweep.top, stride);
                 }
             }
         }
@@ -150,6 +152,6 @@ impl Marker<'_> {
             // SAFETY: with rules that mark, one thread works alone, and it holds no other row.
             _ => unsafe { sweep.lost.row_mut(sweep.index(self.supply, rank)) },
         };
-        MARK_STEPS + bits::fill(row, run.from as usize, run.to as usize, run.step)
+        MARK_STEPS + bits::fill(row, saturated_size(run.from), run.to.to_usize(), run.step)
     }
 }

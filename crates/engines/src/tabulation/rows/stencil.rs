@@ -13,7 +13,7 @@ use crate::tabulation::pieces::{Piece, pieces, plus};
 use crate::tabulation::shape::BoundedShape;
 use bouton_rules::Result;
 use bouton_rules::budget::Budget;
-use bouton_rules::number::saturated_size;
+use bouton_rules::narrow::saturated_size;
 use bouton_rules::term::{Term, Var};
 
 /// Rules that would need more layers are compiled instead.
@@ -113,7 +113,7 @@ impl Stencil {
                 rays.remove(across);
                 pieces.push(Piece { offset, rays });
             } else {
-                let length = offset[frame.axis] as usize;
+                let length = saturated_size(offset[frame.axis]);
                 match rays.first().map(|ray| saturated_size(ray[frame.axis])) {
                     Some(stride) if length == 0 => rule.slides.push((stride, stride)),
                     Some(stride) => rule.slides.push((length, stride)),

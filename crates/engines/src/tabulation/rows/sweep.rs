@@ -11,7 +11,7 @@ use super::Frame;
 use super::legality::{Legality, Masks};
 use super::stencil::Stencil;
 use bouton_rules::budget::{Budget, Meter};
-use bouton_rules::number::saturated_size;
+use bouton_rules::narrow::{Narrow, saturated_size};
 
 use crate::tabulation::bits;
 use crate::tabulation::moves::Mobility;
@@ -206,7 +206,7 @@ impl Sweep<'_> {
     /// Where the layers of a row begin, for one member of the group.
     #[inline]
     fn layers_at(&self, at: &[i64], member: usize) -> usize {
-        let slab = self.frame.across.first().map_or(0, |&c| at[c] as usize % self.depth);
+        let slab = self.frame.across.first().map_or(0, |&c| at[c].to_usize() % self.depth);
         ((slab * self.slab.len() + self.slab.rank(at)) * self.members + member)
             * self.stencil.layers.len()
     }

@@ -2,6 +2,7 @@
 
 use super::Sieved;
 use crate::tabulation::region::Region;
+use bouton_rules::narrow::Narrow;
 
 const NONE: u32 = u32::MAX;
 /// For each line.
@@ -36,10 +37,10 @@ impl Completions {
                     // From the last heap to the first, each takes the place of the one left out.
                     let mut left_out = i64::from(d);
                     for at in (0..count).rev() {
-                        sizes[lines.rank(&line)] = left_out as u32;
+                        sizes[lines.rank(&line)] = left_out.to_u32();
                         std::mem::swap(&mut line[at], &mut left_out);
                     }
-                    sizes[lines.rank(&line)] = left_out as u32;
+                    sizes[lines.rank(&line)] = left_out.to_u32();
                 }
                 sieved.prefixes.advance(&mut prefix);
             }

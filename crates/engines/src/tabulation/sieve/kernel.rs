@@ -5,6 +5,7 @@ use super::layout::{Layout, Plane};
 use super::plain;
 use bouton_rules::Result;
 use bouton_rules::budget::Meter;
+use bouton_rules::narrow::Narrow;
 
 #[derive(Default)]
 pub(super) struct Found {
@@ -18,6 +19,10 @@ pub(super) struct Found {
 
 impl Found {
     #[inline]
+    #[expect(
+        clippy::cast_possible_truncation,
+        reason = "an inner loop; heaps have 32 bits in a sieve"
+    )]
     fn add(&mut self, c: usize, d: usize) {
         self.count += 1;
         if self.keeps {
@@ -42,7 +47,7 @@ pub(super) struct Task<'a> {
 
 impl<'a> Task<'a> {
     pub fn new(layout: &'a Layout, filter: &'a Filter) -> Self {
-        let own = vec![0; layout.end() as usize / 64 + 1];
+        let own = vec![0; layout.end().to_usize() / 64 + 1];
         let (planes, rows, plane) = Default::default();
         Self { layout, filter, heaps: filter.registers.clone(), own, planes, rows, plane }
     }
@@ -62,7 +67,7 @@ impl<'a> Task<'a> {
             self.plane.extend(prefix[..left_out].iter().chain(&prefix[left_out + 1..]));
             self.planes.push(layout.plane(&self.plane, usize::from(left_out == 0 && length > 1)));
         }
-        let from = prefix[length - 1] as usize;
+        let from = prefix[length - 1].to_usize();
         let (at, stride) = layout.row(self.planes[0], from);
         let (stored, rest) = self.own[from / 64..].split_at_mut(layout.row_words(from));
         stored.iter_mut().enumerate().for_each(|(word, own)| *own = blocks[0][at + word * stride]);

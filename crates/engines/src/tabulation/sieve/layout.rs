@@ -5,7 +5,7 @@
 //! which is stored word by word. A *block* is the planes with one first heap.
 
 use crate::tabulation::region::Region;
-use bouton_rules::number::saturated_size;
+use bouton_rules::narrow::{Narrow, saturated_size};
 
 /// Words before and after each block, so that a tile that lacks rows can be read as if it had 64.
 const MARGIN: usize = 64;
@@ -36,7 +36,7 @@ impl Layout {
         let size = |count: usize, tops: &[i64]| Region::size(&all[1..=count], tops, count);
         let (planes, rows) = (size(heaps - 3, tops), size(heaps - 2, tops));
         let bits = size(heaps - 1, tops).min(rows * (band as f64 + 64.0));
-        let per_size = 8.0 * tops[heaps - 2] as f64 + 1100.0 * tops[1].min(planes as i64) as f64;
+        let per_size = 8.0 * tops[heaps - 2] as f64 + 1100.0 * planes.min(tops[1] as f64);
         bits / 8.0 + 8.0 * (rows + planes) + per_size
     }
 
@@ -46,14 +46,14 @@ impl Layout {
         for c in 0..=tops[length + 1] {
             // Rows that begin at the same word are equally long.
             let words = ((c | 63) + band).min(top) / 64 - c / 64 + 1;
-            starts.push(starts[c as usize] + words as usize);
+            starts.push(starts[c.to_usize()] + words.to_usize());
         }
         // Leaving one heap out of a position gives heaps that are at most the later tops.
         let planes = Region::new(&Vec::from_iter(0..length), &tops[1..], length);
         let (mut plane, mut blocks, mut bases) = (vec![0; length], Vec::new(), Vec::new());
         for _ in 0..planes.len() {
             let [block, first_row] =
-                [plane.first(), plane.last()].map(|h| h.map_or(0, |&h| h as usize));
+                [plane.first(), plane.last()].map(|h| h.map_or(0, |&h| h.to_usize()));
             blocks.resize(block + 1, MARGIN);
             bases.push(blocks[block].wrapping_sub(starts[first_row]));
             blocks[block] += starts[starts.len() - 1] - starts[first_row];
@@ -71,7 +71,7 @@ impl Layout {
 
     /// `block` is the caller's own number for the plane's block.
     pub fn plane(&self, heaps: &[i64], block: usize) -> Plane {
-        let first_row = heaps.last().map_or(0, |&heap| heap as usize);
+        let first_row = heaps.last().map_or(0, |&heap| heap.to_usize());
         Plane { block, base: self.bases[self.planes.rank(heaps)], first_row }
     }
 

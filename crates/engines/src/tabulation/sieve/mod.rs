@@ -23,6 +23,7 @@ use super::region::Region;
 use super::shape::BoundedShape;
 use super::wavefront::{Lane, Wavefront};
 use bouton_rules::budget::{Budget, Meter};
+use bouton_rules::narrow::Narrow;
 use bouton_rules::{Error, Result};
 
 /// A lane takes several first heaps at once, so that other planes are fetched once for them all.
@@ -103,7 +104,7 @@ impl<'a> Sieve<'a> {
 
     /// Hands over the slabs in order. Returns false if it gave up because the band is too narrow.
     pub fn run(&self, mut take: impl FnMut(Slab) -> ControlFlow<()>) -> Result<bool> {
-        let (layout, firsts) = (&self.layout, self.layout.tops[0] as usize + 1);
+        let (layout, firsts) = (&self.layout, self.layout.tops[0].to_usize() + 1);
         let blocks: Vec<Mutex<Vec<u64>>> =
             layout.blocks.iter().map(|&len| vec![0; len].into()).collect();
         let width = match self.keep {
@@ -151,7 +152,7 @@ impl<'a> Sieve<'a> {
             return meter.settle().map(|()| slabs);
         }
         let mut held: Vec<MutexGuard<Vec<u64>>> = Vec::new();
-        for second in firsts.start..=tops[1] as usize {
+        for second in firsts.start..=tops[1].to_usize() {
             lane.wait_for(second as i64)?;
             let mut other = lock(second);
             for (slab, block) in slabs.iter_mut().zip(&mut held) {
@@ -255,7 +256,7 @@ pub(super) struct Sieved {
 
 impl Sieved {
     pub fn is_lost(&self, heaps: &[i64]) -> bool {
-        let (first_rank, slab) = &self.slabs[heaps[0] as usize];
+        let (first_rank, slab) = &self.slabs[heaps[0].to_usize()];
         let pairs = slab.pairs(self.prefixes.rank(heaps) - first_rank);
         let last_two = &heaps[heaps.len() - 2..];
         pairs.binary_search_by(|pair| pair.map(i64::from)[..].cmp(last_two)).is_ok()

@@ -34,6 +34,7 @@ for_each_vector_set! {
 
 /// Of several planes, just the last is in the second block.
 #[inline(always)]
+#[expect(clippy::cast_possible_truncation, reason = "an inner loop; heaps have 32 bits in a sieve")]
 fn sweep_planes<const PLANES: usize>(
     layout: &Layout,
     own: &mut [u64],
@@ -103,6 +104,10 @@ impl<const PLANES: usize> Column<'_, PLANES> {
 
     /// Returns the rows that it looked into, and those that have their lost position here.
     #[inline(always)]
+    #[expect(
+        clippy::cast_possible_truncation,
+        reason = "an inner loop; heaps have 32 bits in a sieve"
+    )]
     fn search<const HOLDS_C: bool>(
         &mut self,
         seeking: u64,

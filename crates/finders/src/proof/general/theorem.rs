@@ -9,6 +9,7 @@ use super::{Extension, Question};
 use crate::fit::lost_formula;
 use bouton_rules::budget::Budget;
 use bouton_rules::error::Stop;
+use bouton_rules::narrow::saturated_size;
 use bouton_rules::number::Int;
 use bouton_rules::rules::syntax::Expr;
 use bouton_rules::term::{Term, may_hold};
@@ -139,7 +140,7 @@ fn reachable_tokens(question: &Question, model: &Model) -> Option<Vec<Vec<u64>>>
     let mut open = vec![vec![]];
     for token in &setup.tokens {
         for _ in token.mine..=token.theirs {
-            if token.uses as usize >= MAX_TOKEN_STATES / open.len() {
+            if saturated_size(token.uses) >= MAX_TOKEN_STATES / open.len() {
                 return None;
             }
             let longer = |uses: Vec<u64>| (0..=token.uses).map(move |n| [&uses[..], &[n]].concat());

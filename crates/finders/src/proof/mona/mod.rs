@@ -14,6 +14,7 @@ pub(super) use arithmetic::{PRELUDE, Writer};
 use bouton_kernel::automata::{Automaton, Formula, Track};
 use bouton_kernel::logic::before;
 use bouton_rules::Result;
+use bouton_rules::narrow::Narrow;
 use bouton_rules::words::printable;
 
 /// A set of legal positions.
@@ -73,7 +74,7 @@ impl Export<'_> {
 
     /// The position, with these coordinates as they are after a move.
     fn position(&self, changed: &[usize]) -> String {
-        let track = |index: usize| 2 * index as Track + Track::from(changed.contains(&index));
+        let track = |index: usize| 2 * index.to_u32() + Track::from(changed.contains(&index));
         (0..self.logic.coordinates).map(|index| name(track(index))).collect::<Vec<_>>().join(", ")
     }
 

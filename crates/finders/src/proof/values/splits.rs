@@ -44,7 +44,7 @@ impl HeapFormula {
 
     pub fn answer(&self, question: &Question, budget: &Budget) -> Result<Finding> {
         let position = question.position;
-        budget.spend((20 * self.value.size() * position.heaps.len()) as u64)?;
+        budget.spend(20 * self.value.size() as u64 * position.heaps.len() as u64)?;
         let value = |heap: &Int| {
             let value =
                 self.value.evaluate(&mut Slots { now: vec![heap.clone()], ..Slots::default() });

@@ -1,5 +1,6 @@
 use crate::Solver;
 use crate::play::Attempt;
+use bouton_rules::narrow::Narrow;
 use bouton_rules::testing::{Plain, game, positions};
 use bouton_rules::{ErrorKind, Game, Limits, Natural, Outcome, Position};
 
@@ -79,7 +80,7 @@ fn a_billion_equal_parts_count_by_their_parity() {
         let kept = split.changes[0].to.len() as u64;
         assert_eq!(
             (kept, &split.changes[0].unlisted),
-            (like as u64, &Natural::from(k as u64 - kept))
+            (like.narrow::<u64>(), &Natural::from(k.narrow::<u64>() - kept))
         );
         assert!(split.to_string().starts_with(&format!("split heap 1 into {k} heaps of 1")));
         let wins = solver.outcome(&position.after(&split)).unwrap() == Outcome::Loss;

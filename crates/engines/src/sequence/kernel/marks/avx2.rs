@@ -97,6 +97,10 @@ impl Ranks {
 
     /// The two bytes of each of `GROUPS` groups, for the totals from `lane` on.
     #[target_feature(enable = "avx2")]
+    #[expect(
+        clippy::cast_possible_truncation,
+        reason = "an inner loop; ranks and heaps fit their lanes"
+    )]
     fn pass<const GROUPS: usize>(
         &self,
         parts: &[Coded],
@@ -147,6 +151,10 @@ fn code_part(colour: &Colour, part: &Part) -> Coded {
 }
 
 #[inline]
+#[expect(
+    clippy::cast_possible_truncation,
+    reason = "an inner loop; ranks and heaps fit their lanes"
+)]
 fn code(colour: &Colour, heap: usize, value: u16) -> [u8; 2] {
     let (rank, is_odd) = (colour.rank(value), colour.space.needs_rare_part(heap, value));
     [(rank % 16) as u8, (rank / 16) as u8 | (u8::from(is_odd) * COLOUR_BIT)]

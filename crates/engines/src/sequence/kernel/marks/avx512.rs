@@ -9,6 +9,7 @@ use std::array::from_fn;
 
 use super::colour::Colour;
 use super::{Batch, Part, Space, TOTALS};
+use bouton_rules::narrow::Narrow;
 
 /// A table has an entry for each word.
 const MAX_WORDS: usize = 64;
@@ -50,9 +51,9 @@ struct Job<'a> {
 fn mark_colour(batch: &Batch, colour: &Colour, rows: &mut [u64]) {
     // Flipping the pivot changes a place's parity but not its rank. So the wanted places are all
     // flipped to even ones, and share tables.
-    let (space, pivot) = (colour.space, colour.pivot() as i8);
+    let (space, pivot) = (colour.space, colour.pivot().narrow::<i8>());
     let odd_words = Space { mask: space.mask >> 6, ..space }.odd_in_word();
-    let bits = vector(from_fn(|place| 1 << (colour.rank(place as u16) % 8)));
+    let bits = vector(from_fn(|place| 1 << (colour.rank(place.narrow::<u16>()) % 8)));
     let job = Job {
         values: batch.values,
         first: batch.first,
@@ -87,7 +88,7 @@ fn mark_colour(batch: &Batch, colour: &Colour, rows: &mut [u64]) {
 fn pass<const WORDS: usize>(job: &Job, first_word: usize) -> [[__m512i; 4]; WORDS] {
     const XOR_OF_THREE: i32 = 0x96;
     const OR_WITH_AND: i32 = 0xf8;
-    let low_bytes = vector(from_fn(|lane| 2 * lane as u8));
+    let low_bytes = vector(from_fn(|lane| 2 * lane.narrow::<u8>()));
     let word_tables: [__m512i; WORDS] =
         from_fn(|word| _mm512_maskz_set1_epi8(1 << (first_word + word), -1));
     let mut planes = [[_mm512_setzero_si512(); 4]; WORDS];

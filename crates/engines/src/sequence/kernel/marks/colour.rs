@@ -48,6 +48,10 @@ impl<'a> Colour<'a> {
     /// Adds one word to every total's row, from the four bytes of its ranks for each total.
     #[inline]
     #[target_feature(enable = "avx2,bmi2")]
+    #[expect(
+        clippy::cast_possible_truncation,
+        reason = "only the bits under the 16-bit mask count"
+    )]
     pub fn deposit(&self, word: usize, planes: &[[u8; TOTALS]; 4], rows: &mut [u64]) {
         let packed: [u32; TOTALS] =
             from_fn(|lane| u32::from_le_bytes(from_fn(|at| planes[at][lane])));

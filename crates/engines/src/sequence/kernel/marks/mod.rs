@@ -78,6 +78,10 @@ impl Marks {
         true
     }
 
+    #[expect(
+        clippy::cast_possible_truncation,
+        reason = "only the bits under the 16-bit mask count"
+    )]
     fn mark_by_bytes(&mut self, batch: &Batch, rows: &mut [u64]) {
         let lanes = self.lanes.get_or_insert_with(|| {
             let lanes = vec![[0; LANE_BYTES]; LANES].into_boxed_slice();
@@ -121,6 +125,7 @@ fn pack(marks: &[u8; 64]) -> u64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use bouton_rules::narrow::Narrow;
 
     #[test]
     fn every_way_of_marking_gives_the_rows_asked_for() {
@@ -128,8 +133,8 @@ mod tests {
         let mut runs = [0; 3];
         for round in 0..200 {
             let width = 1usize << random.u32(1..14);
-            let values: Vec<u16> = (0..400).map(|_| random.u16(..width as u16)).collect();
-            let (mask, alternates) = (random.u16(..width as u16), random.bool());
+            let values: Vec<u16> = (0..400).map(|_| random.u16(..width.narrow::<u16>())).collect();
+            let (mask, alternates) = (random.u16(..width.narrow::<u16>()), random.bool());
             let space =
                 if round % 5 == 0 { Space::NONE } else { Space { mask, alternates, common: true } };
             let parts: Vec<Part> =

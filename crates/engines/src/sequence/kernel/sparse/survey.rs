@@ -6,6 +6,7 @@ use super::scan::finds;
 use super::{Known, Space};
 use crate::sequence::kernel::bits;
 use crate::sequence::kernel::marks::{Batch, Marks, Part, TOTALS};
+use bouton_rules::narrow::Narrow;
 
 /// The values that a run of heaps is known to reach by splitting.
 #[derive(Debug, Default)]
@@ -106,7 +107,7 @@ impl Survey {
         let row = &mut self.rows[row];
         let mut gap = bits::first_absent(row, 0);
         while gap < row.len() * 64 {
-            let (value, steps_before) = (gap as u16, self.steps);
+            let (value, steps_before) = (gap.narrow::<u16>(), self.steps);
             let found = known.totals(heap).any(|total| {
                 let parts = self.near..known.code.half(total).min(patience) + 1;
                 !tally.space.needs_rare_part(total, value)

@@ -3,6 +3,7 @@
 use super::space::{Census, Space};
 use crate::sequence::kernel::marks::{Part, steps_per_total};
 use crate::shape::code::Code;
+use bouton_rules::narrow::Narrow;
 
 #[derive(Debug, Default)]
 pub struct Tally {
@@ -32,12 +33,12 @@ impl Tally {
             self.census.count(heap, value);
             self.largest = self.largest.max(value);
             if heap > 0 && self.space.is_rare(heap, value) {
-                self.rare.push(Part { heap: heap as u32, value });
+                self.rare.push(Part { heap: heap.to_u32(), value });
             }
             self.examples.resize_with(self.census.width(), Vec::new);
             let examples = &mut self.examples[usize::from(value)];
             if examples.len() < EXAMPLES && heap > super::BLOCK {
-                examples.push(heap as u32);
+                examples.push(heap.to_u32());
             }
         }
         self.counted = values.len();
