@@ -88,11 +88,12 @@ impl Position {
 
     /// The result for the player to move, if the game is over.
     pub fn result(&self, limits: &Limits) -> Result<Option<Outcome>> {
-        let stuck = Outcome::from_lost(!self.game.is_misere());
-        match self.ending()? {
-            Some(lost) => Ok(Some(Outcome::from_lost(lost))),
-            None => Ok(self.moves(1, limits)?.is_empty().then_some(stuck)),
+        if let Some(lost) = self.ending()? {
+            return Ok(Some(Outcome::from_lost(lost)));
         }
+        let stop = |_| Ok(Break(()));
+        let search = self.visit_small_moves_first(&Budget::new(limits), |_| true, stop)?;
+        Ok(search.is_continue().then(|| Outcome::from_lost(!self.game.is_misere())))
     }
 
     /// The position after one of this position's own moves.
@@ -156,6 +157,36 @@ impl Position {
                 .visit_moves(self, budget, &restrict, &mut visit)?;
         }
         Ok(())
+    }
+
+    /// Visits the moves of the `wanted` rules, some more than once, starting with those that take
+    /// little. From a large heap, a walk up from 0 would be long in reaching them.
+    pub fn visit_small_moves_first(
+        &self,
+        budget: &Budget,
+        wanted: impl Fn(&GroundMove) -> bool,
+        mut visit: impl FnMut(Move) -> Result<ControlFlow<()>>,
+    ) -> Result<ControlFlow<()>> {
+        let reaches = [1, 4, 1024].map(Int::from).into_iter();
+        let reaches = reaches.filter(|reach| self.heaps.iter().any(|heap| heap > reach));
+        let mut flow = Continue(());
+        for reach in reaches.map(Some).chain([None]) {
+            let restrict = |rule: &GroundMove, bounds: &mut Slots<Interval>| {
+                let Some(reach) = &reach else { return wanted(rule) };
+                for &heap in rule.changes.iter().filter(|&&it| it < self.heaps.len()) {
+                    bounds.next[heap].low = Some((&self.heaps[heap] - reach).max(Int::ZERO));
+                }
+                wanted(rule) && !rule.is_split()
+            };
+            self.visit_some_moves(budget, restrict, |found| {
+                flow = visit(found)?;
+                Ok(flow)
+            })?;
+            if flow.is_break() {
+                break;
+            }
+        }
+        Ok(flow)
     }
 
     /// The first `at_most` moves that `wanted` accepts, each once.

@@ -1,24 +1,20 @@
 //! The computer's choice of a move.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
-use std::ops::ControlFlow::{Break, Continue};
 
 use fastrand::Rng;
 
+use super::sample::Sample;
 use crate::Solver;
 use bouton_engines::plan::Aside;
 use bouton_rules::budget::Budget;
 use bouton_rules::engine::Question;
-use bouton_rules::ground::GroundMove;
 use bouton_rules::narrow::low_u32;
 use bouton_rules::number::Int;
 use bouton_rules::random::Portable;
-use bouton_rules::term::{Interval, Slots};
-use bouton_rules::{Move, Position, Result};
+use bouton_rules::{Limits, Move, Position, Result};
 
-/// How many moves are listed to choose from, and how many of them are weighed when it is lost.
-const LISTED: usize = 400;
+/// How many moves are weighed in a lost position.
 const WEIGHED: usize = 24;
 
 /// How well the computer plays.
@@ -59,10 +55,7 @@ pub fn choose_move(
         Level::Perfect => true,
     };
     if !thinks {
-        // Even a beginner does not throw a token away on a whim.
-        let (plain, spending): (Vec<_>, Vec<_>) =
-            candidates(position, &budget)?.into_iter().partition(|it| it.spend.is_none());
-        return Ok(rng.pick(if plain.is_empty() { spending } else { plain }));
+        return random_move(position, &budget, &mut rng);
     }
     let finding = solver.ask(&Question { position, max_moves: 8, target: None }, &budget)?;
     if !finding.lost {
@@ -91,6 +84,18 @@ pub fn choose_move(
     Ok(best.map(|(_, found)| found))
 }
 
+/// A move for a position that is too large to solve, or none if the game is over.
+pub fn guess_move(position: &Position, limits: &Limits, seed: u64) -> Result<Option<Move>> {
+    random_move(position, &Budget::new(limits), &mut Rng::with_seed(seed))
+}
+
+fn random_move(position: &Position, budget: &Budget, rng: &mut Rng) -> Result<Option<Move>> {
+    // Even a beginner does not throw a token away on a whim.
+    let (plain, spending): (Vec<_>, Vec<_>) =
+        candidates(position, budget)?.into_iter().partition(|it| it.spend.is_none());
+    Ok(rng.pick(if plain.is_empty() { spending } else { plain }))
+}
+
 fn taken(found: &Move) -> Int {
     found.changes.iter().map(|change| change.taken()).sum()
 }
@@ -106,26 +111,8 @@ fn openings(solver: &mut Solver, position: &Position, budget: &Budget) -> Result
     Ok((ends, replies.len()))
 }
 
-/// All moves if they are few; otherwise small ones first, which a list from 0 up would never reach.
+/// Empty only if the game is over.
 fn candidates(position: &Position, budget: &Budget) -> Result<Vec<Move>> {
-    let mut moves = BTreeSet::new();
-    for reach in [Some(1), Some(4), None] {
-        let restrict = |rule: &GroundMove, bounds: &mut Slots<Interval>| {
-            for (&heap, reach) in rule
-                .changes
-                .iter()
-                .filter(|&&c| c < position.heaps.len())
-                .zip(reach.into_iter().cycle())
-            {
-                bounds.next[heap].low =
-                    Some((&position.heaps[heap] - Int::from(reach)).max(Int::ZERO));
-            }
-            reach.is_none() || !rule.is_split()
-        };
-        position.visit_some_moves(budget, restrict, |found| {
-            moves.insert(found);
-            Ok(if moves.len() < LISTED { Continue(()) } else { Break(()) })
-        })?;
-    }
-    Ok(moves.into_iter().collect())
+    let Sample { moves, .. } = Sample::of(position, budget, |_| true)?;
+    if moves.is_empty() { position.moves_where(1, budget, |_| Ok(true)) } else { Ok(moves) }
 }

@@ -11,7 +11,7 @@ use bouton_rules::words::brief;
 use bouton_rules::{Position, Result};
 
 /// So many amounts still read well as a list.
-const MAX_LISTED: usize = 6;
+pub(super) const MAX_LISTED: usize = 6;
 
 /// The moves that change `heap` without a split, and give the other heaps in `asked` those sizes.
 pub(super) struct Sizes<'a> {

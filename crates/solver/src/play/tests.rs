@@ -1,6 +1,6 @@
 use std::collections::{BTreeSet, HashSet};
 
-use super::{Attempt, Level, choose_move, mistakes};
+use super::{Attempt, Level, Offer, choose_move, guess_move, mistakes};
 use crate::Solver;
 use bouton_rules::number::Int;
 use bouton_rules::testing::{
@@ -53,10 +53,12 @@ fn every_level_plays_legal_moves_and_every_legal_move_is_accepted() {
         let (mut solver, mut plain) = (Solver::new(&game), Plain::new(&game));
         for position in positions(&game, heaps, 3).into_iter().step_by(3) {
             let successors = plain.successors(&position);
-            for level in [Level::Easy, Level::Perfect] {
-                let next = choose_move(&mut solver, &position, level, seed)
-                    .unwrap()
-                    .map(|it| position.after(&it));
+            let limits = Limits::default();
+            assert_eq!(position.result(&limits).unwrap().is_some(), successors.is_empty());
+            let chosen = [Level::Easy, Level::Perfect]
+                .map(|level| choose_move(&mut solver, &position, level, seed));
+            for found in chosen.into_iter().chain([guess_move(&position, &limits, seed)]) {
+                let next = found.unwrap().map(|it| position.after(&it));
                 assert!(
                     next.map_or(successors.is_empty(), |next| successors.contains(&next)),
                     "{}",
@@ -249,4 +251,32 @@ fn the_review_finds_each_lost_win() {
     let found = mistakes(&mut Solver::new(&game), &line).unwrap();
     assert_eq!(found.len(), 1);
     assert_eq!((found[0].turn, found[0].better.to_string()), (2, "take 1 from heap 2".into()));
+}
+
+#[test]
+fn a_large_heap_with_sparse_moves_is_played_with_little_work() {
+    let limits = Limits::default().with_work(100_000);
+    let position = Game::named("subtract-square").unwrap().position([10u64.pow(18) - 1]).unwrap();
+    assert_eq!(position.result(&limits).unwrap(), None);
+    assert!(Offer::of(&position, &limits).unwrap().takes);
+}
+
+#[test]
+fn the_offer_describes_the_moves() {
+    let offer = |game: Game, heaps: &[u64]| {
+        Offer::of(&game.position(heaps.iter().copied()).unwrap(), &Limits::default()).unwrap()
+    };
+    let named = |name, heaps| offer(Game::named(name).unwrap(), heaps);
+    let plain = Offer { takes: true, ..Offer::default() };
+    let taking = |amounts: &str| Offer { amounts: Some(amounts.into()), ..plain.clone() };
+    for name in ["nim", "nim2", "nim3", "staircase", "lasker"] {
+        assert_eq!(named(name, &[3, 5, 8]), plain, "{name}");
+    }
+    assert_eq!(named("grundy", &[8]), Offer::default());
+    assert_eq!(named("kayles", &[1, 9]), taking("1 or 2"));
+    assert_eq!(named("fibonacci", &[20]), taking("1 to 19"));
+    assert_eq!(named("subtract-square", &[3, 10]), taking("1, 4 or 9"));
+    assert_eq!(named("wythoff", &[1 << 40, 1 << 41]), Offer { several: true, ..plain.clone() });
+    let pouring = game("heaps a, b\nmove a' < a and b <= b' <= b + 1");
+    assert_eq!(offer(pouring, &[3, 5]), Offer { typed: true, ..plain });
 }
