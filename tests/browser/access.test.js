@@ -27,6 +27,13 @@ const VIEWS = {
       await isInView(page, "#turning");
     },
   ],
+  recent: [
+    "#v=1&game=nim&view=explore&claim=a+%3D%3D+b",
+    async (page) => {
+      await press(page, "Recent");
+      await sees(page, "#kept-rules", "a == b");
+    },
+  ],
   tour: ["#v=1&view=tour&lesson=groups", (page) => page.waitForSelector(".groups")],
   explore: [
     "#v=1&game=nim3&heaps=1,4,7&view=explore",

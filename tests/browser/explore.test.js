@@ -38,21 +38,26 @@ visit("rules are edited through to a proof, and played", NIM, async (page) => {
   await sees(page, "#verdict", "the computer wins");
 });
 
-visit("a formula is discovered", "#v=1&game=nim3&view=explore", async (page) => {
-  await press(page, "Discover a formula");
-  await sees(page, "#finding.proved", "(a + 1) ^ (b + 1) ^ (c + 1) == 0");
-});
+visit(
+  "a formula is discovered, and stays while a claim is typed",
+  "#v=1&game=nim3&view=explore",
+  async (page) => {
+    await press(page, "Discover a formula");
+    await sees(page, "#finding.proved", "Proved for Nim 3 on 3 heaps");
+    await page.fill("#claim", "a == b");
+    await sees(page, "#finding.proved", "(a + 1) ^ (b + 1) ^ (c + 1) == 0");
+  },
+);
 
 visit("a period is discovered", "#v=1&game=kayles&view=explore", async (page) => {
   await press(page, "Discover a formula");
   await sees(page, "#finding.proved", "period 12 from heap 71 on");
 });
 
-visit("a period comes with its values and its formula", NIM, async (page) => {
+visit("a period comes with its formula, and then its values", NIM, async (page) => {
   await page.fill("#rules", "heaps n\nmove n - n' in {1, 3, 4}");
   await press(page, "Discover a formula");
-  for (const text of ["period 7", "0 1 0 1 2 3 2", "n % 7 in {0, 2}"])
-    await sees(page, "#finding", text);
+  await sees(page, "#finding", /period 7.*n % 7 in \{0, 2\}.*0 1 0 1 2 3 2/);
 });
 
 visit(
@@ -93,14 +98,6 @@ visit("Grundy values are discovered and proved", `${NIM}&count=2&goal=values`, a
   await hasHeaps(page, "1 1");
 });
 
-visit("misère play has a quotient", "#v=1&game=octal:0.34&view=explore", async (page) => {
-  await page.waitForSelector("#figure:not(.stale)");
-  assert(await page.isHidden("#quotient"));
-  await page.click("#misere");
-  await press(page, "Find the misère quotient");
-  await sees(page, "#finding.proved", /12 elements[^]*period 8/);
-});
-
 visit("a proof names its digits", "#v=1&game=wythoff&view=explore", async (page) => {
   await press(page, "Discover a formula");
   await sees(page, "#finding.proved", "Fibonacci");
@@ -113,12 +110,19 @@ visit("a fault in a claim is marked", NIM, async (page) => {
 });
 
 visit(
-  "long work shows progress, and can be cancelled",
+  "long work shows progress, outlasts the typing of a claim, and can be cancelled",
   "#v=1&game=moore:3&view=explore&count=7&max=7",
   async (page) => {
     await press(page, "Discover a formula");
     await page.waitForSelector("#proof-work progress");
     await isInView(page, "#proof-work");
+    await page.fill("#claim", "a == b");
+    assert(await page.isVisible("#proof-work progress"));
+    await page.fill("#given", "a > 0");
+    await sees(page, "#proof-work", "Stopped, since the question changed");
+    await page.fill("#given", "");
+    await press(page, "Try again");
+    await page.waitForSelector("#proof-work progress");
     const dropped = ON_SITE
       ? Promise.any(page.workers().map((worker) => worker.waitForEvent("close")))
       : page.waitForEvent("requestfailed", (sent) => sent.url().endsWith("/discover"));
@@ -200,4 +204,37 @@ visit("markup in the rules stays text", NIM, async (page) => {
   await page.reload();
   await sees(page, "#summary", markup);
   assert.equal(await page.locator("main :is(img, b)").count(), 0);
+});
+
+visit("a verdict sets its backquotes as code", NIM, async (page) => {
+  await page.fill("#claim", "a ^ b ^ c == 0 or is_prime(a) and b < 0 * c");
+  await page.fill("#given", "is_prime(a) and a < 5 * b");
+  await press(page, "Prove mine");
+  await page.waitForSelector("#finding.unknown");
+  await sees(page, "#finding .verdict code", "is_prime");
+  assert.doesNotMatch(await page.innerText("#finding"), /`/);
+});
+
+visit("a picture of one heap ends with its table", `${NIM}&count=1`, async (page) => {
+  await page.waitForSelector("#legend .swatch");
+  // Rows have ten cells, and the top one starts at 30.
+  const opacities = await page
+    .locator("canvas")
+    .evaluate((/** @type {HTMLCanvasElement} */ canvas) =>
+      [1.5, 2.5].map(
+        (x) => canvas.getContext("2d")?.getImageData((x * canvas.width) / 10, 9, 1, 1).data[3],
+      ),
+    );
+  assert.deepEqual(opacities, [255, 0]);
+});
+
+visit("every example opens with its table", NIM, async (page) => {
+  const titles = (await page.locator("#examples option").allTextContents()).slice(1);
+  assert(titles.includes("Exact Nim"));
+  for (const title of titles) {
+    await page.selectOption("#examples", title);
+    await page.waitForFunction((text) => document.title.includes(text), title);
+    await page.waitForSelector("#figure:not(.stale)");
+  }
+  await sees(page, ".crib", "param k");
 });

@@ -2,7 +2,19 @@
 
 import assert from "node:assert/strict";
 
-import { PHONE, hasHeaps, holds, leave, press, sees, stone, visit } from "./support.js";
+import {
+  PHONE,
+  follow,
+  hasHeaps,
+  holds,
+  leave,
+  newTab,
+  press,
+  reopen,
+  sees,
+  stone,
+  visit,
+} from "./support.js";
 
 const TWO_PLAYERS = "#v=1&game=nim&heaps=3,5,7&against=person";
 const EXPLORE = "#v=1&game=nim&heaps=3,5,7&view=explore";
@@ -72,7 +84,7 @@ visit("whatever replaces a game leaves a way back to it", TWO_PLAYERS, async (pa
     () => page.evaluate(() => (location.hash = "#v=1&game=wythoff")),
   ];
   for (const replace of replacements) {
-    for (const goBack of [() => page.goBack(), () => press(page, "↩ Back to your last game")]) {
+    for (const goBack of [() => page.goBack(), () => reopen(page, "1 move from 3 5 7")]) {
       await replace();
       await page.waitForSelector("#moves li:only-child");
       await goBack();
@@ -90,6 +102,19 @@ visit("another move after Undo leaves the first line in the history", TWO_PLAYER
   await hasHeaps(page, "0 5 7");
   await page.goBack();
   await press(page, "Redo");
+  await hasHeaps(page, "3 5 4");
+});
+
+visit("a reload does not bring back moves that were undone", TWO_PLAYERS, async (page) => {
+  await leave(page, 3, 4);
+  await hasHeaps(page, "3 5 4");
+  await leave(page, 1, 0);
+  await hasHeaps(page, "0 5 4");
+  await page.click("#moves li:first-child button");
+  await leave(page, 3, 4);
+  await hasHeaps(page, "3 5 4");
+  await page.reload();
+  await sees(page, "#verdict", "best play");
   await hasHeaps(page, "3 5 4");
 });
 
@@ -120,20 +145,111 @@ visit("edited rules outlast a typo, a reload, the tour and another game", EXPLOR
   await holds(page, "#rules", typo);
   await press(page, "Nim 3");
   await page.waitForURL(/game=nim3/);
-  await press(page, "↩ Back to your rules");
+  await reopen(page, "{1, 3} and");
   await holds(page, "#rules", typo);
 });
 
-visit("Back and then another view leave a way to the moves", TWO_PLAYERS, async (page) => {
+visit("Back moves between views, and takes back no move", TWO_PLAYERS, async (page) => {
+  await leave(page, 3, 4);
+  await hasHeaps(page, "3 5 4");
+  await press(page, "Explore");
+  await press(page, "Play");
+  await leave(page, 2, 4);
+  await hasHeaps(page, "3 4 4");
+  await leave(page, 1, 2);
+  await hasHeaps(page, "2 4 4");
+  await page.goBack();
+  await page.waitForSelector("#explore");
+  await page.goBack();
+  await page.waitForSelector("#play");
+  await hasHeaps(page, "2 4 4");
+  await sees(page, "#moves", "Player 1: take 3 from heap 3");
+});
+
+visit("an old entry of the history catches up with its game", TWO_PLAYERS, async (page) => {
   await press(page, "Explore");
   await press(page, "Play");
   await leave(page, 3, 4);
   await hasHeaps(page, "3 5 4");
-  await page.goBack();
-  await page.waitForSelector("#explore");
-  await press(page, "Play");
-  await press(page, "↩ Back to your last game");
+  await press(page, "Nim 3");
+  await sees(page, "#title", "Nim 3");
+  await page.evaluate(() => history.go(-3));
   await hasHeaps(page, "3 5 4");
+});
+
+visit("the page goes on while the history refuses writes", TWO_PLAYERS, async (page) => {
+  await page.evaluate(() => {
+    history.pushState = history.replaceState = () => {
+      throw new DOMException("too many writes", "SecurityError");
+    };
+  });
+  await leave(page, 3, 4);
+  await sees(page, "#status", "take 3 from heap 3");
+  await press(page, "Explore");
+  await sees(page, "#caption", "Lost positions");
+  await page.evaluate("delete history.pushState, delete history.replaceState");
+  await page.waitForURL(/heaps=3,5,4.*view=explore/);
+});
+
+visit(
+  "steady typing writes the history fewer than 100 times in 30 seconds",
+  EXPLORE,
+  async (page) => {
+    await page.clock.install();
+    await page.clock.pauseAt(Date.now() + 3_600_000);
+    await page.evaluate(`{
+      const write = history.replaceState.bind(history);
+      window.writes = 0;
+      history.replaceState = (...entry) => (writes++, write(...entry));
+      const claim = document.querySelector("#claim");
+      setInterval(() => ((claim.value += "1"), claim.dispatchEvent(new Event("input"))), 200);
+    }`);
+    await page.clock.runFor(30_000);
+    const writes = Number(await page.evaluate("writes"));
+    assert(writes > 30 && writes < 100, String(writes));
+  },
+  // A window of its own, since the clock belongs to the window.
+  { ...PHONE },
+);
+
+visit("Misère leaves alone what is typed under Set up", TWO_PLAYERS, async (page) => {
+  await page.fill("#start", "9 9 2");
+  await page.selectOption("#first", "1");
+  await page.click("#misere");
+  await sees(page, "#summary", "cannot move wins");
+  await press(page, "New game");
+  await hasHeaps(page, "9 9 2");
+  await sees(page, "#status", "Player 2 to move");
+});
+
+visit(
+  "the tour's last button leaves typed rules, and takes no claim along",
+  EXPLORE,
+  async (page) => {
+    const finishTour = async () => {
+      await follow(page, "#v=1&view=tour&lesson=beyond");
+      await sees(page, "#lesson-count:visible", "Step 7");
+      await page.click("#lesson-next");
+      await page.waitForSelector("#explore");
+    };
+    await page.fill("#claim", "a == b");
+    await finishTour();
+    await page.waitForURL(/game=nim2/);
+    await holds(page, "#claim", "");
+    await page.fill("#rules", RULES);
+    await page.fill("#claim", "a == c");
+    await finishTour();
+    await holds(page, "#rules", RULES);
+    await holds(page, "#claim", "a == c");
+  },
+);
+
+visit("a link holds rules that have a typo", EXPLORE, async (page) => {
+  await page.fill("#rules", `${RULES} andd`);
+  await page.waitForURL(/andd/);
+  const other = await newTab(page, page.url());
+  await holds(other, "#rules", `${RULES} andd`);
+  await sees(other, "#marks mark", "andd");
 });
 
 visit("Back and then another view leave a way to the rules", EXPLORE, async (page) => {
@@ -143,16 +259,16 @@ visit("Back and then another view leave a way to the rules", EXPLORE, async (pag
   await page.goBack();
   await holds(page, "#rules", nim);
   await press(page, "Play");
-  await press(page, "↩ Back to your rules");
+  await reopen(page, "{1, 3}");
   await holds(page, "#rules", RULES);
 });
 
 visit("a spell of typing is one step back", EXPLORE, async (page) => {
   const nim = await page.inputValue("#rules");
-  for (const amounts of ["1, 3", "1, 4"]) {
-    await page.fill("#rules", RULES.replace("1, 3", amounts));
-    await page.waitForURL((url) => url.hash.includes(amounts.replace(" ", "+")));
-  }
+  await page.fill("#rules", RULES);
+  await page.waitForFunction(() => document.title.includes("Mine"));
+  for (const key of ["ArrowLeft", "Backspace", "4"]) await page.keyboard.press(key);
+  await page.waitForURL(/1,\+4/);
   await page.goBack();
   await holds(page, "#rules", nim);
   await page.goForward();

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 
-import { hasHeaps, leave, sees, visit } from "./support.js";
+import { hasHeaps, holds, leave, press, sees, visit } from "./support.js";
 
 /** @type {Record<string, Record<string, string>>} */
 const LINKS = {
@@ -15,7 +15,7 @@ const LINKS = {
     "#summary": "Whoever cannot move wins",
     "#verdict": "the computer wins",
   },
-  "#v=1&game=fibonacci&heaps=20&state.limit=4": { "#extras": "limit = 4" },
+  "#v=1&game=fibonacci&heaps=20&state.limit=4": { "#extras": "Limit: 4" },
   "#v=1&game=nim-pass&heaps=2,3&token.pass=0": { "#extras": "shared pass spent" },
   "#v=1&game=subtract:1,3,4&heaps=7": { "#verdict": "the computer wins" },
   "#v=1&game=wythoff&heaps=3,5&view=explore": { "#caption": "Lost positions" },
@@ -56,6 +56,7 @@ visit("a bad link says why, and leaves a game to play", "", async (page) => {
     "#v=2&game=nim": "newer version",
     "#v=1&game=nim3&heaps=2,2,5": "both 2",
     "#v=1&game=nim&heaps=1,x": "not a number",
+    "#v=1&game=nim&heaps=1,,2": "no size for heap 2",
     "#v=1&game=nim2&heaps=1&token.special=many": "not a count",
     "#v=1&game=<img src=x>": "<img src=x>",
   };
@@ -65,3 +66,23 @@ visit("a bad link says why, and leaves a game to play", "", async (page) => {
     await sees(page, "#status", "Your move");
   }
 });
+
+visit("an empty field is as good as none", "#v=1&game=nim3&heaps=", async (page) => {
+  await sees(page, "#title", "Nim 3");
+  assert(await page.isHidden("#bad-link"));
+});
+
+visit(
+  "a link whose rules cannot be read opens whole, once they are mended",
+  "#v=1&misere=1&heaps=4,9&against=person&turn=2&claim=a+%3D%3D+b&rules=heaps+any%0Amove+any+x:+x%27+%3C+y",
+  async (page) => {
+    await sees(page, "#marks mark:visible", /^y$/);
+    await holds(page, "#claim", "a == b");
+    await page.fill("#rules", "heaps any\nmove any x: x' < x");
+    await press(page, "Play these rules");
+    await page.waitForSelector("#play");
+    await hasHeaps(page, "4 9");
+    await sees(page, "#status", "Player 2 to move");
+    await sees(page, "#summary", "cannot move wins");
+  },
+);

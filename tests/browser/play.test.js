@@ -1,6 +1,17 @@
 import assert from "node:assert/strict";
 
-import { PHONE, hasHeaps, isInView, leave, press, sees, stone, visit } from "./support.js";
+import {
+  ON_SITE,
+  PHONE,
+  follow,
+  hasHeaps,
+  isInView,
+  leave,
+  press,
+  sees,
+  stone,
+  visit,
+} from "./support.js";
 
 /** @import { Page } from "playwright-core" */
 
@@ -54,7 +65,7 @@ visit(
     await sees(page, ".player:last-child", "★ special move");
     await leave(page, 2, 4);
     await hasHeaps(page, "2 4 4");
-    assert.equal(await page.locator("button.token").count(), 0);
+    assert(await page.isDisabled("button.token"));
   },
 );
 
@@ -126,7 +137,7 @@ visit(
     for (const [view, content] of Object.entries(views)) {
       await press(page, view);
       await page.waitForSelector(content);
-      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360, view);
+      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390, view);
     }
   },
   PHONE,
@@ -229,24 +240,100 @@ visit(
 );
 
 visit(
-  "a refused move brings its reason into view",
+  "the reason for a refusal is in view",
   "#v=1&game=nim3&heaps=3,8,14,20",
   async (page) => {
     await stone(page, 2, 3).tap();
     await sees(page, "#objection", "Not allowed");
-    await stone(page, 2, 3).tap();
-    await page.waitForFunction(
-      () => (document.querySelector("#objection")?.getBoundingClientRect().top ?? 0) < innerHeight,
-    );
-    await isInView(page, "#objection strong");
+    await isInView(page, "#objection");
   },
   PHONE,
 );
 
 visit(
-  "a heap with few moves among its many sizes opens",
-  "#v=1&game=subtract-square&heaps=1000000000000000000&against=person",
+  "a move from a huge heap with sparse moves waits for no search",
+  "#v=1&game=subtract-square&heaps=1000000000000000000000000&against=person",
   async (page) => {
-    await sees(page, "#status", "Player 1 to move");
+    await page.getByLabel("Leave in heap 1").fill("9".repeat(24));
+    await page.click("#commit");
+    await sees(page, "#status", "take 1 from heap 1. Player 2 to move");
   },
 );
+
+visit(
+  "a game that is too large to solve can be played on",
+  "#v=1&game=nim2&heaps=1000,2000,3000,4000,5000&turn=2",
+  async (page) => {
+    await page.locator("#reply-work").getByText("Play on without certainty").click();
+    await sees(page, "#status", /^Computer, guessing: take .* Your move/);
+    await sees(page, "#insight-work", /^The computer cannot solve this position. \D*$/);
+  },
+);
+
+/**
+ * The hint on each stone or gap: ✓, ✕, or a dot for none.
+ * @param {Page} page
+ * @param {string} parts
+ */
+async function marks(page, parts) {
+  const classes = await page.locator(parts).evaluateAll((all) => all.map((it) => it.className));
+  return classes.map((it) => (/wins/.test(it) ? "✓" : /loses/.test(it) ? "✕" : "·")).join("");
+}
+
+visit(
+  "hints on pins and gaps speak of the move that is chosen",
+  "#v=1&game=kayles&heaps=9",
+  async (page) => {
+    await press(page, "Hints");
+    await sees(page, "#hint-list", "winning");
+    assert.equal(await marks(page, "#heaps .stone"), "✕✕✕✕✓✕✕✕✕");
+    await stone(page, 1, 0).click();
+    assert.equal(await marks(page, "#heaps .stone"), "✕✕✕✕✓✕✕✕✕");
+    // Of six pins, only the middle two win.
+    await follow(page, "#v=1&game=dawsons-kayles&heaps=6");
+    await sees(page, "#hint-list button.wins", "2 and 2");
+    assert.equal(await marks(page, "#heaps .stone"), "✕✕✓✓✕✕");
+    await stone(page, 1, 2).click();
+    assert.equal(await marks(page, "#heaps .stone"), "✕✕✓✓✕✕");
+    await stone(page, 1, 1).click();
+    assert.equal(await marks(page, "#heaps .stone"), "·✕✕·✕✕");
+    await follow(page, "#v=1&game=grundy&heaps=6");
+    await sees(page, "#hint-list button.wins", "Split heap 1");
+    assert.equal(await marks(page, ".gap"), "✕✓·✓✕");
+    assert.equal(await page.locator(".stone.barred").count(), 0);
+  },
+);
+
+visit("the review gives no advice about the computer's move", "", async (page) => {
+  // With this luck the easy computer does not find its one winning move.
+  await page.evaluate("Math.random = () => 0.25");
+  await follow(page, "#v=1&game=nim&heaps=3,20&level=easy&turn=2");
+  await sees(page, "#status", "Computer: take");
+  await press(page, "Review");
+  await sees(page, "#turning", /^The game turned at move 1. The computer gave up a win. $/);
+  await sees(page, "#moves li p", /^✕ The computer gave up a win.$/);
+});
+
+visit("instructions come from the game on the board", "", async (page) => {
+  /** @type {[string, string, RegExp][]} */
+  const cases = [
+    ["nim&heaps=0,1000", "#how", /^Type what to leave in a heap.$/],
+    ["moore:3", "#summary", /Here k is 3/],
+    ["wythoff", "#how", /a stone in each heap/],
+    ["fibonacci&heaps=20&state.limit=4", "#how", /^Take 1 to 4. Click a stone/],
+    ["lasker", "#how", /^Click a stone .* split a heap/],
+    ["grundy", "#how", /^Split a heap/],
+    ["staircase", "#how", /^Click a stone to choose, and again/],
+  ];
+  for (const [game, part, text] of cases) {
+    await follow(page, `#v=1&game=${game}`);
+    await sees(page, part, text);
+  }
+});
+
+visit("only the site needs WebAssembly, and says so", "", async (page) => {
+  await page.addInitScript("delete window.WebAssembly");
+  await page.reload();
+  if (ON_SITE) await sees(page, "#unreachable", "needs WebAssembly");
+  else await sees(page, "#verdict", "you win");
+});

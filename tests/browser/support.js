@@ -20,7 +20,7 @@ const QUIET_FLAGS = [
 
 export const ON_SITE = process.env.TRANSPORT === "site";
 export const LAPTOP = { viewport: { width: 1280, height: 800 } };
-export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
+export const PHONE = { viewport: { width: 390, height: 720 }, hasTouch: true, isMobile: true };
 
 /** @type {Browser} */
 let browser;
@@ -43,7 +43,7 @@ after(async () => {
 });
 
 /**
- * A window costs far more than a tab, and the page keeps nothing outside its tab, so tests share one.
+ * A window costs far more than a tab, so tests share one, and empty its storage.
  * @param {BrowserContextOptions} options
  */
 async function openWindow(options) {
@@ -77,6 +77,9 @@ export function visit(name, fragment, body, options = LAPTOP) {
     const context = contexts.get(options) ?? (await openWindow(options));
     try {
       const page = await context.newPage();
+      const tools = await context.newCDPSession(page);
+      const { origin } = new URL(server.url);
+      await tools.send("Storage.clearDataForOrigin", { origin, storageTypes: "local_storage" });
       await page.goto(server.url + fragment);
       await page.waitForSelector("nav [aria-current]");
       await body(page);
@@ -143,16 +146,23 @@ export async function hasHeaps(page, heaps) {
 }
 
 /**
- * Checks that all of an element is inside the window.
+ * Checks that all of an element is inside the window, and not under the controls of a move.
  * @param {Page} page
  * @param {string} selector
  */
 export async function isInView(page, selector) {
   const part = page.locator(selector);
   await part.waitFor();
-  const [box, window] = [await part.boundingBox(), page.viewportSize()];
-  assert(box && window);
-  assert(box.y >= 0 && box.y + box.height <= window.height, `${selector}: ${JSON.stringify(box)}`);
+  const [top, bottom, end] = await part.evaluate((element) => {
+    const { top, bottom } = element.getBoundingClientRect();
+    const dock = document.querySelector("#dock");
+    const covers = dock && !dock.contains(element) && getComputedStyle(dock).position === "fixed";
+    return [top, bottom, innerHeight - (covers ? dock.clientHeight : 0)];
+  });
+  assert(
+    Number(top) >= 0 && Number(bottom) <= Number(end),
+    `${selector}: ${top} to ${bottom} of ${end}`,
+  );
 }
 
 /**
@@ -166,4 +176,35 @@ export async function holds(page, selector, text) {
   while ((await page.inputValue(selector)) !== text && Date.now() < deadline)
     await page.waitForTimeout(50);
   assert.equal(await page.inputValue(selector), text);
+}
+
+/**
+ * Opens the one entry of the list of recent work that has this text.
+ * @param {Page} page
+ * @param {string} text
+ */
+export async function reopen(page, text) {
+  await page.click("#recent");
+  await page.locator("#kept li button:first-child", { hasText: text }).click();
+}
+
+/**
+ * Another tab of the same browser.
+ * @param {Page} page
+ * @param {string} fragment
+ */
+export async function newTab(page, fragment = "") {
+  const tab = await page.context().newPage();
+  await tab.goto(new URL(fragment, page.url()).href);
+  await tab.waitForSelector("nav [aria-current]");
+  return tab;
+}
+
+/**
+ * Follows a link without leaving the page.
+ * @param {Page} page
+ * @param {string} fragment
+ */
+export function follow(page, fragment) {
+  return page.evaluate((hash) => void (location.hash = hash), fragment);
 }

@@ -66,3 +66,18 @@ visit(
   },
   PHONE,
 );
+
+visit(
+  "the tour shows no xor before it teaches it, with groups of 8",
+  "#v=1&view=tour",
+  async (page) => {
+    for (const step of ["Step 1", "Step 2"]) {
+      await sees(page, "#lesson-count", step);
+      await page.waitForSelector("#insight:not(.stale) #verdict:not(:empty)");
+      assert.doesNotMatch(await page.innerText("main"), /xor|binary|reasoning/i);
+      await press(page, "Next");
+    }
+    await sees(page, "#lesson-text", "groups of 8");
+    await sees(page, "#binary", "Xor");
+  },
+);

@@ -15,7 +15,7 @@ const LONG = { mebibytes: 512, work: 4e10 };
 /** A first try with small limits would be wasted on these, or give a weaker answer. */
 const ALWAYS_LONG = ["prove", "discover", "quotient"];
 /** These ask about positions of a game, move after move. */
-const OF_A_MATCH = ["open", "move", "reply", "explain", "hints", "review"];
+const OF_A_MATCH = ["open", "reply", "explain", "hints", "review"];
 
 /** @typedef {{ result: any, file: Blob } | { error: Failure }} Reply */
 /** @typedef {{ task: string, request: object, signal: AbortSignal, note: (progress: Progress) => void }} Job */
@@ -31,14 +31,23 @@ function refusal(kind, message) {
 
 const CANCELLED = refusal("cancelled", "it was cancelled");
 const UNLOADED = refusal("unreachable", "the engine could not be loaded; check the connection");
+const UNFIT = refusal(
+  "unreachable",
+  "this browser cannot run the engine, which needs WebAssembly with vector instructions. Turn WebAssembly on, or use a newer browser",
+);
 
 /** @type {WebAssembly.Module | undefined} */
 let compiled;
 
-/** Not every host gives the type that `compileStreaming` insists on. */
+/**
+ * Gives nothing if the browser cannot run it. Not every host gives the type that `compileStreaming`
+ * insists on.
+ */
 async function compile() {
   const response = await fetch(new URL("bouton.wasm", import.meta.url));
-  return WebAssembly.compile(await response.arrayBuffer());
+  if (!response.ok) throw new Error(response.statusText);
+  const bytes = await response.arrayBuffer();
+  return globalThis.WebAssembly?.compile(bytes).catch(() => undefined);
 }
 
 /** One worker, and the jobs that wait for it. */
@@ -77,6 +86,7 @@ class Lane {
    */
   async #start({ task, request, signal, note }) {
     const module = (compiled ??= await compile());
+    if (!module) return UNFIT;
     if (signal.aborted) return CANCELLED;
     const worker = (this.#worker ??= new Worker(new URL("worker.js", import.meta.url), {
       type: "module",
@@ -110,12 +120,15 @@ class Lane {
 /** Tasks start here and move on if they need more, so that long work never holds up a move. */
 const quick = new Lane(QUICK, GRACE_MS);
 const match = new Lane(LONG, GRACE_MS);
+/** A person's move needs only the rules, and so never queues behind the solver. */
+const moves = new Lane(LONG, GRACE_MS);
 
 /**
  * @param {Job} job
  * @returns {Promise<Reply>}
  */
 async function run(job) {
+  if (job.task === "move") return moves.run(job);
   if (!ALWAYS_LONG.includes(job.task)) {
     const reply = await quick.run(job);
     if (job.signal.aborted || !("error" in reply) || reply.error.kind !== "limit") return reply;

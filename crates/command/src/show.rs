@@ -24,7 +24,7 @@ pub fn report(game: &Game, report: &impl Report, as_json: bool) -> io::Result<()
 pub fn text(out: &mut impl Write, text: &Text) -> io::Result<()> {
     for line in &text.lines {
         match line.role {
-            Role::Paragraph | Role::Preformatted => {}
+            Role::Paragraph | Role::Preformatted | Role::Data => {}
             Role::Item => write!(out, "  ")?,
             Role::Help => write!(out, "{STRONG}help:{STRONG:#} ")?,
         }

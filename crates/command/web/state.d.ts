@@ -13,6 +13,8 @@ interface Seating {
 }
 
 interface Match {
+  /** It stays the same through moves, reloads and reopening. */
+  id: string;
   spec: GameSpec;
   game: Game;
   /** Those after the cursor were undone. */
@@ -24,6 +26,8 @@ interface Match {
   warnings: Caution[];
   /** Whether a review of these steps was asked for. */
   review?: boolean;
+  /** Whether the solver gets only a moment, after which the computer guesses. */
+  hurried?: boolean;
 }
 
 type TableSpec = { game: GameSpec; heaps: number; max: number; grundy: boolean; slice: number[] };
@@ -51,20 +55,20 @@ interface PageState {
   view: View;
   /** The match of Play, whose game is also that of Explore. */
   play?: Match;
-  /** The last moves or rules that another game took the place of. */
-  aside?: { play: Match; text?: string };
   tour?: Match;
   lesson?: string;
   /** How many of the lesson's exercises are done. */
   answered: number;
   /** What the editor holds, while that is not the game's rules. */
   text?: string;
-  /** Whether nothing but the editor has changed the game since the editor first did. */
+  /** The position of a link whose rules are that text, and cannot be read yet. */
+  linked?: Position;
+  /** Whether a spell of typing in the editor is going on. */
   editing: boolean;
   table: TableChoice;
   question: Question;
   /** It is shown only beside the question that it answers. */
-  answer?: { asked: string; finding: Finding };
+  answer?: { task: "prove" | "discover" | "quotient"; asked: string; finding: Finding };
   hints: boolean;
   reveal: boolean;
   typing: boolean;
@@ -79,4 +83,19 @@ interface Link {
   lesson?: string;
   table: TableChoice;
   question: Question;
+}
+
+/** A record in the browser's storage, as docs/formats.md describes it. */
+interface Kept {
+  saved: number;
+  title: string;
+  link: string;
+  match?: string;
+  moves?: Wish[];
+}
+
+interface Shelved {
+  key: string;
+  record: Kept;
+  link: Link;
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::json::{Decimal, GameFields, Named};
 use super::scope::settings;
-use super::text::{code, good, spans, strong};
+use super::text::{Span, code, good, spans, strong};
 use super::{Caution, Report, Result, Status, Text};
 use bouton_engines::quotient::Quotient;
 use bouton_rules::words::{counted, listed};
@@ -167,20 +167,23 @@ impl FoundQuotient {
     }
 }
 
-/// As many entries on a line as fit.
+/// As many entries on a line as fit. Each is a span, so that a narrower page can keep it whole.
 fn list(text: &mut Text, entries: impl Iterator<Item = String>) {
-    let (entries, mut lines) = (Vec::from_iter(entries), Vec::<String>::new());
+    let entries = Vec::from_iter(entries);
     let more = entries.len().checked_sub(MAX_LISTED).filter(|&more| more > 0);
+    let mut line: Vec<Span> = Vec::new();
     for entry in entries.into_iter().take(MAX_LISTED).chain(more.map(|it| format!("and {it} more")))
     {
-        match lines.last_mut() {
-            Some(line) if line.len() + entry.len() < LINE_WIDTH => *line += &format!(", {entry}"),
-            Some(line) => {
-                line.push(',');
-                lines.push(entry);
-            }
-            None => lines.push(entry),
+        let width: usize = line.iter().map(|span| span.text.len()).sum();
+        if width > 0 && width + entry.len() < LINE_WIDTH {
+            line.push(", ".into());
+        } else if width > 0 {
+            line.push(",".into());
+            text.item(std::mem::take(&mut line));
         }
+        line.push(code(&entry));
     }
-    lines.iter().for_each(|line| text.item(spans![code(line)]));
+    if !line.is_empty() {
+        text.item(line);
+    }
 }

@@ -32,6 +32,8 @@ pub enum Role {
     Item,
     /// Its spaces and line breaks matter.
     Preformatted,
+    /// A paragraph that lists numbers. Where lines are short, it may follow the conclusions.
+    Data,
     Help,
 }
 
@@ -108,6 +110,10 @@ impl Text {
         self.lines.push(Line { role: Role::Paragraph, spans });
     }
 
+    pub(super) fn data(&mut self, numbers: String) {
+        self.lines.push(Line { role: Role::Data, spans: spans![numbers] });
+    }
+
     pub(super) fn item(&mut self, spans: Vec<Span>) {
         self.lines.push(Line { role: Role::Item, spans });
     }
@@ -162,7 +168,7 @@ impl fmt::Display for Text {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for line in &self.lines {
             f.write_str(match line.role {
-                Role::Paragraph | Role::Preformatted => "",
+                Role::Paragraph | Role::Preformatted | Role::Data => "",
                 Role::Item => "  ",
                 Role::Help => "help: ",
             })?;

@@ -56,7 +56,7 @@ export class HeapRow {
         isSmall && this.#count,
       ),
       isSmall ? this.#makeStones(gone, grouped) : el("span", { class: "number" }, size),
-      (typed || splits.parts > 1 || !isSmall) && this.#makeField(),
+      (typed || !isSmall) && this.#makeField(),
     );
   }
 
@@ -77,14 +77,32 @@ export class HeapRow {
     const after = read?.to.join(" + ");
     this.#count.textContent = after ? `${this.#size} → ${after}` : this.#size;
     this.element.classList.toggle("idle", !enabled);
+    const { taking, whole } = this.#splits;
+    /**
+     * @param {HTMLElement} part
+     * @param {Draft} meant
+     */
+    const judge = (part, meant) => {
+      const wins = enabled && hints ? meant.wins(hints, taking) : undefined;
+      part.classList.toggle("wins", wins === true);
+      part.classList.toggle("loses", wins === false);
+      return wins;
+    };
+    // Where a move only splits, no stone can be taken and so none is singled out.
+    const bars =
+      enabled && hints?.complete === true && (taking || !whole || draft.step.offer.takes);
+    // What is chosen shows the verdict on the move as it stands, not on putting it back.
     this.#stones.forEach((stone, at) => {
-      stone.classList.toggle("taken", choice?.taken.has(at) ?? false);
-      const wins = enabled && hints ? this.#pointingAt(draft, at).wins(hints) : undefined;
-      stone.classList.toggle("wins", wins === true);
-      stone.classList.toggle("loses", wins === false);
-      stone.classList.toggle("barred", enabled && hints?.complete === true && wins === undefined);
+      const isTaken = choice?.taken.has(at) ?? false;
+      const wins = judge(stone, isTaken && taking ? draft : this.#pointingAt(draft, at));
+      stone.classList.toggle("taken", isTaken);
+      stone.classList.toggle("barred", bars && wins === undefined);
     });
-    this.#gaps.forEach((gap, at) => gap.classList.toggle("cut", choice?.cuts.has(at) ?? false));
+    this.#gaps.forEach((gap, at) => {
+      const isCut = choice?.cuts.has(at) ?? false;
+      judge(gap, isCut ? draft : this.#cuttingAt(draft, at));
+      gap.classList.toggle("cut", isCut);
+    });
     if (this.#slider) {
       this.#slider.ariaDisabled = String(!enabled);
       this.#slider.ariaValueNow = String(this.#left(draft));
@@ -111,6 +129,14 @@ export class HeapRow {
   }
 
   /**
+   * @param {Draft} draft
+   * @param {number} gap
+   */
+  #cuttingAt(draft, gap) {
+    return draft.cutting(this.heap, gap, this.#splits.parts - 1);
+  }
+
+  /**
    * @param {number} gone
    * @param {boolean} grouped
    */
@@ -128,9 +154,7 @@ export class HeapRow {
     });
     this.#gaps = times(this.#splits.whole ? size : 0, (cut) => {
       const gap = el("span", { class: "gap" });
-      gap.addEventListener("click", () =>
-        hand.change(hand.draft().cutting(this.heap, cut, this.#splits.parts - 1)),
-      );
+      gap.addEventListener("click", () => hand.change(this.#cuttingAt(hand.draft(), cut)));
       return gap;
     });
     this.#slider = el(

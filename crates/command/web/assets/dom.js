@@ -2,6 +2,9 @@
 
 /** @typedef {Node | string | false | null | undefined} Child */
 
+export const isNarrow = matchMedia("(max-width: 56rem)");
+export const isTouched = matchMedia("(pointer: coarse)");
+
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
@@ -53,12 +56,16 @@ export function capital(text) {
 }
 
 /**
- * A message as a sentence, with what it has in backquotes set as code.
+ * The engine's words, with what they have in backquotes set as code.
  * @param {string} text
  */
-export function sentence(text) {
-  const pieces = capital(/[.?!:]$/.test(text) ? text : `${text}.`).split("`");
-  return el("span", {}, ...pieces.map((piece, at) => (at % 2 ? el("code", {}, piece) : piece)));
+export function withCode(text) {
+  return text.split("`").map((piece, at) => (at % 2 ? el("code", {}, piece) : piece));
+}
+
+/** @param {string} message */
+export function sentence(message) {
+  return el("span", {}, ...withCode(capital(/[.?!:]$/.test(message) ? message : `${message}.`)));
 }
 
 /**

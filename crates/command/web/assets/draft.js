@@ -6,21 +6,39 @@
  * @typedef {{ to: string[], typed?: string, taken: Set<number>, cuts: Set<number> }} Choice
  */
 
-/** @param {Change} change */
-function key({ heap, to }) {
-  return `${heap}:${[...to].sort()}`;
+/**
+ * @param {Choice} choice
+ * @param {Change} change
+ */
+function isSame(choice, change) {
+  return String(choice.to.toSorted()) === String(change.to.toSorted());
+}
+
+/**
+ * Whether the change can be made by taking these stones of a row and some of their neighbours.
+ * @param {Choice} choice
+ * @param {Change} change
+ * @param {number} size
+ */
+function growsInto({ taken }, change, size) {
+  const [one = 0, other = 0, ...more] = change.to.map(Number);
+  const [before, after] = [Math.min(...taken), size - 1 - Math.max(...taken)];
+  const fits = (one <= before && other <= after) || (other <= before && one <= after);
+  return taken.size > 0 && more.length === 0 && fits;
 }
 
 /** Immutable: each method gives a new draft. */
 export class Draft {
   /**
    * @param {Step} step
+   * @param {boolean} isTyped The player has asked for a field at every heap.
    * @param {Map<number, Choice>} choices
    * @param {string | null} spend
    * @param {State[]} state
    */
-  constructor(step, choices = new Map(), spend = null, state = []) {
+  constructor(step, isTyped, choices = new Map(), spend = null, state = []) {
     this.step = step;
+    this.isTyped = isTyped;
     this.choices = choices;
     this.spend = spend;
     this.state = state;
@@ -32,7 +50,8 @@ export class Draft {
 
   /** Whether choosing in a second heap adds to the move, rather than starting it anew. */
   get gathers() {
-    return this.step.several || this.spend !== null;
+    const { several, typed } = this.step.offer;
+    return several || typed || this.isTyped || this.spend !== null;
   }
 
   /** @returns {Wish} */
@@ -44,7 +63,7 @@ export class Draft {
   /** @param {string} token */
   togglingToken(token) {
     const spend = this.spend === token ? null : token;
-    return new Draft(this.step, spend ? this.choices : new Map(), spend, this.state);
+    return new Draft(this.step, this.isTyped, spend ? this.choices : new Map(), spend, this.state);
   }
 
   /**
@@ -55,6 +74,7 @@ export class Draft {
     const others = this.state.filter((state) => state.name !== name);
     return new Draft(
       this.step,
+      this.isTyped,
       this.choices,
       this.spend,
       value ? [...others, { name, value }] : others,
@@ -134,22 +154,30 @@ export class Draft {
     const choices = new Map(this.gathers ? this.choices : []);
     if (choice) choices.set(heap, choice);
     else choices.delete(heap);
-    return new Draft(this.step, choices, this.spend, this.state);
+    return new Draft(this.step, this.isTyped, choices, this.spend, this.state);
   }
 
   /**
    * Whether this wins, or can be completed to a move that wins. Undefined if no hint says.
    * @param {Hints} hints
+   * @param {boolean} inRows Whether stones are picked one by one.
    */
-  wins({ moves, complete }) {
-    const wanted = this.wish.changes.map(key);
-    const fitting = moves.filter(({ move }) => {
-      const made = move.spend === this.spend ? move.changes.map(key) : [];
-      return wanted.every((change) => made.includes(change));
-    });
-    const exact = fitting.filter(({ move }) => move.changes.length === wanted.length);
+  wins({ moves, complete }, inRows) {
+    /** @param {(choice: Choice, change: Change) => boolean} fits */
+    const having = (fits) =>
+      moves.filter(
+        ({ move: { spend, changes } }) =>
+          spend === this.spend &&
+          [...this.choices].every(([heap, choice]) =>
+            changes.some((change) => change.heap === heap && fits(choice, change)),
+          ),
+      );
+    const exact = having(isSame).filter(({ move }) => move.changes.length === this.choices.size);
     if (exact.length > 0) return exact.some((hint) => hint.wins);
-    if (!complete || fitting.length === 0) return undefined;
-    return fitting.some((hint) => hint.wins);
+    const larger = having(
+      (choice, change) =>
+        isSame(choice, change) || (inRows && growsInto(choice, change, this.#size(change.heap))),
+    );
+    return complete && larger.length > 0 ? larger.some((hint) => hint.wins) : undefined;
   }
 }

@@ -1,6 +1,6 @@
 // The rule editor. Rules that read well become the game at once; a fault is marked where it is.
 
-import { el, fill, find } from "./dom.js";
+import { bringIntoView, el, fill, find } from "./dom.js";
 import { prepare } from "./match.js";
 import { describe, marked } from "./messages.js";
 import { state, update, watch } from "./store.js";
@@ -43,18 +43,33 @@ function mark(refusal) {
 /**
  * Makes sure that the game is the one in the editor, unless its rules have a fault.
  * @param {() => void} [opened]
+ * @param {(refusal: Failure) => void} [rejected] Called once the fault is marked.
  */
-export function applyRules(opened) {
+export function applyRules(opened, rejected) {
   clearTimeout(pause);
-  if (state.text === undefined) return opened?.();
+  const { text, linked, play: old } = state;
+  if (text === undefined) return opened?.();
+  const game = { rules: text, misere: old?.spec.misere };
   /** @param {Match} play */
   const ready = (play) => {
     // Rules that fit any number of heaps keep the number that was on show.
-    const count = state.play?.game.heapCount || play.game.heapCount ? undefined : heapCount();
-    update({ play, text: undefined, editing: true, table: { ...state.table, count } });
+    const count = old?.game.heapCount || play.game.heapCount ? undefined : heapCount();
+    update({ play, text: undefined, linked: undefined, table: { ...state.table, count } });
     opened?.();
   };
-  prepare({ game: { rules: state.text, misere: state.play?.spec.misere } }, ready, mark, reading);
+  /** @param {Failure} refusal */
+  const refuse = (refusal) => {
+    mark(refusal);
+    rejected?.(refusal);
+  };
+  const anywhere = () => prepare({ game }, ready, refuse, reading);
+  if (linked) prepare({ game, position: linked, seating: old?.seating }, ready, anywhere, reading);
+  else anywhere();
+}
+
+/** What a spell of typing leaves is kept, whatever the next one does to it. */
+function endSpell() {
+  if (state.editing) update({ editing: false });
 }
 
 function draw() {
@@ -72,7 +87,15 @@ export function startEditor() {
     const text = editor.value === state.play?.game.rules ? undefined : editor.value;
     update({ text, editing: true });
   });
+  editor.addEventListener("blur", endSpell);
+  editor.addEventListener("beforeinput", () => {
+    const overwritten = editor.value.slice(editor.selectionStart, editor.selectionEnd);
+    if (overwritten.includes("\n")) endSpell();
+  });
   find("button", "play-rules").addEventListener("click", () =>
-    applyRules(() => update({ view: "play" })),
+    applyRules(
+      () => update({ view: "play" }),
+      () => bringIntoView(objection),
+    ),
   );
 }

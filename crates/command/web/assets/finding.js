@@ -1,12 +1,12 @@
 // The result of Prove or Discover, in the command's own words.
 
-import { button, el, fill, sentence } from "./dom.js";
+import { button, el, fill, sentence, withCode } from "./dom.js";
 
 const SIGNS = { proved: "✓", refuted: "✕", unknown: "?" };
 
 /** @param {Span} span */
 function styled({ style, text }) {
-  if (style === "plain") return text;
+  if (style === "plain") return withCode(text);
   if (style === "code") return el("code", {}, text);
   if (style === "formula") return el("code", { class: "formula" }, text);
   return el("strong", {}, text);
@@ -19,7 +19,7 @@ function paragraph({ role, spans }) {
   if (role === "preformatted") return el("pre", { class: "scrolls", tabindex: "0" }, text);
   // A formula stands on a line of its own, where a full stop after it would be alone on the next.
   const endsInFormula = spans.at(-2)?.style === "formula" && spans.at(-1)?.text === ".";
-  return el("p", { class: role }, ...(endsInFormula ? spans.slice(0, -1) : spans).map(styled));
+  return el("p", { class: role }, ...(endsInFormula ? spans.slice(0, -1) : spans).flatMap(styled));
 }
 
 /**
@@ -27,7 +27,9 @@ function paragraph({ role, spans }) {
  * @param {Line[]} lines
  */
 export function inWords(status, lines) {
-  const paragraphs = lines.map(paragraph);
+  // Lists of values are long here, and would bury a formula that follows them.
+  const ordered = lines.toSorted((a, b) => Number(a.role === "data") - Number(b.role === "data"));
+  const paragraphs = ordered.map(paragraph);
   paragraphs[0]?.prepend(el("strong", { "aria-hidden": "true" }, `${SIGNS[status]} `));
   paragraphs[0]?.classList.add("verdict");
   return paragraphs;

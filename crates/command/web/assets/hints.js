@@ -1,7 +1,7 @@
 // The list of moves that win and that lose.
 
 import { button, capital, counted, el, fill, find, keepingFocus } from "./dom.js";
-import { awaitsPerson, board, play, present } from "./match.js";
+import { about, awaitsPerson, board, play, present } from "./match.js";
 import { focusBoard, object, showHints } from "./play.js";
 import { activeMatch, state, update, watch } from "./store.js";
 import { Work } from "./work.js";
@@ -10,7 +10,7 @@ const MAX_LISTED = 60;
 
 const toggle = find("button", "hints");
 const list = find("div", "hint-list");
-const hinting = new Work(find("div", "hint-work"));
+const hinting = new Work(find("div", "hint-work"), { solves: true });
 
 /**
  * @param {Hints} found
@@ -42,7 +42,7 @@ function ask() {
   const match = activeMatch();
   const position = state.hints && match && awaitsPerson(match) && present(match)?.position;
   if (!position) return;
-  hinting.run("hints", { game: match.spec, position }, (found) => {
+  hinting.run("hints", { ...about(match), position }, (found) => {
     fill(list, group(found, true), group(found, false));
     showHints(found);
   });

@@ -16,7 +16,7 @@
  * @property {string} game
  * @property {number[]} heaps
  * @property {string[]} text
- * @property {boolean} [grouped] Whether the stones are shown in groups of 4, 2 and 1.
+ * @property {"none" | "groups"} [notation] What stands in for binary, until that is taught.
  * @property {Exercise[]} [exercises] They lead up to the task.
  * @property {string} task
  * @property {string} praise For a winning first move. It must still be true after the reply.
@@ -30,6 +30,7 @@ export const LESSONS = [
     title: "Copy your opponent",
     game: "nim",
     heaps: [3, 5],
+    notation: "none",
     text: [
       "In Nim you take as many stones as you like from one heap. Whoever takes the last stone wins.",
       "Suppose two heaps are equal and it is your opponent’s turn. Whatever they take from one heap, you can take from the other. You always have an answer, so the last stone is yours.",
@@ -43,7 +44,7 @@ export const LESSONS = [
     title: "Pair up groups of 4, 2 and 1",
     game: "nim",
     heaps: [1, 3, 5],
-    grouped: true,
+    notation: "groups",
     text: [
       "Three heaps cannot be copied, but their parts can. Sort each heap into groups of 4, 2 and 1: the largest that fits first, and no size twice. So 7 is a 4, a 2 and a 1.",
       "Leave every group with a partner of its size in another heap. Any move breaks up a pair, and you can always pair them again.",
@@ -74,8 +75,8 @@ export const LESSONS = [
     game: "nim",
     heaps: [3, 5, 7],
     text: [
-      "Write 1 for a group that a heap has, and 0 for one that it lacks: 5 has a 4, no 2 and a 1, so it is 101. That is binary. The bottom row, the xor, has a 1 under each column with an odd number of ones, where a group has no partner.",
-      "Xor 0 is the new “equal”. Any move spoils it, and the next move can always restore it. So keep handing your opponent xor 0.",
+      "Write 1 for a group that a heap has, and 0 for one that it lacks: 5 has a 4, no 2 and a 1, so it is 101. That is binary. Larger heaps also have groups of 8, 16 and so on: 9 is 8 + 1, or 1001.",
+      "The bottom row, the xor, has a 1 under each column with an odd number of ones, where a group has no partner. Xor 0 is the new “equal”. Any move spoils it, and the next move can always restore it. So keep handing your opponent xor 0.",
     ],
     task: "Choose stones and watch the table change. Play when the xor is 0.",
     praise: "You left xor 0. Restore it after each reply, and you win.",
@@ -120,7 +121,8 @@ export const LESSONS = [
     task: "Try to make two heaps equal, and see it refused. Then make the shadow’s xor 0.",
     praise:
       "You left the shadow at 2, 5 and 7, with xor 0. The same idea has now solved three games.",
-    nudge: "Undo, and count the extra stones too: the shadow starts at 2, 5 and 8.",
+    nudge:
+      "Undo, and count the extra stones too: the shadow starts at 2, 5 and 8, and its group of 8 has no partner.",
   },
   {
     name: "beyond",

@@ -25,7 +25,8 @@ function oneOf(text, choices) {
  * @throws {Error} If it is not in a format that this version knows.
  */
 export function readLink(fragment) {
-  const fields = new URLSearchParams(fragment.replace(/^#/, ""));
+  const given = [...new URLSearchParams(fragment.replace(/^#/, ""))];
+  const fields = new URLSearchParams(given.filter(([, value]) => value.trim() !== ""));
   if ((fields.get("v") ?? VERSION) !== VERSION) {
     throw new Error("it was made by a newer version of bouton");
   }
@@ -90,6 +91,8 @@ function writeExplore(fields, { count, max, showing, slice }, question) {
  */
 function readPosition(fields) {
   const heaps = fields.get("heaps")?.split(",");
+  const blank = heaps?.findIndex((size) => size.trim() === "") ?? -1;
+  if (blank >= 0) throw new Error(`it gives no size for heap ${blank + 1}`);
   /** @param {string} prefix */
   const named = (prefix) =>
     [...fields]

@@ -1,24 +1,27 @@
-// Starts the parts of the page, switches between its views, and opens links.
+// Starts the parts of the page, and switches between its views.
 
-import { fill, find, sentence } from "./dom.js";
+import { startAddress } from "./address.js";
+import { startDock } from "./dock.js";
+import { find } from "./dom.js";
 import { startEditor } from "./editor.js";
+import { startExamples } from "./examples.js";
 import { startHints } from "./hints.js";
+import { startKeeping } from "./keeping.js";
 import { readLink } from "./link.js";
-import { open, opening, prepare, startMatch, switchingTo } from "./match.js";
-import { describe } from "./messages.js";
+import { open, startMatch } from "./match.js";
 import { startMoves } from "./moves.js";
 import { startBoard } from "./play.js";
 import { startPlayers } from "./players.js";
 import { startProofs } from "./proofs.js";
 import { startQuestion } from "./question.js";
+import { startRecent } from "./recent.js";
 import { startSetup } from "./setup.js";
 import { startShadow } from "./shadow.js";
-import { activeMatch, address, arrive, restore, state, update, watch } from "./store.js";
+import { activeMatch, state, update, watch } from "./store.js";
 import { startTable } from "./table.js";
 import { openLesson, startTour } from "./tour.js";
 
 const tabs = find("nav", "views").querySelectorAll("button");
-const badLink = find("p", "bad-link");
 
 function drawView() {
   const { view } = state;
@@ -35,7 +38,6 @@ function drawView() {
 function drawTitle() {
   const place = { play: "", tour: "Tour · ", explore: "Explore · " }[state.view];
   document.title = `${place}${activeMatch()?.game.title} · bouton`;
-  badLink.hidden = true;
 }
 
 /** @param {View} view */
@@ -45,61 +47,27 @@ function show(view) {
   else open(readLink(""), { view });
 }
 
-/**
- * Whatever was on the page stays there.
- * @param {Node} reason
- */
-function refuseLink(reason) {
-  /** @param {Partial<PageState>} changes */
-  const stay = (changes) => {
-    arrive(changes);
-    fill(badLink, "This link cannot be opened. ", reason);
-    badLink.hidden = false;
-  };
-  if (activeMatch()) stay({});
-  else prepare(readLink(""), (play) => stay({ play }));
-}
-
-/** @param {Link} link */
-function openLink(link) {
-  const { view, table, question } = link;
-  if (view === "tour") return openLesson(link.lesson, arrive);
-  prepare(
-    link,
-    (play) => arrive({ ...switchingTo(play), text: undefined, view, table, question }),
-    (refusal) => refuseLink(describe(refusal)),
-  );
-}
-
-function openAddress() {
-  opening.stop();
-  if (restore()) return;
-  if (activeMatch() && location.hash === address()) return arrive({});
-  try {
-    openLink(readLink(location.hash));
-  } catch (error) {
-    refuseLink(sentence(/** @type {Error} */ (error).message));
-  }
-}
-
 watch(() => [state.view], drawView);
 watch(() => [state.view, activeMatch()?.game], drawTitle);
 for (const start of [
+  startKeeping,
+  startRecent,
   startMatch,
   startSetup,
   startPlayers,
   startBoard,
+  startDock,
   startHints,
   startShadow,
   startMoves,
   startTour,
   startEditor,
+  startExamples,
   startTable,
   startQuestion,
   startProofs,
+  startAddress,
 ]) {
   start();
 }
 for (const tab of tabs) tab.addEventListener("click", () => show(/** @type {View} */ (tab.value)));
-window.addEventListener("popstate", openAddress);
-openAddress();

@@ -1,6 +1,8 @@
 // Reading a match, and what can be done to the one on the board.
 
-import { find } from "./dom.js";
+import { button, find } from "./dom.js";
+import { BLANK_QUESTION } from "./link.js";
+import { newId } from "./shelf.js";
 import { activeMatch, state, update, watch } from "./store.js";
 import { Work } from "./work.js";
 
@@ -12,12 +14,13 @@ const USUAL_SEATING = { against: "computer", level: "perfect", first: 0 };
 
 export const opening = new Work(find("div", "open-work"));
 const moving = new Work(find("div", "move-work"));
+const replying = new Work(find("div", "reply-work"), { solves: true, escape: offerToGuess });
 let pause = 0;
 
 /** For `watch`: what the board shows. */
 export function board() {
   const match = activeMatch();
-  return [match?.game, match?.steps, match?.cursor, match?.seating];
+  return [match?.game, match?.steps, match?.cursor, match?.seating, match?.hurried];
 }
 
 /** @param {Match} match */
@@ -77,6 +80,8 @@ export function startingWith(heaps) {
  * @property {GameSpec} game
  * @property {Position} [position]
  * @property {string} [typed] The heaps as a person typed them, in place of a position.
+ * @property {Wish[]} [moves] Those that were played from there.
+ * @property {string} [id] For a match that goes on.
  * @property {Partial<Seating>} [seating] Otherwise the opponent stays, and moves second.
  */
 
@@ -86,19 +91,21 @@ export function startingWith(heaps) {
  * @param {(match: Match) => void} ready
  * @param {(refusal: Failure) => void} [rejected]
  */
-export function prepare({ game: spec, position, typed, seating }, ready, rejected, work = opening) {
+export function prepare(start, ready, rejected, work = opening) {
+  const { game: spec, position, typed, moves, id = newId(), seating } = start;
   /** @param {Tasks["open"][1]} opened */
-  const begin = ({ game, step, warnings }) =>
+  const begin = ({ game, steps, warnings }) =>
     ready({
+      id,
       spec,
       game,
-      steps: step ? [step] : [],
-      cursor: 0,
+      steps,
+      cursor: moves?.length ?? 0,
       seating: { ...USUAL_SEATING, ...state.play?.seating, first: 0, ...seating },
       typed,
       warnings,
     });
-  work.run("open", { game: spec, position, typed }, begin, rejected);
+  work.run("open", { game: spec, position, typed, moves }, begin, rejected);
 }
 
 /**
@@ -108,8 +115,10 @@ export function prepare({ game: spec, position, typed, seating }, ready, rejecte
  */
 export function switchingTo(play) {
   const old = state.play?.spec;
-  if (old && old.name === play.spec.name && old.rules === play.spec.rules) return { play };
-  return { play, text: undefined, table: { ...state.table, count: undefined, slice: [] } };
+  const always = { play, editing: false, linked: undefined };
+  if (old && old.name === play.spec.name && old.rules === play.spec.rules) return always;
+  const table = { ...state.table, count: undefined, slice: [] };
+  return { ...always, text: undefined, table, question: BLANK_QUESTION };
 }
 
 /**
@@ -148,19 +157,41 @@ export function play(move, rejected) {
  * @param {Match} match
  * @param {Step} step
  */
-function append({ steps, cursor }, step) {
-  changeMatch({ steps: [...steps.slice(0, cursor + 1), step], cursor: cursor + 1, review: false });
+function append({ id, steps, cursor }, step) {
+  changeMatch({
+    // A move after Undo begins another match, so that the first stays as it was.
+    id: steps[cursor + 1] ? newId() : id,
+    steps: [...steps.slice(0, cursor + 1), step],
+    cursor: cursor + 1,
+    review: false,
+  });
+}
+
+/** The way out of a position that is too large to solve. */
+export function offerToGuess() {
+  const match = activeMatch();
+  if (match?.seating.against !== "computer" || match.hurried) return undefined;
+  return button("Play on without certainty", () => changeMatch({ hurried: true }));
+}
+
+/**
+ * What the solver is told of a match, along with a position of it.
+ * @param {Match} match
+ */
+export function about({ spec, hurried }) {
+  return { game: spec, hurried };
 }
 
 function letComputerMove() {
   clearTimeout(pause);
   moving.stop();
+  replying.stop();
   const match = activeMatch();
   const step = match && present(match);
   if (!match || step?.result !== null || !isComputers(match) || step !== match.steps.at(-1)) return;
   const seed = Math.floor(Math.random() * 2 ** 32);
-  const request = { game: match.spec, position: step.position, level: match.seating.level, seed };
-  const reply = () => moving.run("reply", request, (next) => append(match, next));
+  const request = { ...about(match), position: step.position, level: match.seating.level, seed };
+  const reply = () => replying.run("reply", request, (next) => append(match, next));
   pause = window.setTimeout(reply, REPLY_PAUSE_MS);
 }
 

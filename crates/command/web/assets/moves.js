@@ -1,18 +1,28 @@
 // The list of moves, and the review of where the game turned.
 
 import { bringIntoView, button, el, fill, find, keepingFocus } from "./dom.js";
-import { board, changeMatch, goTo, nameOf, seat } from "./match.js";
+import { about, board, changeMatch, goTo, isComputers, nameOf, seat } from "./match.js";
 import { focusBoard } from "./play.js";
 import { activeMatch, state, watch } from "./store.js";
 import { Work } from "./work.js";
 
 const reviewButton = find("button", "review");
-const reviewing = new Work(find("div", "review-work"));
+const reviewing = new Work(find("div", "review-work"), { solves: true });
 const turning = find("p", "turning");
 const list = find("ol", "moves");
 
 /** @type {Mistake[]} */
 let mistakes = [];
+
+/**
+ * Advice is only for people.
+ * @param {Match} match
+ * @param {Mistake} mistake
+ */
+function blame(match, { turn, better }) {
+  if (isComputers(match, turn)) return "The computer gave up a win.";
+  return `${nameOf(match, seat(match, turn))} gave up a win. Better: ${better}.`;
+}
 
 /**
  * @param {Match} match
@@ -32,9 +42,7 @@ function entry(match, { move, position }, index) {
     "aria-current": String(index === match.cursor),
     class: index > match.cursor ? "undone" : "",
   };
-  const note =
-    mistake &&
-    el("p", { class: "loses small" }, `✕ This gave up a win. Better: ${mistake.better}.`);
+  const note = mistake && el("p", { class: "loses small" }, `✕ ${blame(match, mistake)}`);
   return el(
     "li",
     {},
@@ -53,16 +61,19 @@ function drawMoves() {
   );
 }
 
-/** @param {Mistake[]} found */
-function showReview(found) {
+/**
+ * @param {Match} match
+ * @param {Mistake[]} found
+ */
+function showReview(match, found) {
   mistakes = found;
   const last = found.at(-1);
   if (!last) fill(turning, "The game never turned: none of these moves gave up a win.");
   else
     fill(
       turning,
-      `The game turned at move ${last.turn + 1}. Better: ${last.better}. `,
-      button("Go back there", () => goTo(last.turn)),
+      `The game turned at move ${last.turn + 1}. ${blame(match, last)} `,
+      !isComputers(match, last.turn) && button("Go back there", () => goTo(last.turn)),
     );
   drawMoves();
   if (document.activeElement === reviewButton) bringIntoView(turning);
@@ -78,11 +89,11 @@ function review() {
   reviewButton.ariaDisabled = String(!match?.steps[1]);
   if (!match?.steps[1] || !(match.review || match.steps.at(-1)?.result)) return;
   const positions = match.steps.map((step) => step.position);
-  reviewing.run("review", { game: match.spec, positions }, showReview);
+  reviewing.run("review", { ...about(match), positions }, (found) => showReview(match, found));
 }
 
 export function startMoves() {
-  watch(() => [activeMatch()?.steps, activeMatch()?.review], review);
+  watch(() => [activeMatch()?.steps, activeMatch()?.review, activeMatch()?.seating], review);
   watch(board, drawMoves);
   reviewButton.addEventListener("click", () => changeMatch({ review: true }));
 }

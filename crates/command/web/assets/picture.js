@@ -160,9 +160,9 @@ export class Plot {
    */
   #moveTo(x, y) {
     const [columns, rows] = this.#picture?.size ?? [0, 0];
-    if (x < 0 || y < 0 || x >= columns || y >= rows) return;
     const index = y * columns + x;
-    const number = this.#picture?.cells[index] ?? null;
+    const number = this.#picture?.cells[index];
+    if (x < 0 || x >= columns || number === undefined) return;
     this.#cell = { x, y, number, forbidden: this.#forbidden.has(index) };
     cursor.hidden = false;
     const [width, height] = [100 / columns, 100 / rows];

@@ -1,13 +1,14 @@
 // The board: heaps, the move in the making, and the buttons under them.
 
-import { HeapRow, MAX_STONES, stonesGone } from "./board.js";
-import { bringIntoView, button, capital, el, fill, find, keepingFocus } from "./dom.js";
+import { HeapRow, stonesGone } from "./board.js";
+import { bringIntoView, button, capital, el, fill, find, isTouched, keepingFocus } from "./dom.js";
 import { Draft } from "./draft.js";
+import { instructions } from "./instructions.js";
 import { awaitsPerson, board, goTo, neighbour, open, play, present } from "./match.js";
 import { describe } from "./messages.js";
 import { badge, recordedReply } from "./players.js";
 import { activeMatch, setPreview, state, update, watch } from "./store.js";
-import { isGrouped, openLesson } from "./tour.js";
+import { notation, openLesson } from "./tour.js";
 import { Work } from "./work.js";
 
 /** For so long after the last move the board takes no touch, which would be the second of two. */
@@ -19,7 +20,6 @@ const status = find("p", "status");
 const objection = find("p", "objection");
 const commitButton = find("button", "commit");
 const typing = find("input", "typing");
-const isTouched = matchMedia("(pointer: coarse)");
 const checking = new Work();
 
 /** @type {Draft | undefined} */
@@ -86,32 +86,30 @@ function drawDraft() {
   commitButton.hidden = isOver || looksBack;
   find("button", "again").hidden = !isOver;
   find("button", "go-on").hidden = !looksBack;
-  find("button", "clear").hidden = draft.isEmpty;
-  find("p", "how").textContent = isOver || looksBack ? "" : instructions(match.game, draft);
+  find("button", "clear").disabled = draft.isEmpty;
+  find("p", "how").textContent =
+    isOver || looksBack ? "" : instructions(match.game, draft, hasFields(match.game));
+}
+
+/** Whether the move has to be typed, or the player prefers that. */
+function isTyped() {
+  return state.typing || Boolean(draft?.step.offer.typed);
 }
 
 /**
+ * Keys can split a heap only by typing its parts. A finger can point, and a phone is short of room.
  * @param {Game} game
- * @param {Draft} draft
  */
-function instructions({ splits }, { spend, step }) {
-  const point = isTouched.matches ? "Touch" : "Click";
-  const parts = "Or type what to leave, as in 2 + 3.";
-  if (spend) return `Choose all that your ${spend} move changes, then play it.`;
-  if (step.position.heaps.every((size) => Number(size) > MAX_STONES))
-    return `Type what to leave in a heap${splits.parts > 1 ? ", or its parts, as in 20 + 30" : ""}.`;
-  if (splits.whole) return `${point} a gap to split a heap there. ${parts}`;
-  if (splits.taking) return `${point} neighbouring stones to take them. ${parts}`;
-  const keys = isTouched.matches ? "" : " Or use the arrow keys and Enter.";
-  return `${point} a stone to choose, and again to play.${keys}`;
+function hasFields({ splits }) {
+  return isTyped() || (splits.parts > 1 && !isTouched.matches);
 }
 
 /** @param {State} state */
 function stateControl({ name, value }) {
   const field = el("input", { autocomplete: "off", inputmode: "numeric" });
   field.addEventListener("input", () => draft && change(draft.withState(name, field.value.trim())));
-  const next = typing.checked && el("label", { class: "leave" }, `Next ${name}`, field);
-  return el("span", { class: "row" }, el("code", {}, `${name} = ${value}`), next);
+  const next = isTyped() && el("label", { class: "leave" }, `Next ${name}`, field);
+  return el("span", { class: "row" }, el("strong", {}, `${capital(name)}: ${value}`), next);
 }
 
 /**
@@ -119,10 +117,11 @@ function stateControl({ name, value }) {
  * @param {Step} step
  */
 function drawExtras(match, { position: { tokens, state } }) {
-  const held = tokens.filter(({ uses }) => uses[0] && awaitsPerson(match));
-  tokenButtons = held.map(({ name }) => {
+  tokenButtons = tokens.map(({ name, uses }) => {
     const toggle = () => draft && change(draft.togglingToken(name));
-    return button(`★ Use the ${name} move`, toggle, { value: name, class: "token" });
+    const token = button(`★ Use the ${name} move`, toggle, { value: name, class: "token" });
+    token.disabled = !uses[0] || !awaitsPerson(match);
+    return token;
   });
   const shared = tokens.filter(({ uses }) => uses.length === 1);
   const badges = shared.map(({ name, uses }) => badge(`shared ${name}`, uses[0] ?? 0));
@@ -133,12 +132,13 @@ function drawExtras(match, { position: { tokens, state } }) {
  * @param {Match} match
  * @param {Step} step
  */
-function drawHeaps({ game: { splits }, steps, cursor }, step) {
+function drawHeaps({ game, steps, cursor }, step) {
+  const { splits } = game;
   const gone = stonesGone(steps[cursor - 1], step);
-  const hand = { draft: () => draft ?? new Draft(step), change, commit };
-  const look = { splits, typed: state.typing, grouped: isGrouped() };
+  const hand = { draft: () => draft ?? new Draft(step, state.typing), change, commit };
+  const look = { splits, typed: hasFields(game), grouped: notation() === "groups" };
   // Splits make ever more heaps, and the empty ones would push all else off the screen.
-  const hidesEmpty = splits.parts > 1 && !state.typing;
+  const hidesEmpty = splits.parts > 1 && !isTyped();
   rows = step.position.heaps.flatMap((size, heap) =>
     hidesEmpty && size === "0" ? [] : new HeapRow(heap, size, gone[heap] ?? 0, look, hand),
   );
@@ -153,7 +153,7 @@ function drawBoard() {
   checking.stop();
   typing.checked = state.typing;
   form.hidden = !step;
-  draft = step && new Draft({ ...step, several: step.several || state.typing });
+  draft = step && new Draft(step, state.typing);
   if (!match || !step) return;
   // A button that is really disabled would drop the focus.
   find("button", "undo").ariaDisabled = String(neighbour(match, -1) === undefined);

@@ -26,7 +26,7 @@ export function recordedReply(match) {
  * @param {Match} match
  * @param {Step} step
  */
-function status(match, { move, result }) {
+function status(match, { move, result, guessed }) {
   const [mover, other] = [nameOf(match, seat(match)), nameOf(match, 1 - seat(match))];
   const reply = recordedReply(match);
   let now = mover === "You" ? "Your move." : `${mover} to move.`;
@@ -36,7 +36,8 @@ function status(match, { move, result }) {
     now = winner === "You" ? "You win!" : `${winner} wins.`;
   }
   return [
-    move && el("span", { class: "quiet" }, `${other}: ${move.text}. `),
+    move &&
+      el("span", { class: "quiet" }, `${other}${guessed ? ", guessing" : ""}: ${move.text}. `),
     el("strong", { class: result ? "over" : "" }, now),
   ];
 }
@@ -62,8 +63,9 @@ function draw() {
   if (!match) return;
   const [{ game }, step] = [match, present(match)];
   find("h2", "title").textContent = game.title;
+  const params = game.params.map(({ name, value }) => `${name} is ${value}`).join(" and ");
   find("p", "summary").textContent =
-    `${game.summary} Whoever cannot move ${game.misere ? "wins" : "loses"}.`;
+    `${game.summary}${params && ` Here ${params}.`} Whoever cannot move ${game.misere ? "wins" : "loses"}.`;
   const warnings = [...game.warnings, ...match.warnings];
   fill(
     find("div", "warnings"),

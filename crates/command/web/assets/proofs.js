@@ -13,40 +13,74 @@ const result = find("div", "finding");
 const code = find("div", "code");
 const proving = new Work(find("div", "proof-work"), { awaited: true });
 
-/** A verdict must never stand beside other rules or another claim than its own. */
-function asked() {
-  return JSON.stringify([scope(), state.question, state.text]);
+/** @typedef {"prove" | "discover" | "quotient"} Task */
+
+/**
+ * What was asked for last.
+ * @type {{ task: Task, asked: string } | undefined}
+ */
+let latest;
+
+/** Each task's request holds only what it depends on, so that typing elsewhere leaves it alone. */
+const REQUESTS = {
+  prove: () => ({ ...scope(), claim: claim() }),
+  discover: () => ({ ...scope(), grundy: state.question.grundy }),
+  quotient: () => ({ game: scope().game }),
+};
+
+/**
+ * A verdict must never stand beside other rules or another question than its own.
+ * @param {{ task: Task, asked: string } | undefined} question
+ */
+function holds(question) {
+  return question && question.asked === wording(question.task);
+}
+
+/** @param {Task} task */
+function wording(task) {
+  return JSON.stringify([REQUESTS[task](), state.text]);
 }
 
 function texts() {
-  return { claim: claim(), given: state.question.given, rules: state.play?.game.rules };
+  const { question, text, play } = state;
+  return { claim: claim(), given: question.given, rules: text ?? play?.game.rules };
 }
 
 /** @param {Failure} refusal */
 function reject(refusal) {
+  update({ answer: undefined });
   result.className = "rejected";
   fill(result, inPlace(refusal, texts(), "fault"));
   bringIntoView(result);
 }
 
-/** @param {Finding} finding */
-function accept(finding) {
-  update({ answer: { asked: asked(), finding } });
-  bringIntoView(result);
+/** @param {Task} task */
+function ask(task) {
+  applyRules(() => {
+    const question = { task, asked: wording(task) };
+    /** @param {Finding} finding */
+    const accept = (finding) => {
+      update({ answer: { ...question, finding } });
+      bringIntoView(result);
+    };
+    update({ answer: undefined });
+    fill(result);
+    latest = question;
+    proving.run(task, REQUESTS[task](), accept, reject);
+  }, reject);
 }
 
-/** @param {"prove" | "discover" | "quotient"} task */
-function ask(task) {
-  update({ answer: undefined });
-  fill(result);
-  if (task === "prove") proving.run(task, { ...scope(), claim: claim() }, accept, reject);
-  else if (task === "quotient") proving.run(task, { game: scope().game }, accept, reject);
-  else proving.run(task, { ...scope(), grundy: state.question.grundy }, accept, reject);
+function follow() {
+  if (!holds(state.answer)) draw();
+  if (!latest || holds(latest)) return;
+  const { task } = latest;
+  latest = undefined;
+  if (proving.isRunning) proving.interrupt("Stopped, since the question changed.", () => ask(task));
+  else proving.stop();
 }
 
 function draw() {
-  proving.stop();
-  const finding = state.answer?.asked === asked() ? state.answer.finding : undefined;
+  const finding = holds(state.answer) ? state.answer?.finding : undefined;
   fill(code, ...(finding?.programs ?? []).map(listing));
   if (!finding) return fill(result);
   const { status, lines, warnings, position } = finding;
@@ -62,11 +96,12 @@ function draw() {
 }
 
 export function startProofs() {
-  watch(() => [asked(), state.answer], draw);
+  watch(() => [state.answer, holds(state.answer)], draw);
+  watch(() => [wording("prove"), wording("discover")], follow);
   find("form", "proofs").addEventListener("submit", (event) => {
     event.preventDefault();
-    applyRules(() => ask("prove"));
+    ask("prove");
   });
   for (const task of /** @type {const} */ (["discover", "quotient"]))
-    find("button", task).addEventListener("click", () => applyRules(() => ask(task)));
+    find("button", task).addEventListener("click", () => ask(task));
 }

@@ -23,7 +23,7 @@ export function scope() {
     game: state.play?.spec ?? {},
     heaps: isForAnyCount() ? null : heapCount(),
     given: given.trim() ? given : null,
-    for: free.filter((name) => state.play?.game.params.includes(name)),
+    for: free.filter((name) => state.play?.game.params.some((param) => param.name === name)),
   };
 }
 
@@ -38,8 +38,8 @@ function change(changes) {
   update({ question: { ...state.question, ...changes } });
 }
 
-/** @param {string} name */
-function paramChoice(name) {
+/** @param {State} param */
+function paramChoice({ name }) {
   const box = el("input", { type: "checkbox", value: name });
   box.addEventListener("change", () => {
     const others = state.question.free.filter((other) => other !== name);
@@ -80,7 +80,6 @@ function draw() {
     ? "The Grundy value is"
     : "A position is lost exactly when";
   fields.claim.placeholder = state.play?.game.heapCount ? "" : example();
-  find("button", "quotient").hidden = !state.play?.game.misere;
   find("p", "scope").textContent = naming();
 }
 

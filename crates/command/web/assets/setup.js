@@ -1,7 +1,7 @@
 // Choosing the game, the heaps and the players.
 
-import { bringIntoView, button, el, fill, find, keepingFocus } from "./dom.js";
-import { changeMatch, nameOf, open, prepare, switchingTo } from "./match.js";
+import { bringIntoView, button, el, fill, find, isNarrow } from "./dom.js";
+import { changeMatch, nameOf, open, prepare } from "./match.js";
 import { describe } from "./messages.js";
 import { state, update, watch } from "./store.js";
 import { Work } from "./work.js";
@@ -11,7 +11,6 @@ const FEATURED = 3;
 const featured = find("div", "featured");
 const catalogue = find("select", "catalogue");
 const misere = find("input", "misere");
-const aside = find("button", "aside");
 const start = find("input", "start");
 const opponent = find("select", "opponent");
 const first = find("select", "first");
@@ -19,16 +18,28 @@ const objection = find("div", "setup-objection");
 
 /** @param {string} name */
 function choose(name) {
-  if (name !== state.play?.spec.name) open({ game: { name, misere: state.play?.spec.misere } });
+  const { play, text } = state;
+  if (name === play?.spec.name && text === undefined) return;
+  open({ game: { name, misere: play?.spec.misere } }, { text: undefined });
 }
 
 function drawGame() {
   if (!state.play) return;
-  const { spec, game, steps, seating, typed, warnings } = state.play;
-  drawChoice();
+  const { spec, game } = state.play;
   misere.checked = game.misere;
   // Rules that say `misere` cannot be played otherwise.
   misere.disabled = game.misere && !spec.misere;
+}
+
+/** For `watch`: what is typed under Set up stays for as long as these do. */
+function beginning() {
+  const { game, steps, seating } = state.play ?? {};
+  return [game?.rules, steps?.[0]?.position.heaps.join(), seating?.first];
+}
+
+function drawBeginning() {
+  if (!state.play) return;
+  const { steps, seating, typed, warnings } = state.play;
   start.value = typed ?? steps[0]?.position.heaps.join(" ") ?? "";
   start.ariaInvalid = "false";
   start.classList.toggle("doubt", warnings.length > 0);
@@ -37,10 +48,12 @@ function drawGame() {
 }
 
 function drawChoice() {
-  const name = state.play?.spec.name;
+  const name = state.view === "explore" && state.text !== undefined ? "" : state.play?.spec.name;
   for (const choice of featured.querySelectorAll("button"))
     choice.ariaPressed = String(choice.value === name);
-  catalogue.value = [...catalogue.options].find((option) => option.value === name)?.value ?? "";
+  // A phone has no room for the buttons, so there the list stands in for them.
+  const listed = [...catalogue.options].slice(isNarrow.matches ? 0 : 1 + FEATURED);
+  catalogue.value = listed.find((option) => option.value === name)?.value ?? "";
   catalogue.classList.toggle("chosen", catalogue.value !== "");
 }
 
@@ -49,22 +62,6 @@ function drawSeating() {
   if (!play) return;
   opponent.value = play.seating.against === "person" ? "person" : play.seating.level;
   for (const option of first.options) option.textContent = nameOf(play, Number(option.value));
-}
-
-function drawAside() {
-  const { play, text } = state.aside ?? {};
-  const hasRules = (text ?? play?.spec.rules) !== undefined;
-  aside.textContent = `↩ Back to your ${hasRules ? "rules" : "last game"}`;
-  keepingFocus(
-    aside,
-    () => (aside.hidden = !play),
-    () => catalogue.focus(),
-  );
-}
-
-function goBack() {
-  const { play, text } = state.aside ?? {};
-  if (play) update({ ...switchingTo(play), text, aside: undefined });
 }
 
 /** @param {SubmitEvent} event */
@@ -76,6 +73,7 @@ function newGame(event) {
     { game: state.play.spec, typed, seating: { first: Number(first.value) } },
     (play) => {
       update({ play });
+      drawBeginning();
       bringIntoView(find("section", "board"));
     },
     (refusal) => {
@@ -102,22 +100,23 @@ function changeOpponent() {
 
 export function startSetup() {
   new Work().run("games", {}, (games) => {
-    const [buttons, options] = [games.slice(0, FEATURED), games.slice(FEATURED)];
+    const buttons = games.slice(0, FEATURED);
     fill(
       featured,
       ...buttons.map(({ name, title }) => button(title, () => choose(name), { value: name })),
     );
-    catalogue.append(...options.map(({ name, title }) => el("option", { value: name }, title)));
+    catalogue.append(...games.map(({ name, title }) => el("option", { value: name }, title)));
     drawChoice();
   });
   watch(() => [state.play?.game], drawGame);
   watch(() => [state.play?.seating], drawSeating);
-  watch(() => [state.aside], drawAside);
+  watch(beginning, drawBeginning);
+  watch(() => [state.play?.game, state.view, state.text === undefined], drawChoice);
+  isNarrow.addEventListener("change", drawChoice);
   catalogue.addEventListener("change", () =>
     catalogue.value ? choose(catalogue.value) : drawChoice(),
   );
   misere.addEventListener("change", changeMisere);
-  aside.addEventListener("click", goBack);
   opponent.addEventListener("change", changeOpponent);
   find("form", "setup").addEventListener("submit", newGame);
 }

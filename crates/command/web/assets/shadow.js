@@ -1,18 +1,17 @@
 // Beside the board: who wins, the shadow game, and its binary table. It follows the move in the making.
 
 import { MAX_STONES, stonesGone } from "./board.js";
-import { counted, el, fill, find, times } from "./dom.js";
-import { board, nameOf, present, seat } from "./match.js";
+import { counted, el, fill, find, isNarrow, times, withCode } from "./dom.js";
+import { about, board, nameOf, offerToGuess, present, seat } from "./match.js";
 import { activeMatch, state, update, watch } from "./store.js";
 import { binaryTable, explanationPart, groupTable } from "./tables.js";
-import { isGrouped } from "./tour.js";
+import { notation } from "./tour.js";
 import { Work } from "./work.js";
 
 const panel = find("div", "insight");
 const binary = find("div", "binary");
-const isNarrow = matchMedia("(max-width: 56rem)");
 const reveal = find("input", "reveal");
-const explaining = new Work(find("div", "insight-work"));
+const explaining = new Work(find("div", "insight-work"), { solves: true, escape: offerToGuess });
 
 /** @type {WeakMap<Step, Explanation>} */
 const explained = new WeakMap();
@@ -112,7 +111,7 @@ function verdict(match, { outcome }) {
 /** @param {Binary} table */
 function inBinary(table) {
   const isEven = table.total.number === "0";
-  if (isGrouped()) {
+  if (notation() === "groups") {
     const reading = isEven ? "Every group has a partner." : "A marked column has a group too many.";
     return [
       el("h3", {}, "In groups"),
@@ -146,11 +145,12 @@ function draw(match, step, explanation) {
     ...shadowGame(shadow, before && explained.get(before)?.shadow, stonesGone(before, step)),
   );
   const table = parts.find((part) => part.kind === "binary");
-  fill(binary, ...(table ? inBinary(table) : []));
+  fill(binary, ...(table && notation() !== "none" ? inBinary(table) : []));
+  find("details", "why").hidden = notation() !== "binary";
   fill(
     find("div", "reasoning"),
     ...parts.map(explanationPart),
-    el("p", { class: "quiet small" }, `Known by ${method}.`),
+    el("p", { class: "quiet small" }, ...withCode(`Known by ${method}.`)),
   );
   for (const part of [panel, binary]) part.classList.remove("stale");
 }
@@ -165,7 +165,7 @@ function follow() {
   const known = explained.get(step);
   if (known) return draw(match, step, known);
   for (const part of [panel, binary]) part.classList.add("stale");
-  explaining.run("explain", { game: match.spec, position: step.position }, (explanation) => {
+  explaining.run("explain", { ...about(match), position: step.position }, (explanation) => {
     explained.set(step, explanation);
     draw(match, step, explanation);
   });

@@ -1,6 +1,6 @@
 // Which table to show, what its cells mean, and its downloads.
 
-import { el, fill, find, times } from "./dom.js";
+import { el, fill, find, isTouched, times } from "./dom.js";
 import { TABLE_ENDS } from "./link.js";
 import { open, startingWith } from "./match.js";
 import { describe } from "./messages.js";
@@ -32,7 +32,8 @@ let shown;
 /** The number of heaps that was chosen, or else the one that suits the game. */
 export function heapCount() {
   const { game, steps } = state.play ?? {};
-  const played = game && game.splits.parts > 1 ? 1 : steps?.[0]?.position.heaps.length;
+  const position = state.linked ?? steps?.[0]?.position;
+  const played = game && game.splits.parts > 1 ? 1 : position?.heaps.length;
   return game?.heapCount ?? state.table.count ?? (played && played <= USUAL_HEAPS ? played : 3);
 }
 
@@ -86,9 +87,7 @@ function meaning({ x, y, number, forbidden }) {
       says: `value ${about}${Math.floor(value / picture.size[0]) * picture.span[1]}`,
     };
   }
-  const heap = y * picture.size[0] + x;
-  if (table.heaps === 1 && heap > table.max) return { says: "Beyond the table" };
-  const heaps = table.heaps === 1 ? [heap] : [...table.slice, x, y];
+  const heaps = table.heaps === 1 ? [y * picture.size[0] + x] : [...table.slice, x, y];
   if (forbidden) return { says: `${heaps.join(" ")}: not a position of this game` };
   if (!picture.scale) return { heaps, says: outcome };
   if (number === null) return { says: `${heaps.join(" ")}: ${picture.scale.blank}` };
@@ -99,7 +98,7 @@ function meaning({ x, y, number, forbidden }) {
 
 /** @param {Cell | undefined} cell */
 function readOut(cell) {
-  const invitation = matchMedia("(pointer: coarse)").matches
+  const invitation = isTouched.matches
     ? "Touch a cell to read it, twice to play it"
     : "Point at a cell to read it, click to play it";
   const { heaps, says } = cell ? meaning(cell) : { says: invitation };

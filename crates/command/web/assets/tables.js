@@ -1,6 +1,6 @@
 // The parts of an explanation, as paragraphs and tables.
 
-import { capital, el, times } from "./dom.js";
+import { capital, el, times, withCode } from "./dom.js";
 
 /** @param {number} power */
 function placeValue(power) {
@@ -119,6 +119,6 @@ function mirrorTable({ before, after }) {
 
 /** @param {Part} part */
 export function explanationPart(part) {
-  if (part.kind === "text") return el("p", {}, part.text);
+  if (part.kind === "text") return el("p", {}, ...withCode(part.text));
   return part.kind === "binary" ? binaryTable(part, true) : mirrorTable(part);
 }

@@ -1,6 +1,6 @@
 // Leads through the lessons, on the ordinary board but in a match of their own.
 
-import { bringIntoView, button, el, fill, find, keepingFocus } from "./dom.js";
+import { button, el, fill, find, keepingFocus } from "./dom.js";
 import { LESSONS } from "./lessons.js";
 import { board, open, prepare, startingWith } from "./match.js";
 import { state, update, watch } from "./store.js";
@@ -15,9 +15,13 @@ function lessonNamed(name) {
   return LESSONS.find((known) => known.name === name) ?? LESSONS[0];
 }
 
-/** Whether stones are shown in their groups of 4, 2 and 1. */
-export function isGrouped() {
-  return state.view === "tour" && Boolean(lessonNamed(state.lesson).grouped);
+/** How heaps are written out: the tour shows nothing before it has taught it. */
+export function notation() {
+  return (state.view === "tour" && lessonNamed(state.lesson).notation) || "binary";
+}
+
+function hasOwnRules() {
+  return (state.text ?? state.play?.spec.rules) !== undefined;
 }
 
 /**
@@ -38,6 +42,7 @@ function turnPage(direction) {
   const lesson = lessonNamed(state.lesson);
   const next = LESSONS[LESSONS.indexOf(lesson) + direction];
   if (next) openLesson(next.name);
+  else if (hasOwnRules()) update({ view: "explore" });
   else
     open(
       { game: { name: lesson.game }, position: startingWith(lesson.heaps) },
@@ -53,7 +58,7 @@ function drawLesson() {
   find("h2", "lesson-title").textContent = lesson.title;
   fill(find("div", "lesson-text"), ...lesson.text.map((text) => el("p", {}, text)));
   find("button", "lesson-back").disabled = index === 0;
-  find("button", "lesson-next").textContent = LESSONS[index + 1] ? "Next" : "Explore the table";
+  find("button", "lesson-next").textContent = LESSONS[index + 1] ? "Next" : "Explore";
   find("h2", "lesson-title").focus();
 }
 
@@ -72,10 +77,14 @@ function drawTask() {
   const lesson = lessonNamed(state.lesson);
   const [solved, next] = [-1, 0].map((offset) => lesson.exercises?.[state.answered + offset]);
   const praise = solved && el("p", { class: "wins" }, `✓ ${solved.praise}`);
-  // The exercises and the task speak of the first position only.
-  const parts = state.tour?.cursor
-    ? [el("p", {}, "Undo takes a move back, and Start over the whole game.")]
-    : [praise, ...(next ? exercise(next) : [el("p", { class: "ask" }, lesson.task)])];
+  const asking = next ? exercise(next) : [el("p", { class: "ask" }, lesson.task)];
+  // The exercises and the task speak of the first position only. They keep their room afterwards,
+  // so that the stones below stay where they are.
+  const isPast = Boolean(state.tour?.cursor);
+  const parts = [
+    isPast && el("p", {}, "Undo takes a move back."),
+    el("div", { class: isPast ? "past" : "" }, praise, ...asking),
+  ];
   keepingFocus(
     task,
     () => fill(task, ...parts),
@@ -105,7 +114,6 @@ function judge() {
   const positions = steps.map((step) => step.position);
   judging.run("review", { game: state.tour.spec, positions }, ([slip]) => {
     fill(feedback, el("p", { class: slip ? "loses" : "wins" }, comment(steps, slip)));
-    bringIntoView(feedback);
   });
 }
 

@@ -21,28 +21,52 @@ function resume() {
   if (retries.length === 0) banner.hidden = true;
 }
 
+/**
+ * @typedef {object} Manner
+ * @property {boolean} [awaited] A person asked for it, so it is scrolled into view.
+ * @property {boolean} [solves] It solves a position on the board.
+ * @property {() => Node | undefined} [escape] What to offer in place of waiting for it.
+ */
+
 export class Work {
   #place;
-  #awaited;
-  #running = new AbortController();
+  #manner;
+  /** @type {AbortController | undefined} */
+  #running;
   #bar = el("progress", { "aria-label": "Progress" });
   #label = el("span");
 
   /**
    * @param {HTMLElement} [place] Where progress and failures are shown, if anywhere.
-   * @param {{ awaited?: boolean }} manner Work that a person asked for is scrolled into view.
+   * @param {Manner} manner
    */
-  constructor(place = el("div"), { awaited = false } = {}) {
-    this.#awaited = awaited;
+  constructor(place = el("div"), manner = {}) {
+    this.#manner = manner;
     this.#place = place;
     place.classList.add("work");
   }
 
+  get isRunning() {
+    return this.#running !== undefined;
+  }
+
   /** Abandons the request, which also stops the engine's work on it. */
   stop() {
-    this.#running.abort();
+    this.#running?.abort();
+    this.#running = undefined;
     stalled.delete(this);
     fill(this.#place);
+  }
+
+  /**
+   * Stops the request, and says so.
+   * @param {string} reason
+   * @param {() => void} retry
+   */
+  interrupt(reason, retry) {
+    this.stop();
+    const again = button("Try again", retry);
+    fill(this.#place, el("span", { role: "status" }, reason), again, this.#manner.escape?.());
   }
 
   /**
@@ -62,6 +86,7 @@ export class Work {
       if (!signal.aborted) this.#showProgress(progress, retry);
     });
     if (signal.aborted) return;
+    this.#running = undefined;
     fill(this.#place);
     if ("error" in answer && answer.error.kind === "unreachable") {
       fill(find("span", "unreachable-why"), describe(answer.error));
@@ -85,12 +110,11 @@ export class Work {
     this.#label.textContent = `${capital(text)}…`;
     if (this.#place.contains(this.#bar)) return;
     const cancel = button("Cancel", () => {
-      this.stop();
-      const again = button("Try again", retry);
-      this.#show(el("span", { role: "status" }, "Cancelled."), again);
-      again.focus();
+      this.interrupt("Cancelled.", retry);
+      this.#place.querySelector("button")?.focus();
+      if (this.#manner.awaited) bringIntoView(this.#place);
     });
-    this.#show(this.#label, this.#bar, cancel);
+    this.#show(this.#label, this.#bar, cancel, this.#manner.escape?.());
   }
 
   /**
@@ -98,14 +122,18 @@ export class Work {
    * @param {() => void} retry
    */
   #showFailure(refusal, retry) {
-    const heading = refusal.kind === "limit" && el("strong", {}, "No answer. ");
+    const { solves, escape } = this.#manner;
+    const isLimit = refusal.kind === "limit";
+    const words = solves ? "The computer cannot solve this position. " : "No answer. ";
+    const heading = isLimit && el("strong", {}, words);
     const message = el("span", { role: "alert" }, heading, describe(refusal));
-    this.#show(message, refusal.kind !== "input" && button("Try again", retry));
+    if (isLimit && solves) this.#show(message, escape?.());
+    else this.#show(message, refusal.kind !== "input" && button("Try again", retry));
   }
 
   /** @param {...import("./dom.js").Child} children */
   #show(...children) {
     fill(this.#place, ...children);
-    if (this.#awaited) bringIntoView(this.#place);
+    if (this.#manner.awaited) bringIntoView(this.#place);
   }
 }

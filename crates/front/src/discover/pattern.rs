@@ -119,7 +119,7 @@ impl Discovered {
         };
         let meaning = if self.request.grundy { " have " } else { " are lost exactly when " };
         let opening = "Not proved, but small positions";
-        text.paragraph(self.request.scope.positions(opening, spans![meaning, code(guess), "."]));
+        text.paragraph(self.request.scope.positions(opening, spans![meaning, formula(guess), "."]));
         text.say(evidence.to_string());
     }
 

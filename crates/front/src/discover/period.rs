@@ -100,9 +100,9 @@ impl<'a> Values<'a> {
                 text.paragraph(spans![good("Proved:"), fact]);
                 text.say(format!("This holds for heaps of any size, by {argument}."));
                 if cycle.start > 0 {
-                    text.say(self.listed("Before", 0, cycle.start));
+                    text.data(self.listed("Before", 0, cycle.start));
                 }
-                text.say(self.listed("Repeating", cycle.start, cycle.length));
+                text.data(self.listed("Repeating", cycle.start, cycle.length));
                 if let Some(lost) = self.formula(game) {
                     text.paragraph(spans!["A single heap is lost exactly when ", formula(&lost)]);
                 }
@@ -116,18 +116,18 @@ impl<'a> Values<'a> {
                         in_words(cycle)
                     ));
                 }
-                text.say(self.listed("Values", 0, last + 1));
+                text.data(self.listed("Values", 0, last + 1));
                 let lost = self.sequence.values().filter(|&(_, value)| value == 0);
-                text.say(listed_heaps("Lost heaps", lost.map(|(heap, _)| heap)));
+                text.data(listed_heaps("Lost heaps", lost.map(|(heap, _)| heap)));
                 text.advice
                     .push("`--max N` goes on up to heap N, and `--out FILE.png` plots the values.");
             }
         }
         if let Some((heap, value)) = self.largest {
-            text.say(format!("Largest value: {value}, first at heap {heap}"));
+            text.data(format!("Largest value: {value}, first at heap {heap}"));
         }
         if let Some(rare) = &self.rare {
-            text.say(listed_heaps("Rare heaps", rare.iter().copied()));
+            text.data(listed_heaps("Rare heaps", rare.iter().copied()));
         }
     }
 

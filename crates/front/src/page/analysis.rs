@@ -30,7 +30,8 @@ struct Shadow {
 
 pub fn explain(moment: Moment, context: &mut Context) -> Result<Explanation> {
     let position = moment.position()?;
-    let answer = context.with_solver(position.game(), |solver| solver.solve(&position))?;
+    let answer =
+        context.with_solver(position.game(), moment.hurried, |solver| solver.solve(&position))?;
     Ok(Explanation {
         outcome: answer.outcome().into(),
         method: answer.method().into(),
@@ -57,7 +58,7 @@ struct Hint {
 /// Each move, and whether it wins. Where there are too many, some winning ones are still there.
 pub fn hints(moment: Moment, context: &mut Context) -> Result<Hints> {
     let position = moment.position()?;
-    context.with_solver(position.game(), |solver| {
+    context.with_solver(position.game(), moment.hurried, |solver| {
         let answer = solver.solve(&position)?;
         let mut moves = position.moves(MAX_HINTS + 1, context.limits)?;
         let complete = moves.len() <= MAX_HINTS;
@@ -81,6 +82,9 @@ pub fn hints(moment: Moment, context: &mut Context) -> Result<Hints> {
 pub struct Review {
     game: GameSpec,
     positions: Vec<PositionSpec>,
+    #[serde(default)]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
+    hurried: bool,
 }
 
 #[derive(Serialize)]
@@ -94,6 +98,7 @@ pub fn review(request: Review, context: &mut Context) -> Result<Vec<Mistake>> {
     let game = request.game.game()?;
     let positions = request.positions.iter().map(|position| position.position(&game));
     let positions = positions.collect::<Result<Vec<_>>>()?;
-    let found = context.with_solver(&game, |solver| mistakes(solver, &positions))?;
+    let found =
+        context.with_solver(&game, request.hurried, |solver| mistakes(solver, &positions))?;
     Ok(found.iter().map(|it| Mistake { turn: it.turn, better: it.better.to_string() }).collect())
 }

@@ -16,6 +16,9 @@ use serde::de::DeserializeOwned;
 use super::{Kind, Refusal, Result, Session};
 use bouton_rules::Limits;
 
+/// The work of a solver that must not keep the player waiting.
+const HURRIED_STEPS: u64 = 50_000_000;
+
 #[derive(Clone, Copy)]
 pub struct Task {
     /// Takes the request as JSON.
@@ -111,9 +114,18 @@ impl Context<'_> {
     fn with_solver<T>(
         &self,
         game: &bouton_rules::Game,
+        hurried: bool,
         work: impl FnOnce(&mut bouton_solver::Solver) -> bouton_rules::Result<T>,
     ) -> Result<T> {
-        self.session.with_solver(game, self.limits, |solver| Ok(work(solver)?))
+        let steps = if hurried { HURRIED_STEPS } else { self.limits.work() };
+        let limits = self.limits.clone().with_work(steps);
+        self.session.with_solver(game, &limits, |solver| {
+            // A player can raise no limit, so bytes and steps would mean nothing.
+            work(solver).map_err(|error| match error.shortage() {
+                Some(_) => Refusal::new(Kind::Limit, "it is too large to work out"),
+                None => error.into(),
+            })
+        })
     }
 }
 

@@ -8,16 +8,11 @@ use super::subject::{
     within_digits,
 };
 use crate::json::OutcomeName;
-use crate::{Caution, Refusal, Result, Source};
-use bouton_rules::budget::within_limits;
+use crate::{Caution, Kind, Refusal, Result, Source};
 use bouton_rules::words::quoted;
 use bouton_rules::{Game, Limits, Move, Natural, Position, Warning};
-use bouton_solver::play::{self, Attempt, Level, choose_move, opening};
+use bouton_solver::play::{self, Attempt, Level, choose_move, guess_move, opening};
 use bouton_solver::{Solver, input};
-
-/// How many moves are looked at to learn which controls the board needs.
-const SAMPLED_MOVES: usize = 200;
-const SAMPLING_STEPS: u64 = 20_000_000;
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -43,14 +38,17 @@ pub struct Open {
     /// The heaps as a person typed them, in place of a position.
     #[cfg_attr(test, ts(optional))]
     typed: Option<String>,
+    /// The moves that were played from there.
+    #[cfg_attr(test, ts(optional))]
+    moves: Option<Vec<Wish>>,
 }
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Opened {
     game: Description,
-    /// Null if no small position has a move.
-    step: Option<Step>,
+    /// Empty if no small position has a move.
+    steps: Vec<Step>,
     /// About what was typed.
     warnings: Vec<Caution>,
 }
@@ -65,7 +63,7 @@ struct Description {
     misere: bool,
     heap_count: Option<usize>,
     splits: Splitting,
-    params: Vec<String>,
+    params: Vec<State>,
     warnings: Vec<Caution>,
 }
 
@@ -85,6 +83,7 @@ pub fn open(request: Open, context: &mut Context) -> Result<Opened> {
     let splits = start
         .as_ref()
         .map(|start| play::Splitting::of(&game, start.heaps.len()).map(Splitting::from));
+    let moves = request.moves.unwrap_or_default();
     let cautions = |all: &[Warning]| all.iter().map(|it| Caution::new(Source::Rules, it)).collect();
     Ok(Opened {
         game: Description {
@@ -94,10 +93,14 @@ pub fn open(request: Open, context: &mut Context) -> Result<Opened> {
             misere: game.is_misere(),
             heap_count: game.heap_count(),
             splits: splits.transpose()?.unwrap_or_default(),
-            params: game.params().into_iter().map(|(name, _)| name.into()).collect(),
+            params: game
+                .params()
+                .into_iter()
+                .map(|(name, value)| State { name: name.into(), value })
+                .collect(),
             warnings: cautions(&game.warnings()),
         },
-        step: start.map(|start| step(&start, None, context.limits)).transpose()?,
+        steps: start.map_or(Ok(vec![]), |start| replay(start, &moves, context.limits))?,
         warnings: cautions(typed.as_ref().map_or(&[], |typed| &typed.warnings)),
     })
 }
@@ -152,19 +155,37 @@ impl Change {
     }
 }
 
+impl Wish {
+    fn check(&self, position: &Position, limits: &Limits) -> Result<Move> {
+        let mut attempt = Attempt::default();
+        for change in &self.changes {
+            attempt = attempt.leave(change.heap, change.sizes()?);
+        }
+        for state in &self.state {
+            attempt = attempt.state(&state.name, number(&state.value)?);
+        }
+        if let Some(token) = &self.spend {
+            attempt = attempt.spend(token);
+        }
+        Ok(attempt.check(position, limits)?)
+    }
+}
+
 /// A person's move.
 pub fn attempt(Try { moment, wish }: Try, context: &mut Context) -> Result<Step> {
-    let (position, mut attempt) = (moment.position()?, Attempt::default());
-    for change in &wish.changes {
-        attempt = attempt.leave(change.heap, change.sizes()?);
+    let position = moment.position()?;
+    step_after(&position, &wish.check(&position, context.limits)?, context.limits)
+}
+
+/// The steps of a game that begins here, with every move checked anew.
+fn replay(mut position: Position, moves: &[Wish], limits: &Limits) -> Result<Vec<Step>> {
+    let mut steps = vec![step(&position, None, limits)?];
+    for wish in moves {
+        let played = wish.check(&position, limits)?;
+        steps.push(step_after(&position, &played, limits)?);
+        position = position.after(&played);
     }
-    for state in &wish.state {
-        attempt = attempt.state(&state.name, number(&state.value)?);
-    }
-    if let Some(token) = &wish.spend {
-        attempt = attempt.spend(token);
-    }
-    step_after(&position, &attempt.check(&position, context.limits)?, context.limits)
+    Ok(steps)
 }
 
 #[derive(Deserialize)]
@@ -194,10 +215,15 @@ pub fn reply(turn: Turn, context: &mut Context) -> Result<Step> {
         Strength::Perfect => Level::Perfect,
     };
     let choose = |solver: &mut Solver| choose_move(solver, &position, level, turn.seed);
-    match context.with_solver(position.game(), choose)? {
-        Some(chosen) => step_after(&position, &chosen, context.limits),
-        None => Err(Refusal::bad_input("the game is over")),
-    }
+    let is_hurried = turn.moment.hurried;
+    let (chosen, guessed) = match context.with_solver(position.game(), is_hurried, choose) {
+        Err(refusal) if refusal.kind == Kind::Limit && is_hurried => {
+            (guess_move(&position, context.limits, turn.seed)?, true)
+        }
+        chosen => (chosen?, false),
+    };
+    let chosen = chosen.ok_or_else(|| Refusal::bad_input("the game is over"))?;
+    Ok(Step { guessed, ..step_after(&position, &chosen, context.limits)? })
 }
 
 /// A position, with the move that led to it.
@@ -208,7 +234,9 @@ pub struct Step {
     #[serde(rename = "move")]
     played: Option<Played>,
     result: Option<OutcomeName>,
-    several: bool,
+    offer: Offer,
+    /// The computer made the move without having solved the position.
+    guessed: bool,
 }
 
 fn step_after(from: &Position, played: &Move, limits: &Limits) -> Result<Step> {
@@ -228,22 +256,29 @@ fn step(position: &Position, played: Option<Played>, limits: &Limits) -> Result<
         position: PositionSpec::of(position),
         played,
         result: position.result(limits)?.map(Into::into),
-        several: changes_several_heaps(position, limits)?,
+        offer: play::Offer::of(position, limits)?.into(),
+        guessed: false,
     })
 }
 
-/// Whether the board should let an ordinary move gather stones from several heaps. Where the moves
-/// are too many to look at, small heaps stand in. A wrong guess costs convenience, not a move.
-fn changes_several_heaps(position: &Position, limits: &Limits) -> Result<bool> {
-    let several = |found: &Move| found.spend().is_none() && found.changes().len() > 1;
-    let limits = &limits.clone().with_work(SAMPLING_STEPS);
-    let mut moves = within_limits(position.moves(SAMPLED_MOVES, limits))?;
-    if moves.as_ref().is_none_or(|moves| moves.len() == SAMPLED_MOVES) {
-        let small = position.game().position((2u64..).take(position.heaps().len()));
-        let more = small.and_then(|small| small.moves(SAMPLED_MOVES, limits));
-        moves.get_or_insert_default().extend(more.unwrap_or_default());
+/// What the ordinary moves of a position are like.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct Offer {
+    /// A move takes from a heap without splitting it.
+    takes: bool,
+    /// A move takes from more than one heap.
+    several: bool,
+    /// Pointing at stones cannot tell every move.
+    typed: bool,
+    /// What may be taken, as in "1 to 4".
+    amounts: Option<String>,
+}
+
+impl From<play::Offer> for Offer {
+    fn from(play::Offer { takes, several, typed, amounts }: play::Offer) -> Self {
+        Self { takes, several, typed, amounts }
     }
-    Ok(moves.iter().flatten().any(several))
 }
 
 /// The ways in which a game's rules split a heap.

@@ -3,13 +3,14 @@
 use serde::Serialize;
 
 use super::Context;
-use super::subject::{About, PositionSpec, check_heap_count};
+use super::subject::{About, GameSpec, PositionSpec, check_heap_count};
 use crate::code::Language;
 use crate::discover::DiscoverRequest;
 use crate::prove::ProveRequest;
 use crate::quotient::QuotientRequest;
 use crate::text::Line;
 use crate::{Caution, Kind, Report, Result, Scope, Status};
+use bouton_rules::Game;
 
 const MAX_HEAPS: usize = 8;
 
@@ -40,6 +41,12 @@ impl Finding {
     }
 }
 
+/// The page shows a game by its title, and never by the name that a command would take.
+fn titled(spec: &GameSpec) -> Result<Game> {
+    let game = spec.game()?;
+    Ok(game.with_name(&game.title()))
+}
+
 fn check(scope: &Scope) -> Result<()> {
     check_heap_count(scope.heaps.unwrap_or(0), MAX_HEAPS)
 }
@@ -48,7 +55,7 @@ pub fn prove(asked: About<ProveRequest>, context: &mut Context) -> Result<Findin
     check(&asked.request.scope)?;
     // With a parameter left open, a counterexample belongs to another game than the page's.
     let is_playable = asked.request.scope.every.is_empty();
-    let decided = asked.request.prove(&asked.game.game()?, context.limits)?;
+    let decided = asked.request.prove(&titled(&asked.game)?, context.limits)?;
     let wrong = decided.counterexample().filter(|_| is_playable);
     let position = wrong.map(|wrong| PositionSpec::of(wrong.position()));
     Ok(Finding { position, ..Finding::of(&decided, decided.status()) })
@@ -56,7 +63,7 @@ pub fn prove(asked: About<ProveRequest>, context: &mut Context) -> Result<Findin
 
 pub fn discover(asked: About<DiscoverRequest>, context: &mut Context) -> Result<Finding> {
     check(&asked.request.scope)?;
-    let found = asked.request.discover(&asked.game.game()?, context.limits)?;
+    let found = asked.request.discover(&titled(&asked.game)?, context.limits)?;
     let mut finding = Finding::of(&found, found.status());
     for (language, name) in [(Language::Cpp, "C++"), (Language::Python, "Python")] {
         match found.code(language) {
@@ -69,6 +76,6 @@ pub fn discover(asked: About<DiscoverRequest>, context: &mut Context) -> Result<
 }
 
 pub fn quotient(asked: About<QuotientRequest>, context: &mut Context) -> Result<Finding> {
-    let found = asked.request.find(&asked.game.game()?, context.limits)?;
+    let found = asked.request.find(&titled(&asked.game)?, context.limits)?;
     Ok(Finding::of(&found, found.status()))
 }

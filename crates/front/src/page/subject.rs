@@ -107,6 +107,10 @@ pub struct About<Request> {
 pub struct Moment {
     game: GameSpec,
     position: PositionSpec,
+    /// Whether the solver gets only a moment, as in a game that is known to be too large for it.
+    #[serde(default)]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
+    pub hurried: bool,
 }
 
 impl Moment {

@@ -40,6 +40,7 @@ pub struct Picture {
     size: [usize; 2],
     span: [u64; 2],
     scale: Option<Scale>,
+    /// Row by row; the last row may be short.
     cells: Vec<Option<u64>>,
     /// The indices of the cells that `require` rules out.
     forbidden: Vec<usize>,
@@ -55,6 +56,11 @@ struct Scale {
 pub fn picture(table: About<TableRequest>, context: &mut Context) -> Result<Picture> {
     let rows = table.rows(context.limits)?;
     let picture = rows.picture()?;
+    // One heap's sizes are wrapped in rows, the last of which may reach beyond the table.
+    let TableRequest { max, slice, grundy, .. } = &table.request;
+    let is_wrapped = rows.heap_names().len() == slice.len() + 1 && !grundy;
+    let last = max.0.to_u64().filter(|_| is_wrapped).unwrap_or(u64::MAX);
+    let cells = picture.grid.numbers().zip(0..=last).map(|(cell, _)| cell);
     Ok(Picture {
         forbidden: forbidden(&table, rows.heap_names().len(), picture.grid.size(), context.limits)?,
         caption: picture.subtitle,
@@ -66,7 +72,7 @@ pub fn picture(table: About<TableRequest>, context: &mut Context) -> Result<Pict
             Legend::Marks(_) => None,
             Legend::Scale { name, blank } => Some(Scale { name, blank }),
         },
-        cells: picture.grid.numbers().map(|cell| cell.map(whole)).collect(),
+        cells: cells.map(|cell| cell.map(whole)).collect(),
     })
 }
 
