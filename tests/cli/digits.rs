@@ -29,9 +29,9 @@ fn mona_checks_the_claim_and_the_adder() {
         let text = fs::read_to_string(&path).unwrap();
         let opening = "pred plus(var2 X0, X1, X2) =\n";
         let damaged = text.replace(opening, &format!("{opening} ~(X0 = {{20}} & X1 = {{20}}) & "));
-        let adder = &damaged[..damaged.find("# What every position").unwrap()];
-        fs::write(&path, format!("{adder} adds;")).unwrap();
-        assert!(!is_valid(&path) && text.contains("& adds"), "{game}");
+        let adder = &damaged[..damaged.find("follows(W, Z)));").unwrap()];
+        fs::write(&path, format!("{adder} follows(W, Z))); adds;")).unwrap();
+        assert!(!is_valid(&path) && text.ends_with("\nadds;\n"), "{game}");
         assert_eq!(prove(&options, &format!("({claim}) != (heaps[0] == 1000003)")).code, 1);
         assert!(!is_valid(&path), "{game}");
     }

@@ -1,6 +1,7 @@
 //! Exact ways to solve positions and fill tables, and the planner that chooses among them.
 
 pub mod explanation;
+pub mod members;
 pub mod plan;
 pub mod quotient;
 pub mod search;

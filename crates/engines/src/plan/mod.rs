@@ -17,10 +17,10 @@ mod theorems;
 
 pub use aside::Aside;
 pub use positions::{PositionFacts, Solving};
-pub use proofs::{Deciding, Discovering, DiscoveryFacts, Extending, Seeking};
+pub use proofs::{Deciding, Discovering, DiscoveryFacts, Enclosing, Extending, Seeking};
 pub use stops::Stops;
 pub use tables::{TableFacts, Tabulating};
-pub use theorems::Generalising;
+pub use theorems::{Generalising, Instance};
 
 use bouton_rules::Result;
 use bouton_rules::budget::{Budget, steps_in_words};

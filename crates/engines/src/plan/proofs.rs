@@ -3,7 +3,7 @@
 use super::Role::{Attempt, Last, Trial};
 use super::effort::{ALL, EXTRA, FULL, GLANCE, QUICK, SECOND, UTMOST, patience, scaled};
 use super::positions::FEW_HEAPS;
-use super::{Method, Plan, Step};
+use super::{Aside, Method, Plan, Step};
 
 /// A proof may take this many times the effort of finding what to prove.
 const PROOF_FACTOR: u64 = 4;
@@ -252,5 +252,76 @@ impl Plan<Extending> {
             (true, Step::new(LearnAll, Attempt).guessing(FULL, ALL)),
         ];
         Self::new("settle what the claim does not", steps)
+    }
+}
+
+/// Ways to a set of positions that holds those of a claim, and that play never leaves.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Enclosing {
+    Exactly,
+    Widened,
+}
+
+impl Method for Enclosing {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Exactly => "follow the moves",
+            Self::Widened => "follow them from all smaller positions",
+        }
+    }
+}
+
+impl Plan<Enclosing> {
+    /// If neither way succeeds, all legal positions will do.
+    pub fn for_region(work_left: u64) -> Self {
+        let step = |method| (true, Step::new(method, Trial).within(SECOND.min(work_left / 4)));
+        Self::new("find what play reaches", [Enclosing::Exactly, Enclosing::Widened].map(step))
+    }
+}
+
+/// The attempts on the side of a proof.
+impl Aside {
+    pub const CHOICE_OF_DIGITS: Self = Self::new("choose the digits", QUICK);
+    pub const PERIOD_OF_A_HEAP: Self = Self::new("see the period of one heap", EXTRA / 10);
+    pub const EXAMPLES: Self = Self::new("tabulate examples", ALL).or_one_part_in(2);
+    pub const CLAIM_BEYOND_SCOPE: Self = Self::new("try the claim beyond its scope", QUICK);
+    pub const BEYOND_RETURN: Self = Self::new("learn where play never returns", 4 * QUICK);
+    pub const SETTLING: Self = Self::new("settle the smallest positions", QUICK);
+    pub const HEAP_FORMULA: Self = Self::new("fit and prove the values of one heap", FULL);
+    pub const FURTHER_MOVES: Self = Self::new("list further moves", EXTRA);
+    pub const TRUTH_FOR_EXPORT: Self = Self::new("find the true pattern", SECOND).or_one_part_in(2);
+
+    pub fn small_positions(effort: u64) -> Self {
+        Self::new("look at small positions", effort)
+    }
+
+    /// Tables of growing size, which have half of the work between them.
+    pub fn sample(work_left: u64) -> Self {
+        Self::new("tabulate a sample", work_left / 2)
+    }
+
+    pub fn one_coding(effort: u64) -> Self {
+        Self::new("learn with one choice of divisors", 2 * effort)
+    }
+
+    pub fn guessing(effort: u64) -> Self {
+        Self::new("guess a pattern", effort)
+    }
+
+    /// The following ones are parts of guessing. `spent` is what that has taken so far.
+    pub fn first_check(spent: u64) -> Self {
+        Self::new("check a guess", (SECOND / 4).max(spent / 2))
+    }
+
+    pub fn mistake_among_examples(spent: u64) -> Self {
+        Self::new("find a mistake among the examples", (EXTRA / 20).max(spent / 8))
+    }
+
+    pub fn reconsidering(work_left: u64) -> Self {
+        Self::new("reconsider a guess", (2 * EXTRA / 5).min(work_left / 8))
+    }
+
+    pub fn repairs(effort: u64) -> Self {
+        Self::new("mend a pattern that breaks far out", effort / 2)
     }
 }

@@ -1,6 +1,6 @@
 //! Lengthening a sequence in slices, between which a period is sought and progress is saved.
 
-use super::induction::Induction;
+use super::induction::ValuedHeaps;
 use super::law::{Law, Proof};
 use super::values::Values;
 use super::{Recipe, Sequence, period};
@@ -220,7 +220,7 @@ impl Sequence {
         };
         let share = (budget.work_limit() / SEARCH_SHARE).saturating_sub(self.growth.spent);
         let work_before = budget.work_left();
-        match Induction::attempt(self, cycle, &budget.share(share)) {
+        match ValuedHeaps::of_cycle(self, cycle, &budget.share(share)) {
             Ok(Some(proof)) => self.law = Some(Law { cycle, proof: Proof::Automata(proof) }),
             Err(error) if !error.is_limit() => return Err(error),
             Err(_) => self.growth.failed = Some((cycle, budget.work_limit())),

@@ -1,6 +1,6 @@
 //! A proved period, which gives the value of a heap of any size.
 
-use super::induction::Induction;
+use super::induction::ValuedHeaps;
 use super::period::{self, Cycle};
 use super::values::Values;
 use crate::shape::code::{Amounts, Code};
@@ -27,7 +27,7 @@ pub(super) enum Proof {
     },
     /// Take anything but a finite set of amounts.
     AllBut,
-    Automata(Induction),
+    Automata(ValuedHeaps),
 }
 
 impl Law {

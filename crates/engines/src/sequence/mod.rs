@@ -29,7 +29,7 @@ pub use mover::Mover;
 pub use period::Cycle;
 
 use self::growth::Growth;
-use self::induction::Induction;
+pub use self::induction::{ValuedHeaps, heap_game};
 use self::law::Law;
 use self::values::Values;
 use crate::shape::Shape;
@@ -118,7 +118,7 @@ impl Sequence {
             None => (Recipe::General(Box::new(kernel::General::new(&rules))), None),
         };
         Self {
-            automatic: !matches!(recipe, Recipe::Coded(..)) && Induction::suits(&rules),
+            automatic: !matches!(recipe, Recipe::Coded(..)) && ValuedHeaps::suit(&rules),
             rules,
             mover,
             recipe,

@@ -52,7 +52,7 @@ impl Sequence {
     ) -> Result<()> {
         match (&self.recipe, &self.law) {
             (_, Some(Law { proof: Proof::Automata(proof), .. })) if *heap > MAX_SCANNED.into() => {
-                let found = proof.move_to(heap, value, budget)?;
+                let found = proof.moves_to(heap, value, 1, budget)?.into_iter().next();
                 options.complete &= found.is_none();
                 options
                     .add(found.into_iter().map(|parts| self.rules.in_allowed_order(heap, parts)));

@@ -53,12 +53,10 @@ impl BoundedShape {
         }
         let ceilings = ceilings(&ground, budget)?;
         let shrinks = ceilings.iter().all(|it| it.as_ref().is_some_and(Ceiling::is_own_size));
-        let descends =
-            |order| rules.iter().all(|rule| rule.spend.is_some() || ground.descends(rule, order));
-        let order = if shrinks || descends(Descent::FromFirst) {
+        let order = if shrinks || ground.descends(&Descent::FromFirst) {
             Some((0..heaps).collect())
         } else {
-            descends(Descent::FromLast).then(|| (0..heaps).rev().collect())
+            ground.descends(&Descent::FromLast).then(|| (0..heaps).rev().collect())
         };
         let total = order.is_none().then(|| Ceiling::find(&ground, 0..heaps)).flatten();
         let rays = shape.rays.clone();

@@ -7,6 +7,7 @@
 use super::guesser::{Examples, SplitSet};
 use super::outcomes::Outcomes;
 use super::scope::CompiledScope;
+use bouton_engines::plan::Aside;
 use bouton_rules::budget::{Budget, Meter, within_limits};
 use bouton_rules::narrow::Narrow;
 use bouton_rules::{Numeration, Result};
@@ -40,14 +41,15 @@ const MAX_SUGGESTIONS: usize = 2;
 /// Digits in which the lost positions look more regular than in binary, the likeliest first. The
 /// table is as large as half the budget allows.
 pub(super) fn suggested(compiled: &CompiledScope, budget: &Budget) -> Result<Vec<Numeration>> {
-    let split = SplitSet::new(compiled.region.all.clone(), &compiled.rules.logic, budget)?;
+    let split = SplitSet::new(compiled.region.all.clone(), &compiled.rules.arena, budget)?;
     let Some(&most) = split.wide.len().checked_sub(1).and_then(|index| SIDES.get(index)) else {
         return Ok(Vec::new());
     };
-    let mut outcomes = Outcomes::new(&compiled.scope.game, compiled.scope.heaps);
-    let (share, mut largest) = (budget.share(budget.work_left() / 2), None);
+    let mut outcomes = Outcomes::new(&compiled.scope().game, compiled.scope().heaps);
+    let (mut aside, mut largest) = (Aside::sample(budget.work_left()), None);
     for side in [most / 4, most / 2, most] {
-        match within_limits(Sample::new(&split, side, &mut outcomes, &share))? {
+        match within_limits(aside.draw(budget, |it| Sample::new(&split, side, &mut outcomes, it)))?
+        {
             Some(sample) => largest = Some(sample),
             None => break,
         }

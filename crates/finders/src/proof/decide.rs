@@ -1,42 +1,43 @@
 //! Deciding a statement: a proof, or its smallest counterexample.
 
-use super::highest_first::HighestFirst;
 use super::learning::Learning;
 use super::outcomes::Outcomes;
-use super::region::Partial;
+use super::region::{Partial, Truth};
+use super::rule_automata::as_formula;
 use super::scan::Scan;
-use super::scope::{CompiledScope, Scope};
-use super::strategy::{self, Truth};
-use super::verdict::{Counterexample, Obstacle, Proof, ProofKind, Verdict};
-use super::{Solution, Statement};
-use bouton_engines::plan::effort::QUICK;
-use bouton_engines::plan::{Deciding, Extending, Plan};
-use bouton_kernel::automata::Automaton;
+use super::scope::{CompiledScope, likely_digits};
+use super::verdict::{Counterexample, Obstacle, Proof, Verdict};
+use super::{Solution, highest_first, strategy};
+use bouton_engines::plan::{Aside, Deciding, Extending, Plan};
+use bouton_kernel::automata::{Automaton, Formula};
+use bouton_kernel::induction::fixed::Confirmation;
 use bouton_kernel::logic::Translation;
-use bouton_rules::budget::Budget;
+use bouton_kernel::{Proposition, Proved, Scope};
+use bouton_rules::budget::{Budget, within_limits};
 use bouton_rules::number::Int;
 use bouton_rules::{Error, Result};
+
+/// The lost positions, and that they are those of a claim.
+type Confirmed = (Solution, Proved<Confirmation>);
 
 /// How often a refuted guess is replaced by its consequence, to settle all smaller positions.
 const SETTLING_ROUNDS: usize = 12;
 
-pub(super) fn decide(statement: &Statement, budget: &Budget) -> Result<Verdict> {
+pub(super) fn decide(statement: &Proposition, budget: &Budget) -> Result<Verdict> {
     let mut decider = Decider::new(statement)?;
     let end =
-        Plan::for_claim(HighestFirst::suits(statement)?).run(budget, |step, share| {
-            match step.method {
-                Deciding::Scan if decider.look(step.effort, share)? => {
-                    Ok(decider.refutation.best.take().map(Verdict::Refuted))
-                }
-                Deciding::Scan => Ok(None),
-                Deciding::SingleHeaps => super::values::decide(statement, share),
-                Deciding::HighestFirst => {
-                    let kind = HighestFirst::prove(statement, share)?
-                        .map(|it| ProofKind::HighestFirst(it.into()));
-                    Ok(kind.map(|kind| Verdict::Proved(Proof { kind })))
-                }
-                Deciding::Induction => decider.by_induction(share).map(Some),
+        Plan::for_claim(highest_first::suits(statement)?).run(budget, |step, share| match step
+            .method
+        {
+            Deciding::Scan if decider.look(step.effort, share)? => {
+                Ok(decider.refutation.best.take().map(Verdict::Refuted))
             }
+            Deciding::Scan => Ok(None),
+            Deciding::SingleHeaps => super::values::decide(statement, share),
+            Deciding::HighestFirst => {
+                Ok(highest_first::prove(statement, share)?.map(Verdict::Proved))
+            }
+            Deciding::Induction => decider.by_induction(share).map(Some),
         })?;
     let reason = match end {
         Ok(verdict) => return Ok(verdict),
@@ -53,11 +54,11 @@ pub(super) struct Decider<'a> {
     outcomes: Outcomes,
     refutation: Refutation<'a>,
     /// A proof that needed other digits than those it was begun in.
-    in_other_digits: Option<Solution>,
+    in_other_digits: Option<Confirmed>,
 }
 
 impl<'a> Decider<'a> {
-    pub fn new(statement: &'a Statement) -> Result<Self> {
+    pub fn new(statement: &'a Proposition) -> Result<Self> {
         Ok(Self {
             scan: Scan::new(statement)?,
             outcomes: Outcomes::new(&statement.scope.game, statement.scope.heaps),
@@ -67,11 +68,16 @@ impl<'a> Decider<'a> {
     }
 
     fn by_induction(&mut self, budget: &Budget) -> Result<Verdict> {
-        let Statement { scope, text, claim, .. } = self.refutation.statement;
+        let Proposition { scope, text, claim, .. } = self.refutation.statement;
         // Of two obstacles, one in the claim is the cheaper to find.
         Translation::new("the claim", scope.names().len(), &scope.coding).condition(claim)?;
-        Ok(match self.by_automata(scope.compile(budget)?, budget)? {
-            Ok(solution) => Verdict::Proved(Proof::fixed(solution, scope.heaps, text)),
+        Ok(match self.by_automata(CompiledScope::new(scope, budget)?, budget)? {
+            Ok((solution, proved)) => Verdict::Proved(Proof::fixed(
+                proved,
+                text,
+                solution.states(),
+                solution.is_extended(),
+            )),
             Err(counterexample) => Verdict::Refuted(counterexample),
         })
     }
@@ -87,57 +93,53 @@ impl<'a> Decider<'a> {
         &mut self,
         compiled: CompiledScope,
         budget: &Budget,
-    ) -> Result<Result<Solution, Counterexample>> {
-        let statement = self.refutation.statement;
-        let (_, claimed) = compiled.claim(&statement.claim, budget)?;
-        let truth = self.truth(&compiled, &claimed, true, budget)?;
-        if let Some(Truth { lost, .. }) = &truth {
-            self.refutation.compare(
-                &compiled,
-                &claimed,
-                (lost, &Automaton::constant(true)),
-                budget,
-            )?;
-        }
-        Ok(match (self.refutation.best.take(), truth) {
-            (Some(counterexample), _) => Err(counterexample),
-            (None, Some(truth)) => Ok(Solution::proved(compiled, truth)),
-            (None, None) => {
-                Ok(self.in_other_digits.take().expect("the search ended with a verdict"))
+    ) -> Result<Result<Confirmed, Counterexample>> {
+        let claim = compiled.prediction(&self.refutation.statement.claim, budget)?;
+        let truth = self.truth(&compiled, claim.holds(), true, budget)?;
+        if let Some(truth) = &truth {
+            if let Ok(proved) = truth.agreeing(&claim).check(budget)? {
+                return Ok(Ok((Solution::new(compiled, truth, budget)?, proved)));
             }
-        })
+            let everywhere = (&truth.automaton(&truth.lost, budget)?, &Automaton::constant(true));
+            self.refutation.compare(&compiled, claim.holds(), everywhere, budget)?;
+        }
+        let verdict = self.refutation.best.take().map(Err).or(self.in_other_digits.take().map(Ok));
+        verdict.ok_or_else(|| Error::nothing_found("the pattern that was found fails its check"))
     }
 
-    /// The proved outcomes of the scope, at least. If `may_stop`, nothing instead, as soon as the
+    /// The outcomes of the scope, at least. If `may_stop`, nothing instead, as soon as the
     /// smallest counterexample or a proof in other digits is known.
     pub fn truth(
         &mut self,
         compiled: &CompiledScope,
-        claimed: &Automaton,
+        claim: &Formula,
         may_stop: bool,
         budget: &Budget,
     ) -> Result<Option<Truth>> {
         let CompiledScope { rules, region, .. } = compiled;
         // Beyond its scope a claim is only a guess, though often a good one.
-        let share = budget.share(if compiled.is_closed() { u64::MAX } else { QUICK });
-        match region.check(rules, claimed, &share) {
-            Ok(None) => return Ok(Some(claimed.clone().into())),
-            Ok(Some(partial)) => {
-                if may_stop && self.refutation.settle(compiled, claimed, &partial, budget)? {
-                    return Ok(None);
-                }
+        let check = |share: &Budget| region.check(rules, claim, share);
+        let checked = match compiled.is_closed() {
+            true => Some(check(budget)?),
+            false => Aside::CLAIM_BEYOND_SCOPE.attempt(budget, check)?,
+        };
+        match checked {
+            Some(Ok(truth)) => return Ok(Some(truth)),
+            Some(Err(partial))
+                if may_stop && self.refutation.settle(compiled, claim, &partial, budget)? =>
+            {
+                return Ok(None);
             }
-            Err(error) if compiled.is_closed() || !error.is_limit() => return Err(error),
-            Err(_) => {}
+            _ => {}
         }
-        self.learn_the_rest(compiled, claimed, may_stop, budget)
+        self.learn_the_rest(compiled, claim, may_stop, budget)
     }
 
     /// Starts again in the digits that a table suggests. True if that gave a verdict.
     fn by_other_digits(&mut self, scope: &Scope, budget: &Budget) -> Result<bool> {
-        let Some(&digits) = scope.likely_digits(budget)?.first() else { return Ok(false) };
-        match self.by_automata(scope.in_digits(digits).compile(budget)?, budget)? {
-            Ok(solution) => self.in_other_digits = Some(solution),
+        let Some(&digits) = likely_digits(scope, budget)?.first() else { return Ok(false) };
+        match self.by_automata(CompiledScope::new(&scope.in_digits(digits), budget)?, budget)? {
+            Ok(confirmed) => self.in_other_digits = Some(confirmed),
             Err(counterexample) => self.refutation.best = Some(counterexample),
         }
         Ok(true)
@@ -146,34 +148,34 @@ impl<'a> Decider<'a> {
     fn learn_the_rest(
         &mut self,
         compiled: &CompiledScope,
-        claimed: &Automaton,
+        claim: &Formula,
         may_stop: bool,
         budget: &Budget,
     ) -> Result<Option<Truth>> {
         let CompiledScope { rules, region, .. } = compiled;
-        let in_scope = claimed.and(&region.scope, budget)?;
+        let in_scope = compiled.within_scope(claim, budget)?;
         let end = Plan::for_rest_of_claim(compiled.is_closed()).run(budget, |step, share| {
-            let assumed =
-                match step.method {
-                    Extending::Scan => {
-                        return Ok((may_stop && self.look(step.effort, share)?).then_some(None));
-                    }
-                    Extending::Strategy => {
-                        return Ok(strategy::prove(compiled, claimed, &mut self.outcomes, share)?
-                            .map(Some));
-                    }
-                    Extending::OtherDigits => {
-                        return Ok((may_stop && self.by_other_digits(&compiled.scope, share)?)
-                            .then_some(None));
-                    }
-                    Extending::LearnRest => Some((&region.scope, &in_scope)),
-                    Extending::LearnAll => None,
-                };
+            let assumed = match step.method {
+                Extending::Scan => {
+                    return Ok((may_stop && self.look(step.effort, share)?).then_some(None));
+                }
+                Extending::Strategy => {
+                    return Ok(
+                        strategy::prove(compiled, claim, &mut self.outcomes, share)?.map(Some)
+                    );
+                }
+                Extending::OtherDigits => {
+                    return Ok((may_stop && self.by_other_digits(compiled.scope(), share)?)
+                        .then_some(None));
+                }
+                Extending::LearnRest => Some((&region.scope, &in_scope)),
+                Extending::LearnAll => None,
+            };
             let enough = &mut |partial: &Partial| {
-                Ok(may_stop && self.refutation.settle(compiled, claimed, partial, budget)?)
+                Ok(may_stop && self.refutation.settle(compiled, claim, partial, budget)?)
             };
             let mut learning = Learning { rules, region, assumed, enough };
-            Ok(Some(learning.run(&mut self.outcomes, step.effort, share)?.map(Truth::from)))
+            Ok(Some(learning.run(&mut self.outcomes, step.effort, share)?))
         })?;
         end.or_else(|stops| {
             budget.spend(0)?;
@@ -187,7 +189,7 @@ impl<'a> Decider<'a> {
 
 /// The search for the smallest counterexample.
 struct Refutation<'a> {
-    statement: &'a Statement,
+    statement: &'a Proposition,
     best: Option<Counterexample>,
 }
 
@@ -212,21 +214,22 @@ impl Refutation<'_> {
     fn settle(
         &mut self,
         compiled: &CompiledScope,
-        claimed: &Automaton,
+        claim: &Formula,
         partial: &Partial,
         budget: &Budget,
     ) -> Result<bool> {
-        let (settling, mut partial) = (budget.share(QUICK), partial.clone());
+        let (mut settling, mut partial) = (Aside::SETTLING, partial.clone());
         for _ in 0..SETTLING_ROUNDS {
-            match self.compare(compiled, claimed, (&partial.lost, &partial.settled), budget)? {
+            match self.compare(compiled, claim, (&partial.lost, &partial.settled), budget)? {
                 Some(false) => {}
                 smallest => return Ok(smallest.is_some()),
             }
-            match compiled.region.check(&compiled.rules, &partial.lost, &settling) {
-                Ok(Some(further)) => partial = further,
-                Ok(None) => partial.settled = Automaton::constant(true),
-                Err(error) if error.is_limit() => break,
-                Err(error) => return Err(error),
+            let guess = as_formula(partial.lost.clone());
+            let check = |share: &Budget| compiled.region.check(&compiled.rules, &guess, share);
+            match within_limits(settling.draw(budget, check))? {
+                Some(Err(further)) => partial = further,
+                Some(Ok(_)) => partial.settled = Automaton::constant(true),
+                None => break,
             }
         }
         Ok(false)
@@ -237,12 +240,13 @@ impl Refutation<'_> {
     fn compare(
         &mut self,
         compiled: &CompiledScope,
-        claimed: &Automaton,
+        claim: &Formula,
         (lost, settled): (&Automaton, &Automaton),
         budget: &Budget,
     ) -> Result<Option<bool>> {
-        let CompiledScope { scope, rules, region, .. } = compiled;
-        let wrong = lost.xor(claimed, budget)?.and(&region.scope, budget)?.and(settled, budget)?;
+        let (CompiledScope { rules, region }, scope) = (compiled, compiled.scope());
+        let claimed = rules.arena.automaton(claim, budget)?;
+        let wrong = lost.xor(&claimed, budget)?.and(&region.scope, budget)?.and(settled, budget)?;
         let Some(point) = rules.smallest(&wrong, budget)? else { return Ok(None) };
         let first_open = rules.smallest(&region.scope.without(settled, budget)?, budget)?;
         let smallest = first_open.is_none_or(|open| self.precedes(&point, &open));

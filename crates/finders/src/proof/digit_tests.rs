@@ -1,7 +1,8 @@
 //! The prover in digits other than binary.
 
-use super::scope::Scope;
 use super::*;
+use bouton_engines::members::completions;
+use bouton_kernel::Scope;
 use bouton_kernel::automata::Compiler;
 use bouton_rules::budget::within_limits;
 use bouton_rules::engine::{Engine, Question};
@@ -47,7 +48,7 @@ fn the_table_suggests_the_digits_in_which_a_game_is_proved() {
         (MARK.into(), 1, Numeration::base(3), 100),
     ] {
         let game = game(&rules);
-        let likely = Scope::new(&game, heaps).likely_digits(&budget()).unwrap();
+        let likely = scope::likely_digits(&Scope::new(&game, heaps), &budget()).unwrap();
         assert_eq!(likely.first(), Some(&digits), "{rules}");
         let solution = Solution::learn(
             &game,
@@ -130,7 +131,7 @@ fn roots_agree_with_their_evaluation() {
         let graph = Compiler::reading(digits, &budget()).compile(&formula).unwrap();
         for a in (0..60).chain((0..20).map(|_| random.u64(..))).map(Int::from) {
             let code = digits.encode(&a);
-            let found = graph.completions((bit_length(&code), |_| &code), &[2], 2, &budget());
+            let found = completions(&graph, (bit_length(&code), |_| &code), &[2], 2, &budget());
             let [root] = &found.unwrap()[..] else { panic!("{radicand} at {a}") };
             let now = vec![a, digits.decode(&root[0])];
             assert_eq!(term.holds(&mut Slots { now, ..Slots::default() }), Ok(true), "{radicand}");

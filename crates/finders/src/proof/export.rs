@@ -1,14 +1,15 @@
 //! Handing a verdict to MONA, to be checked again.
 
 use super::decide::Decider;
-use super::mona::{Export, Set};
-use super::scope::{CompiledScope, Scope};
-use super::strategy::Truth;
-use super::verdict::ProofKind;
-use super::{Statement, Verdict};
-use bouton_engines::plan::effort::SECOND;
+use super::scope::CompiledScope;
+use super::verdict::Grounds;
+use super::{Verdict, general, mona, values};
+use bouton_engines::plan::Aside;
+use bouton_kernel::automata::Track;
+use bouton_kernel::induction::fixed::Classification;
+use bouton_kernel::induction::values::SumOfHeaps;
+use bouton_kernel::{Argument, Proposition, Scope};
 use bouton_rules::budget::Budget;
-use bouton_rules::term::Term;
 use bouton_rules::{Game, Limits, Result};
 
 impl Verdict {
@@ -20,20 +21,13 @@ impl Verdict {
     pub fn to_mona(&self, limits: &Limits) -> Result<String> {
         let budget = Budget::new(limits);
         let statement = match self {
-            Verdict::Proved(proof) => match &proof.kind {
-                ProofKind::Fixed { solution, claim, .. } => {
-                    return solution.to_mona(Some(claim), &budget);
-                }
-                ProofKind::HighestFirst(proof) => {
-                    return proof.compiled.to_mona(
-                        Some((&proof.text, &proof.claim)),
-                        None,
-                        &budget,
-                    );
-                }
-                ProofKind::General(theorem) => return Ok(theorem.to_mona()),
-                ProofKind::SingleHeaps(theorem) => return Ok(theorem.to_mona()),
-            },
+            Verdict::Proved(proof) => {
+                return match &*proof.grounds {
+                    Grounds::Fixed(proved, claim) => fixed(proved, &proved.classification, claim),
+                    Grounds::General(proved) => general::to_mona(proved),
+                    Grounds::SingleHeaps(proved) => single_heaps(proved),
+                };
+            }
             // Profiles forget things, so MONA might reject a statement that holds.
             Verdict::Unknown(obstacle) if obstacle.statement.is_general() => {
                 return Err(obstacle.reason.clone());
@@ -41,70 +35,50 @@ impl Verdict {
             Verdict::Refuted(counterexample) => &*counterexample.statement,
             Verdict::Unknown(obstacle) => &*obstacle.statement,
         };
-        if let Some(duties) = super::values::to_mona(statement)? {
-            return Ok(duties);
+        if let Some(argument) = values::exact_argument(statement)? {
+            return single_heaps(&argument);
         } else if statement.is_general() {
-            return super::general::to_mona(statement, &budget);
+            return general::to_mona(&general::argument_for(statement, &budget)?);
         }
-        let Statement { scope, text, claim, .. } = statement;
-        let compiled = scope.compile(&budget)?;
+        let compiled = CompiledScope::new(&statement.scope, &budget)?;
+        let claim = compiled.prediction(&statement.claim, &budget)?;
         let truth = match self {
             _ if compiled.is_closed() => None,
             Verdict::Unknown(obstacle) => return Err(obstacle.reason.clone()),
             // With the truth at hand MONA shows where the claim is wrong, but it is invalid anyway.
-            _ => {
-                let (_, claimed) = compiled.claim(claim, &budget)?;
-                let share = budget.share(SECOND.min(budget.work_left() / 2));
-                match Decider::new(statement)?.truth(&compiled, &claimed, false, &share) {
-                    Err(error) if error.is_limit() => None,
-                    truth => truth?,
-                }
-            }
+            _ => Aside::TRUTH_FOR_EXPORT.attempt(&budget, |share| {
+                Decider::new(statement)?.truth(&compiled, claim.holds(), false, share)
+            })?,
         };
-        compiled.to_mona(Some((text, claim)), truth.as_ref(), &budget)
+        let as_claimed = || compiled.region.enclosure.classified(claim.holds(), None);
+        let argument = truth.flatten().map_or_else(as_claimed, Ok)?;
+        fixed(&argument.agreeing(&claim), &argument, &statement.text)
     }
 }
 
-impl CompiledScope {
-    /// "`truth` is right, and agrees with the claim." Either one can stand in for the other.
-    pub(super) fn to_mona(
-        &self,
-        claim: Option<(&str, &Term)>,
-        truth: Option<&Truth>,
-        budget: &Budget,
-    ) -> Result<String> {
-        let formula = claim.map(|(_, term)| self.claim_formula(term, budget)).transpose()?;
-        let claimed =
-            truth.and(formula.as_ref()).map(|it| self.within_region(it, budget)).transpose()?;
-        let learnt = truth.map(|truth| &truth.lost).filter(|&lost| Some(lost) != claimed.as_ref());
-        let set = |positions| match positions {
-            _ if positions == &self.rules.legal => Set::Legal,
-            _ if positions == &self.region.scope => Set::Given,
-            _ => Set::Automaton(positions),
-        };
-        let export = Export {
-            heading: &self.heading(claim.map(|(text, _)| text)),
-            logic: &self.rules.logic,
-            scope: &self.formula,
-            claim: formula.as_ref(),
-            region: set(&self.region.all),
-            known: truth.and_then(|truth| truth.known.as_ref()).map(set),
-            lost: learnt.map_or(Set::Claim, Set::Automaton),
-            ranking: &self.region.ranking,
-        };
-        export.write()
-    }
+fn name(track: Track) -> String {
+    format!("{}{}", if track.is_multiple_of(2) { 'X' } else { 'Y' }, track / 2)
+}
 
-    fn heading(&self, claim: Option<&str>) -> Vec<String> {
-        let Scope { game, given_text, .. } = &self.scope;
-        let claim = claim.unwrap_or("the automaton accepts");
-        let mut lines = heading(game, &[], given_text.as_deref(), claim);
-        let names = self.track_names().into_iter().enumerate();
-        lines.extend(
-            names.map(|(index, name)| format!("X{index} is {name}; Y{index}, after a move")),
-        );
-        lines
-    }
+/// The file for an argument that builds on this classification.
+pub(super) fn fixed<T>(argument: &Argument<T>, of: &Classification, claim: &str) -> Result<String> {
+    let scope @ Scope { game, given_text, .. } = &of.arena.scope;
+    let mut lines = heading(game, &[], given_text.as_deref(), claim);
+    let names = of.arena.coding.names(scope.names()).into_iter().enumerate();
+    lines.extend(names.map(|(index, name)| format!("X{index} is {name}; Y{index}, after a move")));
+    mona::write(argument, &lines, &name)
+}
+
+fn single_heaps(argument: &Argument<SumOfHeaps>) -> Result<String> {
+    let Proposition { scope, text, .. } = &argument.proposition;
+    let mut lines = heading(&scope.game, &[], scope.given_text.as_deref(), text);
+    let legend = [
+        "The heaps are independent, so by the Sprague-Grundy theorem their values add up as in Nim.",
+        "X0 is a heap. It is lost beside a Nim heap X2 exactly when that is its value.",
+        "X3, X6, ... are the parts that a move leaves, and X5, X8, ... their values.",
+    ];
+    lines.extend(legend.map(String::from));
+    mona::write(argument, &lines, &name)
 }
 
 /// What a file is about, in the user's words. The `open` parameters take every value.

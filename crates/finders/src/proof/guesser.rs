@@ -1,8 +1,10 @@
 //! Putting a set of positions to the learner, and making a set of positions of its guess.
 
-use super::logic::Logic;
+use super::learn::{Learner, Teacher};
 use super::rule_automata::{Lookahead, contains_small, largest};
-use bouton_kernel::automata::{Automaton, Compiler, Formula, Learner, Teacher, Track, Value};
+use bouton_engines::members::completions;
+use bouton_kernel::automata::{Automaton, Compiler, Formula, Track, Value};
+use bouton_kernel::induction::fixed::Arena;
 use bouton_kernel::logic::{before, now};
 use bouton_rules::budget::Budget;
 use bouton_rules::number::Int;
@@ -38,8 +40,8 @@ pub(super) struct SplitSet {
 }
 
 impl SplitSet {
-    pub fn new(domain: Automaton, logic: &Logic, budget: &Budget) -> Result<Self> {
-        let Logic { coordinates, numeration, .. } = *logic;
+    pub fn new(domain: Automaton, arena: &Arena, budget: &Budget) -> Result<Self> {
+        let Arena { coordinates, numeration, .. } = *arena;
         let (mut small, mut wide, mut combinations) = (Vec::new(), Vec::new(), 1);
         // From the last, so that tokens and state come before heaps.
         for index in (0..coordinates).rev() {
@@ -56,7 +58,7 @@ impl SplitSet {
         let tracks: Vec<Track> = small.iter().copied().map(now).collect();
         let values = domain.exists(|track| !tracks.contains(&track), budget)?;
         let zero = Int::ZERO;
-        let cases = values.completions((0, |_| &zero), &tracks, MAX_CASES, budget)?;
+        let cases = completions(&values, (0, |_| &zero), &tracks, MAX_CASES, budget)?;
         let cases = cases.iter().map(|case| case.iter().flat_map(u64::try_from).collect());
         Ok(Self { domain, small, wide, cases: cases.collect(), numeration })
     }
@@ -276,7 +278,7 @@ impl Teacher for Labels<'_> {
 }
 
 /// Examples, asked for by their codes.
-pub(super) struct Coded<'a>(pub &'a Logic, pub &'a mut dyn Examples);
+pub(super) struct Coded<'a>(pub &'a Arena, pub &'a mut dyn Examples);
 
 impl Examples for Coded<'_> {
     /// No number is larger than its code.
@@ -285,7 +287,7 @@ impl Examples for Coded<'_> {
     }
 
     fn is_lost(&mut self, codes: &[u64], budget: &Budget) -> Result<Option<bool>> {
-        let Logic { coding, numeration, .. } = self.0;
+        let Arena { coding, numeration, .. } = self.0;
         if !numeration.is_binary() {
             let point: Vec<u64> = codes.iter().map(|&code| numeration.decode_small(code)).collect();
             return self.1.is_lost(&point, budget);

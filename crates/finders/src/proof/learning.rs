@@ -1,30 +1,22 @@
-//! From examples and counterexamples to a proved set of lost positions.
+//! From examples and counterexamples to the set of lost positions.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::guesser::Coded;
 use super::guesser::{Examples, Guesser, SplitSet};
-use super::region::{Partial, Region};
-use super::rule_automata::{Lookahead, RuleAutomata, contains_small};
+use super::region::{Partial, Region, Truth};
+use super::rule_automata::{Lookahead, RuleAutomata, as_formula, contains_small};
 use super::window::{Shift, Window};
+use bouton_engines::plan::Aside;
 use bouton_kernel::automata::{Automaton, Formula, Value};
 use bouton_kernel::logic::before;
 use bouton_rules::Result;
-use bouton_rules::budget::Budget;
+use bouton_rules::budget::{Budget, within_limits};
 use bouton_rules::narrow::Narrow;
 use bouton_rules::number::{Int, approximate};
 
-/// The least work allowed for finding a mistake among the examples.
-const BOX_STEPS: u64 = 10_000_000;
-
-/// The least work allowed for the first check of a likely guess.
-const TRIAL_STEPS: u64 = 250_000_000;
-
 /// How often reconsidering may fail to reduce the number of changes.
 const MAX_SETBACKS: usize = 2;
-
-/// The most work for reconsidering one guess.
-const RECONSIDERING_STEPS: u64 = 80_000_000;
 
 /// A mistake is reached by larger examples if that takes no more positions than this.
 const NEAR_POSITIONS: f64 = 3e5;
@@ -43,31 +35,40 @@ pub(super) struct Learning<'a> {
 }
 
 /// The result of checking a guess: the end of the search, or a mistake.
-type Checked = ControlFlow<Option<Automaton>, Vec<Int>>;
+type Checked = ControlFlow<Option<Truth>, Vec<Int>>;
 
 impl Learning<'_> {
-    /// The proved set, or nothing if `enough` was satisfied first. Guessing takes at most `effort`
+    /// A guess that holds, or nothing if `enough` was satisfied first. Guessing takes at most `effort`
     /// steps; the proof of a likely guess may use the whole budget.
     pub fn run(
         &mut self,
         examples: &mut dyn Examples,
         effort: u64,
         budget: &Budget,
-    ) -> Result<Option<Automaton>> {
-        let guessing = budget.share(effort);
+    ) -> Result<Option<Truth>> {
+        Aside::guessing(effort)
+            .run(budget, |guessing| self.guess(examples, effort, guessing, budget))
+    }
+
+    fn guess(
+        &mut self,
+        examples: &mut dyn Examples,
+        effort: u64,
+        guessing: &Budget,
+        budget: &Budget,
+    ) -> Result<Option<Truth>> {
         let domain = match self.assumed {
-            Some((scope, _)) => self.region.all.without(scope, &guessing)?,
+            Some((scope, _)) => self.region.all.without(scope, guessing)?,
             None => self.region.all.clone(),
         };
-        let split = SplitSet::new(domain, &self.rules.logic, &guessing)?;
-        let examples = &mut Coded(&self.rules.logic, examples);
-        let mut guesser = Guesser::new(&split, examples, &guessing)?;
-        let mut repairs = effort / 2;
+        let split = SplitSet::new(domain, &self.rules.arena, guessing)?;
+        let examples = &mut Coded(&self.rules.arena, examples);
+        let mut guesser = Guesser::new(&split, examples, guessing)?;
+        let mut repairs = Aside::repairs(effort);
         // A guess whose check was cut short. It gets the whole budget if more examples agree.
         let mut pending: Option<Automaton> = None;
         loop {
-            let (guess, trusted) = match self.likely_guess(&mut guesser, &split, effort, &guessing)
-            {
+            let (guess, trusted) = match self.likely_guess(&mut guesser, &split, effort, guessing) {
                 Ok(guess) => (guess.clone(), pending.take() == Some(guess)),
                 Err(error) if !error.is_limit() => return Err(error),
                 Err(_) => {
@@ -75,8 +76,10 @@ impl Learning<'_> {
                     (pending.take().ok_or_else(|| guesser.failure())?, true)
                 }
             };
-            let trial = guessing.share(TRIAL_STEPS.max((effort - guessing.work_left()) / 2));
-            let mistake = match self.check(&guess, if trusted { budget } else { &trial }) {
+            let trial = Aside::first_check(effort - guessing.work_left());
+            let mut check = |share: &Budget| self.check(&guess, share);
+            let checked = if trusted { check(budget) } else { trial.run(guessing, check) };
+            let mistake = match checked {
                 Ok(Break(end)) => return Ok(end),
                 Ok(Continue(mistake)) => mistake,
                 Err(error) if trusted || !error.is_limit() => return Err(error),
@@ -86,12 +89,9 @@ impl Learning<'_> {
                 }
             };
             if is_far(&mistake, &split, guesser.reach()) {
-                let left = guessing.work_left();
-                match self.repair(guess, mistake.clone(), &split, &guessing.share(repairs)) {
-                    Err(error) if error.is_limit() => {
-                        repairs = repairs.saturating_sub(left - guessing.work_left());
-                    }
-                    end => return end,
+                let repair = |share: &Budget| self.repair(guess, mistake.clone(), &split, share);
+                if let Some(end) = within_limits(repairs.draw(guessing, repair))? {
+                    return Ok(end);
                 }
             }
             guesser.note(mistake);
@@ -120,11 +120,10 @@ impl Learning<'_> {
             if consistent {
                 return Ok(guess);
             }
-            let share = budget.share(BOX_STEPS.max((effort - budget.work_left()) / 8));
-            match self.mistake_below(&guess, split, guesser.reach(), &share) {
-                Ok(Some(mistake)) => guesser.note(mistake),
-                Err(error) if !error.is_limit() => return Err(error),
-                _ => {}
+            let search = |share: &Budget| self.mistake_below(&guess, split, guesser.reach(), share);
+            let aside = Aside::mistake_among_examples(effort - budget.work_left());
+            if let Some(mistake) = aside.attempt(budget, search)?.flatten() {
+                guesser.note(mistake);
             }
         }
     }
@@ -136,7 +135,7 @@ impl Learning<'_> {
         guesser: &mut Guesser,
         budget: &Budget,
     ) -> Result<(Automaton, Lookahead<'_>)> {
-        let share = budget.share(RECONSIDERING_STEPS.min(budget.work_left() / 8));
+        let (mut aside, quietly) = (Aside::reconsidering(budget.work_left()), budget.unlogged());
         let (mut fewest, mut setbacks) = (usize::MAX, 0);
         loop {
             let mut guess = guesser.guess()?;
@@ -147,7 +146,7 @@ impl Learning<'_> {
             if setbacks >= MAX_SETBACKS {
                 return Ok((guess, lookahead));
             }
-            match guesser.reconsider(&mut lookahead, &share) {
+            match aside.draw(&quietly, |share| guesser.reconsider(&mut lookahead, share)) {
                 Ok(0) => return Ok((guess, lookahead)),
                 Ok(changes) => {
                     setbacks += usize::from(changes >= fewest - fewest / 8);
@@ -168,18 +167,18 @@ impl Learning<'_> {
         budget: &Budget,
     ) -> Result<Option<Vec<Int>>> {
         let side = Value::constant(reach);
-        let frame = Formula::all(split.wide.iter().map(|&index| before(index).below(&side)));
-        let few = self.rules.logic.compile(&frame, budget)?.and(&split.domain, budget)?;
-        let lost = self.rules.consequence_among(guess, &few, budget)?;
+        let near = Formula::all(split.wide.iter().map(|&index| before(index).below(&side)));
+        let few = self.rules.compile(&near, budget)?.and(&split.domain, budget)?;
+        let lost = self.rules.consequence(guess, &few, true, budget)?;
         let guessed = guess.and(&few, budget)?;
-        self.region.ranking.lowest(self.rules, lost.xor(&guessed, budget)?, budget)
+        self.region.lowest(self.rules, lost.xor(&guessed, budget)?, budget)
     }
 
     fn check(&mut self, guess: &Automaton, budget: &Budget) -> Result<Checked> {
-        Ok(match self.region.check(self.rules, guess, budget)? {
-            None => Break(Some(guess.clone())),
-            Some(partial) if (self.enough)(&partial)? => Break(None),
-            Some(partial) => Continue(partial.mistake),
+        Ok(match self.region.check(self.rules, &as_formula(guess.clone()), budget)? {
+            Ok(truth) => Break(Some(truth)),
+            Err(partial) if (self.enough)(&partial)? => Break(None),
+            Err(partial) => Continue(partial.mistake),
         })
     }
 
@@ -192,17 +191,18 @@ impl Learning<'_> {
         mut corner: Vec<Int>,
         whole: &SplitSet,
         budget: &Budget,
-    ) -> Result<Option<Automaton>> {
+    ) -> Result<Option<Truth>> {
         loop {
-            let shift = Shift { corner: &corner, wide: &whole.wide, logic: &self.rules.logic };
+            let shift = Shift { corner: &corner, wide: &whole.wide, rules: self.rules };
             let domain = shift.down(&self.region.all, budget)?;
             let above = shift.up(&domain, budget)?;
-            let split = SplitSet::new(domain, &self.rules.logic, budget)?;
+            let split = SplitSet::new(domain, &self.rules.arena, budget)?;
             let mut window = Window::new(self.rules, shift, &above, guess.clone());
             let mut guesser = Guesser::new(&split, &mut window, budget)?;
             corner = loop {
                 guesser.improve()?;
-                guess = above.choose(&shift.up(&guesser.guess()?, budget)?, &guess, budget)?;
+                let inside = above.and(&shift.up(&guesser.guess()?, budget)?, budget)?;
+                guess = inside.or(&guess.without(&above, budget)?, budget)?;
                 let mistake = match self.check(&guess, budget)? {
                     Break(end) => return Ok(end),
                     Continue(mistake) => mistake,

@@ -3,10 +3,11 @@
 use std::ops::ControlFlow;
 
 use super::engine::seek;
-use super::scope::Scope;
 use super::solution::Solution;
+use bouton_engines::members::{Affine, each_member, total};
 use bouton_engines::plan::{Plan, Seeking};
-use bouton_kernel::automata::{Affine, Automaton, Compiler, Formula, Track, Value};
+use bouton_kernel::Scope;
+use bouton_kernel::automata::{Automaton, Compiler, Formula, Track, Value};
 use bouton_kernel::logic::{before, now};
 use bouton_rules::budget::{Budget, within_limits};
 use bouton_rules::number::{Int, bit_length};
@@ -47,9 +48,9 @@ impl LostSet {
         }
         // Codes are ordered like their numbers, so bounds need no arithmetic in the digits.
         let (lows, highs): (Vec<_>, Vec<_>) = ranges.iter().cloned().unzip();
-        let logic = set.solution.logic();
+        let arena = &set.solution.rules().arena;
         for (index, (low, high)) in
-            logic.encode(&lows).into_iter().zip(logic.encode(&highs)).enumerate()
+            arena.encode(&lows).into_iter().zip(arena.encode(&highs)).enumerate()
         {
             let bounds = [
                 Value::Constant(low).at_most(&before(index)),
@@ -62,12 +63,12 @@ impl LostSet {
     }
 
     fn compile(&self, condition: &Term, budget: &Budget) -> Result<Automaton> {
-        let logic = self.solution.logic();
-        let guarded = logic.translate(condition, "the expression")?;
-        if !logic.compile(&guarded.fault, budget)?.and(&self.members, budget)?.is_empty() {
+        let rules = self.solution.rules();
+        let guarded = rules.arena.translate(condition, "the expression")?;
+        if !rules.compile(&guarded.fault, budget)?.and(&self.members, budget)?.is_empty() {
             return Err(Error::not_applicable("the expression may have no value at some position"));
         }
-        logic.compile(&guarded.meaning, budget)
+        rules.compile(&guarded.meaning, budget)
     }
 
     /// The sum of a term over the heaps. Its products have few factors, which automata can follow.
@@ -87,7 +88,7 @@ impl LostSet {
         if factors.len() > MAX_FACTORS {
             return Err(Error::too_large(format!("a product has over {MAX_FACTORS} factors")));
         }
-        let (logic, heaps) = (self.solution.logic(), self.ranges.len());
+        let (arena, heaps) = (&self.solution.rules().arena, self.ranges.len());
         let now_bounds = self.ranges.iter().map(|it| Interval::between(it.0.clone(), it.1.clone()));
         let bounds = Slots { now: now_bounds.collect(), ..Slots::default() };
         let mut tops: Vec<Int> = self.ranges.iter().map(|range| range.1.clone()).collect();
@@ -105,7 +106,7 @@ impl LostSet {
                     };
                     let excess = Term::sum([factor.clone(), Term::Const(-&low)]);
                     let holds = self.compile(&heap(tops.len()).equals(excess), budget)?;
-                    let holds = holds.valid_on([now(tops.len())], logic.numeration, budget)?;
+                    let holds = holds.valid_on([now(tops.len())], arena.numeration, budget)?;
                     members = members.and(&holds, budget)?;
                     form.multiples[tops.len()] = Int::ONE;
                     tops.push(high - &low);
@@ -115,15 +116,15 @@ impl LostSet {
             forms.push(form);
         }
         let tracks: Vec<Track> = (0..tops.len()).map(now).collect();
-        members.total(&tracks, &self.worth(&tops), &forms, budget)
+        total(&members, &tracks, &self.worth(&tops), &forms, budget)
     }
 
     /// For each place of the codes of numbers up to `tops`, what a 1 there adds to each number.
     fn worth(&self, tops: &[Int]) -> Vec<Vec<Int>> {
-        let logic = self.solution.logic();
-        let length = logic.encode(tops).iter().map(bit_length).max().unwrap_or(0);
-        let values = logic.numeration.bit_values().take(length);
-        values.map(|value| logic.coding.decode(&vec![value; tops.len()])).collect()
+        let arena = &self.solution.rules().arena;
+        let length = arena.encode(tops).iter().map(bit_length).max().unwrap_or(0);
+        let values = arena.numeration.bit_values().take(length);
+        values.map(|value| arena.coding.decode(&vec![value; tops.len()])).collect()
     }
 
     /// In lexicographic order. No heap's range passes a machine word.
@@ -141,7 +142,7 @@ impl LostSet {
         }
         let mut row = vec![0; tops.len()];
         let members = self.members.renamed(|track| track / 2);
-        members.each_member((tops.len(), worth.len()), budget, &mut |codes| {
+        each_member(&members, (tops.len(), worth.len()), budget, &mut |codes| {
             for (index, (size, code)) in row.iter_mut().zip(codes).enumerate() {
                 let ones = worth.iter().enumerate().filter(|(place, _)| code >> place & 1 == 1);
                 *size = ones.map(|(_, column)| column[index]).sum();

@@ -1,6 +1,7 @@
 //! The exact outcomes of small positions.
 
 use super::guesser::Examples;
+use bouton_engines::plan::Aside;
 use bouton_engines::search::Search;
 use bouton_engines::tabulation::Lookup;
 use bouton_rules::budget::Budget;
@@ -52,8 +53,8 @@ impl Outcomes {
 impl Examples for Outcomes {
     fn cover(&mut self, reach: u64, budget: &Budget) -> Result<()> {
         if reach < self.refused && self.table.as_ref().is_none_or(|table| table.1 < reach) {
-            let share = budget.share(budget.work_left() / 2);
-            match Lookup::build(&self.game, self.heaps, reach - 1, &share) {
+            let build = |share: &Budget| Lookup::build(&self.game, self.heaps, reach - 1, share);
+            match Aside::EXAMPLES.run(&budget.unlogged(), build) {
                 Ok(table) => self.table = Some((table, reach)),
                 Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
                 // A table also meets faults in positions that nobody has asked about.

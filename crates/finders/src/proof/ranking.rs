@@ -1,175 +1,128 @@
-//! Proving that a game ends, by a list of measures that every move lowers lexicographically.
+//! Finding a ranking, and the positions that are low in it.
 
 use super::rule_automata::{RuleAutomata, largest};
+use bouton_engines::members::least_in;
 use bouton_kernel::automata::{Automaton, Compiler, Formula, Value};
-use bouton_kernel::logic::{after, before, now};
+use bouton_kernel::induction::fixed::Arena;
+use bouton_kernel::logic::{before, now};
+use bouton_rules::Result;
 use bouton_rules::budget::Budget;
+use bouton_rules::ground::{Descent, Effect, Ranking};
 use bouton_rules::number::Int;
-use bouton_rules::{Error, Result};
 
-/// A natural number that depends on the position.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Measure {
-    Total(Vec<usize>),
-    /// How far a coordinate is below its largest value.
-    Room(usize, Int),
+/// The moves that no descent so far has taken down: what they do, and their relation.
+type Level<'a> = Vec<(&'a Effect, Automaton)>;
+
+/// A ranking that is likely to suit the moves within `region`.
+pub(super) fn find(
+    rules: &RuleAutomata,
+    region: &Automaton,
+    budget: &Budget,
+) -> Result<Option<Ranking>> {
+    let arena = &*rules.arena;
+    let numbers = arena.heaps + arena.states;
+    let mut compiler = Compiler::reading(arena.numeration, budget);
+    // The total comes first where it can, since counterexamples are ordered by it.
+    let mut descents =
+        vec![Descent::Sum(0..arena.heaps), Descent::Tokens, Descent::Sum(0..numbers)];
+    descents.extend((0..numbers).map(|index| Descent::Sum(index..index + 1)));
+    let each = arena.transitions.iter().zip(&rules.moves);
+    let mut level: Level =
+        each.map(|(it, relation)| (&it.effect, relation.pairs.clone())).collect();
+    if let Some(ranking) = choose(arena, &descents, level.clone(), &mut compiler, budget)? {
+        return Ok(Some(ranking));
+    }
+    // Some games end only thanks to `require`, an ending, or the positions asked about.
+    let playing = region.without(&rules.ended, budget)?;
+    for ((_, pairs), rule) in level.iter_mut().zip(&rules.moves) {
+        *pairs = rule.ending_in(&rules.legal, budget)?.and(&playing, budget)?;
+    }
+    for index in 0..numbers {
+        let most = largest(region, index, arena.numeration, budget)?;
+        descents.extend(most.map(|most| Descent::Room(index, most)));
+    }
+    choose(arena, &descents, level, &mut compiler, budget)
 }
 
-impl Measure {
-    pub fn of(&self, coordinate: impl Fn(usize) -> Value) -> Value {
-        match self {
-            Self::Total(coordinates) => Value::total(coordinates.iter().copied().map(coordinate)),
-            Self::Room(index, most) => coordinate(*index).times(-1).plus(most.clone()),
-        }
-    }
-
-    /// How much a move of these coordinates lowers the measure.
-    pub fn fall(&self, changed: &[usize]) -> Value {
-        let moved = |index| if changed.contains(&index) { after(index) } else { before(index) };
-        self.of(before).minus(&self.of(moved))
-    }
-}
-
-/// Each move lowers one of the measures and keeps all before it.
-#[derive(Clone, Debug)]
-pub(super) struct Ranking(pub Vec<Measure>);
-
-/// The moves that keep every measure so far: the coordinates they change, and their relation.
-type Level<'a> = Vec<(&'a [usize], Automaton)>;
-
-impl Ranking {
-    /// A ranking for the moves within `region`.
-    pub fn find(rules: &RuleAutomata, region: &Automaton, budget: &Budget) -> Result<Self> {
-        let logic = &rules.logic;
-        let (numbers, numeration) = (logic.heaps + logic.states, logic.numeration);
-        let mut compiler = Compiler::reading(numeration, budget);
-        // The total comes first where it can, since counterexamples are ordered by it.
-        let totals = [0..logic.heaps, numbers..logic.coordinates, 0..numbers];
-        let singles = (0..numbers).map(|index| index..index + 1);
-        let mut measures: Vec<Measure> = totals
-            .into_iter()
-            .chain(singles)
-            .map(|range| Measure::Total(range.collect()))
-            .collect();
-        let mut level: Level =
-            rules.moves.iter().map(|rule| (&rule.changed[..], rule.pairs.clone())).collect();
-        if let Some(ranking) = Self::choose(&measures, level.clone(), &mut compiler, budget)? {
-            return Ok(ranking);
-        }
-        // Some games end only thanks to `require`, an ending, or the positions asked about.
-        let playing = region.without(&rules.ended, budget)?;
-        for ((_, pairs), rule) in level.iter_mut().zip(&rules.moves) {
-            *pairs = rule.ending_in(&rules.legal, budget)?.and(&playing, budget)?;
-        }
-        for index in 0..numbers {
-            measures.extend(
-                largest(region, index, numeration, budget)?.map(|most| Measure::Room(index, most)),
-            );
-        }
-        Self::choose(&measures, level, &mut compiler, budget)?.ok_or_else(|| {
-            Error::not_applicable("the prover cannot show that every play ends")
-                .with_help("it needs moves that lower the total, or the heaps in some fixed order")
-        })
-    }
-
-    /// Taking any measure that no remaining move raises never spoils a ranking that exists.
-    fn choose(
-        measures: &[Measure],
-        mut level: Level,
-        compiler: &mut Compiler,
-        budget: &Budget,
-    ) -> Result<Option<Self>> {
-        let mut chosen = Vec::new();
-        level.retain(|(_, pairs)| !pairs.is_empty());
-        'search: while !level.is_empty() {
-            for measure in measures {
-                if let Some(rest) =
-                    keeping(measure, &level, compiler, budget)?.filter(|rest| *rest != level)
-                {
-                    chosen.push(measure.clone());
-                    level = rest;
-                    continue 'search;
-                }
-            }
-            return Ok(None);
-        }
-        Ok(Some(Self(chosen)))
-    }
-
-    /// A member of lowest rank: the smallest of those.
-    pub fn lowest(
-        &self,
-        rules: &RuleAutomata,
-        mut set: Automaton,
-        budget: &Budget,
-    ) -> Result<Option<Vec<Int>>> {
-        if set.is_empty() {
-            return Ok(None);
-        }
-        let (mut totals, numeration) = (Vec::new(), rules.logic.numeration);
-        for measure in &self.0 {
-            match measure {
-                Measure::Total(coordinates) => {
-                    totals.push(coordinates.iter().copied().map(now).collect());
-                }
-                Measure::Room(index, _) => {
-                    let least = set.least_in(numeration, &totals, &rules.logic.tracks(), budget)?;
-                    let earlier = &self.0[..self.0.iter().take_while(|m| *m != measure).count()];
-                    let tied = Self(earlier.to_vec()).at_most(&least.unwrap_or_default());
-                    set = set.and(&rules.logic.compile(&tied, budget)?, budget)?;
-                    let most = Value::Constant(
-                        largest(&set, *index, numeration, budget)?.unwrap_or_default(),
-                    );
-                    set = set.and(
-                        &rules.logic.compile(&before(*index).equals(&most), budget)?,
-                        budget,
-                    )?;
-                }
-            }
-        }
-        totals.push((0..rules.logic.heaps).map(now).collect());
-        set.least_in(numeration, &totals, &rules.logic.tracks(), budget)
-    }
-
-    /// The positions whose rank is at most that of `point`.
-    pub fn at_most(&self, point: &[Int]) -> Formula {
-        let at_point = |index: usize| Value::Constant(point[index].clone());
-        descends(self.0.iter().map(|measure| measure.of(at_point).minus(&measure.of(before))), true)
-    }
-
-    /// That a move of these coordinates lowers the rank.
-    pub fn lowered(&self, changed: &[usize]) -> Formula {
-        descends(self.0.iter().map(|measure| measure.fall(changed)), false)
-    }
-}
-
-/// That the first of `falls` other than 0 is positive; `tie` if all are 0.
-fn descends(falls: impl DoubleEndedIterator<Item = Value>, tie: bool) -> Formula {
-    falls.rev().fold(Formula::Constant(tie), |later, fall| {
-        let lower = Formula::non_negative(fall.plus(-1));
-        Formula::any([lower, Formula::all([Formula::zero(fall), later])])
-    })
-}
-
-/// The moves that keep the measure, unless one raises it.
-fn keeping<'a>(
-    measure: &Measure,
-    level: &Level<'a>,
+/// Taking any descent in which no remaining move goes up never spoils a ranking that exists.
+fn choose(
+    arena: &Arena,
+    descents: &[Descent],
+    mut level: Level,
     compiler: &mut Compiler,
     budget: &Budget,
-) -> Result<Option<Level<'a>>> {
-    let mut rest = Vec::new();
-    for (changed, pairs) in level {
-        let fall = measure.fall(changed);
-        let lowers = compiler.compile(&Formula::non_negative(fall.plus(-1)))?;
-        let kept = pairs.without(&lowers, budget)?;
-        if kept.is_empty() {
-            continue;
+) -> Result<Option<Ranking>> {
+    let mut chosen = Vec::new();
+    level.retain(|(_, pairs)| !pairs.is_empty());
+    'search: while !level.is_empty() {
+        'descents: for descent in descents {
+            let (mut rest, mut is_progress) = (Vec::new(), false);
+            for (effect, pairs) in &level {
+                let (falls, keeps) = descent.conditions(effect);
+                let kept = pairs.without(&compiler.compile(&arena.on_codes(&falls)?)?, budget)?;
+                is_progress |= kept != *pairs;
+                if kept.is_empty() {
+                    continue;
+                }
+                if !kept.without(&compiler.compile(&arena.on_codes(&keeps)?)?, budget)?.is_empty() {
+                    continue 'descents;
+                }
+                rest.push((*effect, kept));
+            }
+            if is_progress {
+                chosen.push(descent.clone());
+                level = rest;
+                continue 'search;
+            }
         }
-        if !kept.without(&compiler.compile(&Formula::zero(fall))?, budget)?.is_empty() {
-            return Ok(None);
-        }
-        rest.push((*changed, kept));
+        return Ok(None);
     }
-    Ok(Some(rest))
+    Ok(Some(Ranking(chosen)))
+}
+
+/// The coordinates whose total a descent of [`find`] looks at.
+fn coordinates(arena: &Arena, descent: &Descent) -> std::ops::Range<usize> {
+    match descent {
+        Descent::Sum(range) => range.clone(),
+        Descent::Room(index, _) => *index..index + 1,
+        Descent::Tokens => arena.heaps + arena.states..arena.coordinates,
+        _ => unreachable!("no other descent is proposed for a fixed number of heaps"),
+    }
+}
+
+/// A member of lowest rank: the smallest of those.
+pub(super) fn lowest(
+    rules: &RuleAutomata,
+    ranking: &[Descent],
+    mut set: Automaton,
+    budget: &Budget,
+) -> Result<Option<Vec<Int>>> {
+    if set.is_empty() {
+        return Ok(None);
+    }
+    let (arena, mut totals) = (&*rules.arena, Vec::new());
+    for (place, descent) in ranking.iter().enumerate() {
+        let Descent::Room(index, _) = *descent else {
+            totals.push(coordinates(arena, descent).map(now).collect());
+            continue;
+        };
+        let least = least_in(&set, arena.numeration, &totals, &arena.tracks(), budget)?;
+        let tied = at_most(arena, &ranking[..place], &least.unwrap_or_default());
+        set = set.and(&rules.compile(&tied, budget)?, budget)?;
+        let most =
+            Value::Constant(largest(&set, index, arena.numeration, budget)?.unwrap_or_default());
+        set = set.and(&rules.compile(&before(index).equals(&most), budget)?, budget)?;
+    }
+    totals.push((0..arena.heaps).map(now).collect());
+    least_in(&set, arena.numeration, &totals, &arena.tracks(), budget)
+}
+
+/// The positions whose rank is at most that of `point`.
+pub(super) fn at_most(arena: &Arena, ranking: &[Descent], point: &[Int]) -> Formula {
+    ranking.iter().rfold(Formula::Constant(true), |later, descent| {
+        let gaps =
+            coordinates(arena, descent).map(|it| before(it).times(-1).plus(point[it].clone()));
+        let gap = Value::total(gaps).times(if let Descent::Room(..) = descent { -1 } else { 1 });
+        Formula::non_negative(gap.plus(-1)) | (Formula::zero(gap) & later)
+    })
 }

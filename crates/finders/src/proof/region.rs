@@ -1,18 +1,19 @@
 //! The positions that a claim speaks of, with all that play can reach from them.
 
-use super::ranking::Ranking;
-use super::rule_automata::{RuleAutomata, largest};
+use super::ranking;
+use super::rule_automata::{RuleAutomata, as_formula, largest};
+use bouton_engines::plan::{Enclosing, Plan};
 use bouton_kernel::automata::{Automaton, Formula, Value};
+use bouton_kernel::induction::fixed::{Classification, Enclosure};
 use bouton_kernel::logic::{after, before, next, now};
-use bouton_rules::Result;
+use bouton_kernel::{Argument, Purpose};
 use bouton_rules::budget::Budget;
+use bouton_rules::ground::{Descent, Ranking};
 use bouton_rules::number::Int;
+use bouton_rules::{Error, Result};
 
 /// Moves that take a bounded amount would add positions for ever, a few in each pass.
 pub(super) const EXACT_PASSES: usize = 5;
-
-/// The work allowed for following moves exactly.
-const EXACT_STEPS: u64 = 1_000_000_000;
 
 /// A set of legal positions that no move leaves, and in which every play ends.
 #[derive(Clone, Debug)]
@@ -20,10 +21,13 @@ pub(super) struct Region {
     /// The positions that were asked about.
     pub scope: Automaton,
     pub all: Automaton,
-    pub ranking: Ranking,
+    pub enclosure: Argument<Enclosure>,
 }
 
-/// What is proved when one step of reasoning contradicts a guess.
+/// A guess that follows from one move ahead, for the kernel to accept.
+pub(super) type Truth = Argument<Classification>;
+
+/// What is learnt when one step of reasoning contradicts a guess.
 #[derive(Clone, Debug)]
 pub(super) struct Partial {
     /// A position where the guess is wrong, though it is right at all that come after it in play.
@@ -37,42 +41,68 @@ impl Region {
     /// Bad input if an ending or a move has no value somewhere in the region.
     pub fn new(rules: &RuleAutomata, scope: Automaton, budget: &Budget) -> Result<Self> {
         let all = reachable(rules, &scope, budget)?;
-        for hazard in &rules.logic.play_hazards {
+        let arena = &rules.arena;
+        for hazard in &arena.play_hazards {
             rules.avoid(hazard, &all, budget)?;
         }
-        let ranking = Ranking::find(rules, &all, budget)?;
-        Ok(Self { scope, all, ranking })
+        // Where the rules can say which positions these are, no automaton has to be exported.
+        let formula = match &all {
+            all if *all == rules.legal => Formula::Constant(true),
+            all if *all == scope => arena.given.clone(),
+            all => as_formula(all.clone()),
+        };
+        let mut enclosure =
+            arena.enclosed(&formula, Ranking(vec![Descent::Sum(0..arena.heaps)]))?;
+        if !enclosure.meets(Purpose::Ending, budget)? {
+            let ranking = ranking::find(rules, &all, budget)?.ok_or_else(|| {
+                Error::not_applicable("the prover cannot show that every play ends").with_help(
+                    "it needs moves that lower the total, or the heaps in some fixed order",
+                )
+            })?;
+            enclosure = arena.enclosed(&formula, ranking)?;
+        }
+        Ok(Self { scope, all, enclosure })
     }
 
-    /// Nothing if `guess` is the set of lost positions of the region: this is the proof.
+    /// Whether the positions of the region that satisfy `guess` are the lost ones.
     pub fn check(
         &self,
         rules: &RuleAutomata,
-        guess: &Automaton,
+        guess: &Formula,
         budget: &Budget,
-    ) -> Result<Option<Partial>> {
-        let lost = rules.consequence(guess, &self.all, budget)?;
-        let contradictions = lost.xor(guess, budget)?;
-        let Some(mistake) = self.ranking.lowest(rules, contradictions, budget)? else {
-            return Ok(None);
+    ) -> Result<Result<Truth, Partial>> {
+        let argument = self.enclosure.classified(guess, None)?;
+        let lost = rules.losing(&argument.helpless, &argument.stuck, &self.all, budget)?;
+        let contradictions = lost.xor(&argument.automaton(&argument.lost, budget)?, budget)?;
+        let Some(mistake) = self.lowest(rules, contradictions, budget)? else {
+            return Ok(Ok(argument));
         };
-        let settled = rules.logic.compile(&self.ranking.at_most(&mistake), budget)?;
-        Ok(Some(Partial { mistake, lost, settled }))
+        let settled = ranking::at_most(&rules.arena, &self.enclosure.ranking.0, &mistake);
+        Ok(Err(Partial { mistake, lost, settled: rules.compile(&settled, budget)? }))
+    }
+
+    /// A member of lowest rank: the smallest of those.
+    pub fn lowest(
+        &self,
+        rules: &RuleAutomata,
+        set: Automaton,
+        budget: &Budget,
+    ) -> Result<Option<Vec<Int>>> {
+        ranking::lowest(rules, &self.enclosure.ranking.0, set, budget)
     }
 }
 
 /// A set that contains `scope` and that no move leaves: the least one, if that is easy to find.
 fn reachable(rules: &RuleAutomata, scope: &Automaton, budget: &Budget) -> Result<Automaton> {
-    for exact in [true, false] {
-        let share = budget.share(EXACT_STEPS.min(budget.work_left() / 4));
-        let start = if exact { Ok(scope.clone()) } else { widened(rules, scope, &share) };
-        match start.and_then(|set| closure(rules, set, &share)) {
-            Ok(Some(closed)) => return Ok(closed),
-            Err(error) if !error.is_limit() => return Err(error),
-            _ => {}
-        }
+    if *scope == rules.legal {
+        return Ok(scope.clone());
     }
-    Ok(rules.legal.clone())
+    let end =
+        Plan::for_region(budget.work_left()).run(budget, |step, share| match step.method {
+            Enclosing::Exactly => closure(rules, scope.clone(), share),
+            Enclosing::Widened => closure(rules, widened(rules, scope, share)?, share),
+        })?;
+    Ok(end.unwrap_or_else(|_| rules.legal.clone()))
 }
 
 fn closure(rules: &RuleAutomata, mut set: Automaton, budget: &Budget) -> Result<Option<Automaton>> {
@@ -95,8 +125,8 @@ fn closure(rules: &RuleAutomata, mut set: Automaton, budget: &Budget) -> Result<
 /// Lets each heap and state take any smaller value, and any up to the most that a move raises it to.
 fn widened(rules: &RuleAutomata, scope: &Automaton, budget: &Budget) -> Result<Automaton> {
     let mut set = scope.clone();
-    for coordinate in 0..rules.logic.heaps + rules.logic.states {
-        let rises = rules.logic.compile(&before(coordinate).below(&after(coordinate)), budget)?;
+    for coordinate in 0..rules.arena.heaps + rules.arena.states {
+        let rises = rules.compile(&before(coordinate).below(&after(coordinate)), budget)?;
         let mut ceiling = Some(Int::ZERO);
         for relation in rules.moves.iter().filter(|rule| rule.changed.contains(&coordinate)) {
             let rising = relation.pairs.and(&rises, budget)?;
@@ -104,7 +134,7 @@ fn widened(rules: &RuleAutomata, scope: &Automaton, budget: &Budget) -> Result<A
             let most = largest(
                 &results.renamed(|_| now(coordinate)),
                 coordinate,
-                rules.logic.numeration,
+                rules.arena.numeration,
                 budget,
             )?;
             ceiling = ceiling.zip(most).map(|(a, b)| a.max(b));
@@ -112,7 +142,7 @@ fn widened(rules: &RuleAutomata, scope: &Automaton, budget: &Budget) -> Result<A
         let within = ceiling.map_or(Formula::Constant(true), |most| {
             after(coordinate).at_most(&Value::Constant(most))
         });
-        let allowed = rises.complement().or(&rules.logic.compile(&within, budget)?, budget)?;
+        let allowed = rises.complement().or(&rules.compile(&within, budget)?, budget)?;
         let moved = set.and(&allowed, budget)?.exists(|track| track == now(coordinate), budget)?;
         set = moved.renamed(|track| track & !1);
     }

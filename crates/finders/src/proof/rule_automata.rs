@@ -1,26 +1,27 @@
-//! A game's rules as automata, and one step of reasoning with them.
+//! A game's rules as automata, for the finders to compute with.
 
 use rustc_hash::FxHashSet;
 
-use super::logic::{Hazard, Logic, fault_error};
-use bouton_kernel::automata::{Automaton, Compiler, Formula, Order, Prober, Track, Value};
+use super::probe::Prober;
+use bouton_engines::members::{completions, least, least_in};
+use bouton_kernel::Argument;
+use bouton_kernel::automata::{Automaton, Compiler, Formula, Track, Value};
+use bouton_kernel::induction::Search;
+use bouton_kernel::induction::fixed::{Arena, Hazard};
 use bouton_kernel::logic::{before, next, now};
 use bouton_rules::budget::Budget;
 use bouton_rules::number::{Int, bit_length};
-use bouton_rules::term::Slots;
-use bouton_rules::{Error, Move, Numeration, Result};
+use bouton_rules::term::{Fault, Slots};
+use bouton_rules::{Error, Move, Numeration, Position, Result};
 
-/// The rules for a fixed number of heaps. A set of positions is an automaton on the `now` tracks,
-/// which hold the codes of the coordinates.
+/// The formulas of an arena, decided.
 #[derive(Debug)]
 pub(super) struct RuleAutomata {
-    pub logic: Logic,
+    pub arena: Argument<Arena>,
     pub legal: Automaton,
     pub ended: Automaton,
     ended_lost: Automaton,
     pub moves: Vec<Relation>,
-    /// Outside [`confirm_highest_first`](Self::confirm_highest_first), always the lowest first.
-    order: Order,
 }
 
 /// One kind of move. Whether its ends are legal is left to the sets it is applied to.
@@ -63,120 +64,75 @@ impl Relation {
 }
 
 impl RuleAutomata {
-    pub fn new(logic: Logic, budget: &Budget) -> Result<Self> {
-        let compiler = &mut Compiler::reading(logic.numeration, budget);
-        Self::with(logic, Order::LowestFirst, compiler, budget)
+    pub fn new(arena: Argument<Arena>, budget: &Budget) -> Result<Self> {
+        let (mut compiler, positions) =
+            (Compiler::reading(arena.numeration, budget), &arena.positions);
+        let legal = compiler.decide(&positions.legal)?;
+        let ended = compiler.decide(&positions.ended)?;
+        let ended_lost = compiler.decide(&positions.ended_lost)?;
+        let moves = arena.moves.iter().zip(&arena.transitions).map(|(made, transition)| {
+            Ok(Relation { changed: transition.changed.clone(), pairs: compiler.decide(made)? })
+        });
+        Ok(Self { moves: moves.collect::<Result<_>>()?, arena, legal, ended, ended_lost })
     }
 
-    /// If `claim` is its own [`consequence`](Self::consequence) among the legal positions that
-    /// satisfy `scope`, the number of its states. The digits are binary.
-    pub fn confirm_highest_first(
-        logic: &Logic,
-        scope: &Formula,
-        claim: &Formula,
-        budget: &Budget,
-    ) -> Result<Option<usize>> {
-        let compiler = &mut Compiler::in_order(Order::HighestFirst, budget);
-        let rules = Self::with(logic.clone(), Order::HighestFirst, compiler, budget)?;
-        let within = compiler.compile(scope)?.and(&rules.legal, budget)?;
-        let lost = compiler.compile(claim)?.and(&within, budget)?;
-        Ok((rules.consequence(&lost, &within, budget)? == lost).then(|| lost.states()))
-    }
-
-    fn with(logic: Logic, order: Order, compiler: &mut Compiler, budget: &Budget) -> Result<Self> {
-        let legal =
-            compiler.compile(&logic.legal)?.valid_on(logic.tracks(), logic.numeration, budget)?;
-        let ended = compiler.compile(&logic.ended)?;
-        let ended_lost = compiler.compile(&logic.ended_lost)?;
-        let mut moves = Vec::new();
-        for rule in &logic.moves {
-            let ends = rule.changed.iter().flat_map(|&index| [now(index), next(index)]);
-            let pairs =
-                compiler.compile(&rule.relation)?.valid_on(ends, logic.numeration, budget)?;
-            let pairs =
-                pairs.exists_reading(order, |track| track >= now(logic.coordinates), budget)?;
-            moves.push(Relation { changed: rule.changed.clone(), pairs });
-        }
-        Ok(Self { logic, legal, ended, ended_lost, moves, order })
-    }
-
-    /// Where these moves of one kind start.
-    fn starts(&self, relation: &Relation, moves: Automaton, budget: &Budget) -> Result<Automaton> {
-        match self.order {
-            Order::LowestFirst => moves.exists(is_next, budget),
-            // This order is for large automata, where minimising after each track pays.
-            Order::HighestFirst => relation.changed.iter().try_fold(moves, |moves, &index| {
-                moves.exists_reading(self.order, |track| track == next(index), budget)
-            }),
-        }
+    pub fn compile(&self, formula: &Formula, budget: &Budget) -> Result<Automaton> {
+        Compiler::reading(self.arena.numeration, budget).compile(formula)
     }
 
     /// The positions of `within` that are lost, supposing that a move wins exactly when it leads
-    /// into `lost`, a set of legal positions. The true set is the one that this leaves unchanged.
+    /// into `lost`, a set of legal positions. `is_narrow` says that `within` is small.
     pub fn consequence(
         &self,
         lost: &Automaton,
         within: &Automaton,
+        is_narrow: bool,
         budget: &Budget,
     ) -> Result<Automaton> {
-        self.step(lost, within, &Automaton::constant(true), budget)
+        let playing = &as_formula(within.without(&self.ended, budget)?);
+        let stranded =
+            |goal| self.arena.stranded(Search { within: playing, goal, aim: "", is_narrow });
+        let (positions, lost) = (&self.arena.positions, as_formula(lost.clone()));
+        let stuck =
+            if positions.misere { stranded(&positions.legal) } else { Formula::Constant(false) };
+        self.losing(&stranded(&lost), &stuck, within, budget)
     }
 
-    /// [`consequence`](Self::consequence) for few positions. Cutting the moves down to those
-    /// first keeps the subset construction small, however wild `lost` is.
-    pub fn consequence_among(
+    /// The same, given the positions in play that have no winning move, and those that are won for
+    /// having no move at all.
+    pub fn losing(
         &self,
-        lost: &Automaton,
-        few: &Automaton,
-        budget: &Budget,
-    ) -> Result<Automaton> {
-        self.step(lost, few, few, budget)
-    }
-
-    fn step(
-        &self,
-        lost: &Automaton,
+        helpless: &Formula,
+        stuck: &Formula,
         within: &Automaton,
-        frame: &Automaton,
         budget: &Budget,
     ) -> Result<Automaton> {
-        let mut losing = within.without(&self.ended, budget)?;
-        for (done, relation) in self.moves.iter().enumerate() {
-            budget.report("proving", done as u64, Some(self.moves.len() as u64));
-            let wins = relation.pairs.and(frame, budget)?.and(&relation.after(lost), budget)?;
-            losing = losing.without(&self.starts(relation, wins, budget)?, budget)?;
-        }
-        if self.logic.misere {
-            let mut stuck = losing.clone();
-            for relation in &self.moves {
-                let moves = relation.ending_in(&self.legal, budget)?;
-                stuck = stuck.without(&self.starts(relation, moves, budget)?, budget)?;
-            }
-            losing = losing.without(&stuck, budget)?;
-        }
-        losing.or(&within.and(&self.ended_lost, budget)?, budget)
+        let playing = self.arena.automaton(&(helpless.clone() & !stuck.clone()), budget)?;
+        playing.or(&within.and(&self.ended_lost, budget)?, budget)
     }
 
     /// Bad input, if the hazard lies within these positions.
     pub fn avoid(&self, hazard: &Hazard, within: &Automaton, budget: &Budget) -> Result<()> {
-        let logic = &self.logic;
-        let faults = logic.compile(&hazard.fault, budget)?.and(within, budget)?;
-        let results = (0..logic.coordinates).map(next).collect();
-        let tracks = [logic.tracks(), results, logic.counter_tracks()].concat();
+        let arena = &self.arena;
+        let faults = arena.automaton(&hazard.fault, budget)?.and(within, budget)?;
+        let results_and_counters = (0..arena.coordinates + 2 * arena.counters).map(next).collect();
+        let tracks = [arena.tracks(), results_and_counters].concat();
         let Some(numbers) = self.least(&faults, &tracks, budget)? else { return Ok(()) };
-        let (point, rest) = numbers.split_at(logic.coordinates);
-        let (results, counters) = rest.split_at(logic.coordinates);
-        let [point, next] = [point, results].map(|codes| logic.coding.decode(codes));
+        let (point, rest) = numbers.split_at(arena.coordinates);
+        let (results, counters) = rest.split_at(arena.coordinates);
+        let [point, next] = [point, results].map(|codes| arena.coding.decode(codes));
         let locals = counters.chunks(2).map(|pair| &pair[0] - &pair[1]).collect();
         let mut values = Slots { now: point.clone(), next, locals };
         let error = match hazard.term.evaluate(&mut values) {
-            Err(fault) => fault_error(fault, hazard.source, &logic.game.at(values.now)),
-            Ok(_) => logic.game.start(point[..logic.heaps].to_vec()).err().unwrap_or_else(|| {
-                Error::not_applicable(format!(
-                    "{} may have no value at some position",
-                    hazard.source
-                ))
-            }),
+            Err(fault) => fault_error(fault, hazard.source, &arena.scope.game.at(values.now)),
+            Ok(_) => {
+                arena.scope.game.start(point[..arena.heaps].to_vec()).err().unwrap_or_else(|| {
+                    Error::not_applicable(format!(
+                        "{} may have no value at some position",
+                        hazard.source
+                    ))
+                })
+            }
         };
         Err(hazard.place.iter().cloned().fold(error, Error::at))
     }
@@ -189,22 +145,22 @@ impl RuleAutomata {
         most: usize,
         budget: &Budget,
     ) -> Result<Vec<Move>> {
-        let position = self.logic.game.at(point.to_vec());
-        let point = &self.logic.encode(point);
+        let position = self.arena.scope.game.at(point.to_vec());
+        let point = &self.arena.encode(point);
         let (mut moves, mut seen) = (Vec::new(), FxHashSet::default());
-        for (relation, rule) in self.moves.iter().zip(&self.logic.moves) {
+        for (relation, rule) in self.moves.iter().zip(&self.arena.transitions) {
             if moves.len() >= most {
                 break;
             }
             let free: Vec<Track> = rule.changed.iter().copied().map(next).collect();
             let fixed = (digits(point), |track| &point[track as usize / 2]);
             for values in
-                relation.ending_in(set, budget)?.completions(fixed, &free, most, budget)?
+                completions(&relation.ending_in(set, budget)?, fixed, &free, most, budget)?
             {
                 let mut result = point.to_vec();
                 rule.changed.iter().zip(values).for_each(|(&index, value)| result[index] = value);
-                let mut result = self.logic.decode(&result);
-                let extras = result.split_off(self.logic.heaps);
+                let mut result = self.arena.decode(&result);
+                let extras = result.split_off(self.arena.heaps);
                 let found = Move { extras, ..position.resize((0..).zip(result), rule.spend) };
                 moves.extend(seen.insert(found.clone()).then_some(found));
             }
@@ -215,8 +171,8 @@ impl RuleAutomata {
 
     /// The member with the least total of heaps, and then the first in lexicographic order.
     pub fn smallest(&self, set: &Automaton, budget: &Budget) -> Result<Option<Vec<Int>>> {
-        let codes = self.least(set, &self.logic.tracks(), budget)?;
-        Ok(codes.map(|codes| self.logic.coding.decode(&codes)))
+        let codes = self.least(set, &self.arena.tracks(), budget)?;
+        Ok(codes.map(|codes| self.arena.coding.decode(&codes)))
     }
 
     /// The same, as it stands on these tracks. Codes are ordered like their numbers, but their
@@ -227,23 +183,22 @@ impl RuleAutomata {
         tracks: &[Track],
         budget: &Budget,
     ) -> Result<Option<Vec<Int>>> {
-        let Logic { heaps, coordinates, counters, ref coding, numeration, .. } = self.logic;
+        let Arena { heaps, coordinates, counters, ref coding, numeration, .. } = *self.arena;
         if set.is_empty() {
             return Ok(None);
         }
         if coding.is_plain() {
-            return set.least_in(numeration, &[(0..heaps).map(now).collect()], tracks, budget);
+            return least_in(set, numeration, &[(0..heaps).map(now).collect()], tracks, budget);
         }
         let spare = next(coordinates + 2 * counters);
         let total = Value::total((0..heaps).map(|heap| coding.meaning(heap, before(heap))));
-        let summed =
-            self.logic.compile(&total.equals(&Value::Track(spare)), budget)?.and(set, budget)?;
-        let least = summed.least(&[], &[&[spare], tracks].concat(), budget)?;
+        let summed = self.compile(&total.equals(&Value::Track(spare)), budget)?.and(set, budget)?;
+        let least = least(&summed, &[], &[&[spare], tracks].concat(), budget)?;
         Ok(least.map(|mut numbers| numbers.split_off(1)))
     }
 
     pub fn contains(&self, set: &Automaton, point: &[Int]) -> bool {
-        let codes = self.logic.encode(point);
+        let codes = self.arena.encode(point);
         set.accepts(digits(&codes), |track| &codes[track as usize / 2])
     }
 }
@@ -261,7 +216,7 @@ pub(super) struct Lookahead<'a> {
 impl<'a> Lookahead<'a> {
     pub fn new(rules: &'a RuleAutomata, lost: &Automaton) -> Self {
         let after = |set: &Automaton| rules.moves.iter().map(|rule| rule.after(set)).collect();
-        let legal = rules.logic.misere.then(|| after(&rules.legal));
+        let legal = rules.arena.positions.misere.then(|| after(&rules.legal));
         Self { rules, lost: after(lost), legal, prober: Prober::default() }
     }
 
@@ -281,6 +236,19 @@ impl<'a> Lookahead<'a> {
     }
 }
 
+/// An automaton as a part of a certificate.
+pub(super) fn as_formula(set: Automaton) -> Formula {
+    match set.states() {
+        1 => Formula::Constant(!set.is_empty()),
+        _ => Formula::Accepted(set.into())
+            .named("found", "A set that was found, and is checked below."),
+    }
+}
+
+pub(super) fn fault_error(fault: Fault, source: &str, position: &Position) -> Error {
+    fault.error(&format!("in {source} at position {}", position.in_brief()))
+}
+
 /// The largest value of a coordinate in a set, if there is one; 0 in the empty set.
 pub(super) fn largest(
     set: &Automaton,
@@ -293,7 +261,7 @@ pub(super) fn largest(
     // Codes are ordered like their numbers.
     let above = Compiler::new(budget).compile(&Value::Track(bound).below(&Value::Track(value)))?;
     let bounds = values.and(&above, budget)?.exists(|track| track == value, budget)?.complement();
-    Ok(bounds.least(&[], &[bound], budget)?.map(|least| numeration.decode(&least[0])))
+    Ok(least(&bounds, &[], &[bound], budget)?.map(|least| numeration.decode(&least[0])))
 }
 
 fn digits_small(point: &[u64]) -> u32 {

@@ -2,12 +2,12 @@
 //!
 //! It works for any rules and any claim, and can only refute.
 
-use super::Statement;
 use super::guesser::Examples;
-use super::logic::fault_error;
 use super::outcomes::Outcomes;
-use super::scope::Scope;
+use super::rule_automata::fault_error;
 use super::verdict::Counterexample;
+use bouton_engines::plan::Aside;
+use bouton_kernel::{Proposition, Scope};
 use bouton_rules::budget::Budget;
 use bouton_rules::number::{Int, is_negative};
 use bouton_rules::term::{Slots, Term};
@@ -17,7 +17,7 @@ use bouton_rules::{Position, Result};
 const TABLE_FROM: u64 = 16;
 
 pub(super) struct Scan<'a> {
-    statement: &'a Statement,
+    statement: &'a Proposition,
     starts: Vec<(usize, Term)>,
     /// The steps that it takes to evaluate the conditions once.
     cost: u64,
@@ -28,8 +28,8 @@ pub(super) struct Scan<'a> {
 }
 
 impl<'a> Scan<'a> {
-    pub fn new(statement: &'a Statement) -> Result<Self> {
-        let Statement { scope, claim, .. } = statement;
+    pub fn new(statement: &'a Proposition) -> Result<Self> {
+        let Proposition { scope, claim, .. } = statement;
         let require = scope.game.ground(scope.heaps)?.require.size();
         let cost = 150 + 15 * (require + scope.given.size() + claim.size()) as u64;
         let (starts, heaps) = (scope.starts()?, vec![0; scope.heaps]);
@@ -55,14 +55,14 @@ impl<'a> Scan<'a> {
         steps: u64,
         budget: &Budget,
     ) -> Result<Option<Counterexample>> {
-        let share = budget.share(steps);
-        let wrong = loop {
-            match self.look_at_heaps(outcomes, &share) {
-                Ok(Some(position)) => break position,
-                Ok(None) => self.step(budget),
-                Err(error) if error.is_limit() => return Ok(None),
-                Err(error) => return Err(error),
+        let look = |share: &Budget| loop {
+            match self.look_at_heaps(outcomes, share)? {
+                Some(position) => return Ok(position),
+                None => self.step(budget),
             }
+        };
+        let Some(wrong) = Aside::small_positions(steps).attempt(&budget.unlogged(), look)? else {
+            return Ok(None);
         };
         let lost = wrong.game.nim_heap().is_some() || outcomes.position_is_lost(&wrong, budget)?;
         let wins = |found: &_| outcomes.position_is_lost(&wrong.after(found), budget);

@@ -5,58 +5,45 @@
 
 use super::guesser::Examples;
 use super::learning::Learning;
-use super::region::{EXACT_PASSES, Region};
-use super::rule_automata::RuleAutomata;
+use super::region::{EXACT_PASSES, Region, Truth};
+use super::rule_automata::{RuleAutomata, as_formula};
 use super::scope::CompiledScope;
+use bouton_engines::plan::Aside;
 use bouton_engines::plan::effort::QUICK;
-use bouton_kernel::automata::Automaton;
+use bouton_kernel::automata::{Automaton, Formula};
 use bouton_rules::Result;
 use bouton_rules::budget::Budget;
-
-/// Proved outcomes.
-#[derive(Clone, Debug)]
-pub(super) struct Truth {
-    pub lost: Automaton,
-    /// The part of the region that `lost` speaks for, if not all. It includes the scope, and
-    /// every position next to a lost one.
-    pub known: Option<Automaton>,
-}
-
-impl From<Automaton> for Truth {
-    fn from(lost: Automaton) -> Self {
-        Self { lost, known: None }
-    }
-}
 
 /// Tries to prove the claim together with the positions from which play never returns to it.
 pub(super) fn prove(
     compiled: &CompiledScope,
-    claimed: &Automaton,
+    claim: &Formula,
     examples: &mut dyn Examples,
     budget: &Budget,
 ) -> Result<Option<Truth>> {
-    let CompiledScope { rules, region, .. } = compiled;
-    let family = claimed.and(&region.scope, budget)?;
+    let CompiledScope { rules, region } = compiled;
+    let family = compiled.within_scope(claim, budget)?;
     let (mut lost, mut known) = (family.clone(), region.scope.clone());
     if let Some(all) = beyond_return(rules, region, budget)? {
-        let region = &Region { scope: all.clone(), all, ranking: region.ranking.clone() };
+        let enclosure =
+            rules.arena.enclosed(&as_formula(all.clone()), region.enclosure.ranking.clone())?;
+        let region = &Region { scope: all.clone(), all, enclosure };
         let mut learning = Learning { rules, region, assumed: None, enough: &mut |_| Ok(false) };
-        match learning.run(examples, 3 * QUICK, &budget.share(4 * QUICK)) {
-            Ok(Some(rest)) => {
-                (lost, known) = (lost.or(&rest, budget)?, known.or(&region.all, budget)?)
-            }
-            Err(error) if !error.is_limit() => return Err(error),
-            _ => {}
+        let learnt = Aside::BEYOND_RETURN
+            .attempt(budget, |share| learning.run(examples, 3 * QUICK, share))?;
+        if let Some(rest) = learnt.flatten() {
+            lost = lost.or(&rest.automaton(&rest.lost, budget)?, budget)?;
+            known = known.or(&region.all, budget)?;
         }
     }
-    // The claim must follow from one move ahead, and no unknown position next to it may.
-    let (mut examined, playing) = (region.scope.clone(), family.without(&rules.ended, budget)?);
+    // Every other position that a move from the family reaches is said to be won.
+    let playing = family.without(&rules.ended, budget)?;
     for relation in &rules.moves {
-        let targets = relation.targets(&playing, budget)?.and(&rules.legal, budget)?;
-        examined = examined.or(&targets.without(&known, budget)?, budget)?;
+        known =
+            known.or(&relation.targets(&playing, budget)?.and(&rules.legal, budget)?, budget)?;
     }
-    let holds = rules.consequence_among(&lost, &examined, budget)? == family;
-    Ok(holds.then_some(Truth { lost, known: Some(known.or(&examined, budget)?) }))
+    let argument = region.enclosure.classified(&as_formula(lost), Some(&as_formula(known)))?;
+    Ok(argument.check(budget)?.is_ok().then_some(argument))
 }
 
 /// The positions of the region from which no play leads into the scope, if they are easy to find.

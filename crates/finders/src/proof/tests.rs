@@ -1,8 +1,11 @@
+use super::scope::CompiledScope;
 use super::*;
 use bouton_engines::plan::effort::{FULL, QUICK};
+use bouton_kernel::logic::Coding;
 use bouton_rules::budget::within_limits;
 use bouton_rules::engine::{Engine, Question};
 use bouton_rules::narrow::Narrow;
+use bouton_rules::term::Term;
 use bouton_rules::testing::{self, Plain, RandomRules, budget, game, random_game};
 use bouton_rules::{Cancel, Error, ErrorKind, Outcome, Position};
 
@@ -208,11 +211,11 @@ fn a_family_is_proved_inside_a_chaotic_game() {
 fn a_family_that_is_wrong_far_away_has_no_strategy() {
     for (claim, holds) in [("b == c", true), ("b == c and a != 5000000000", false)] {
         let statement = Statement::new(&game("nim2"), 4, claim).unwrap();
-        let statement = statement.given("a == d and min(heaps) >= 2").unwrap();
-        let compiled = statement.scope.compile(&budget()).unwrap();
-        let (_, claimed) = compiled.claim(&statement.claim, &budget()).unwrap();
+        let Statement(statement) = statement.given("a == d and min(heaps) >= 2").unwrap();
+        let compiled = CompiledScope::new(&statement.scope, &budget()).unwrap();
+        let claimed = compiled.prediction(&statement.claim, &budget()).unwrap();
         let mut outcomes = outcomes::Outcomes::new(&statement.scope.game, 4);
-        let truth = strategy::prove(&compiled, &claimed, &mut outcomes, &budget()).unwrap();
+        let truth = strategy::prove(&compiled, claimed.holds(), &mut outcomes, &budget()).unwrap();
         assert_eq!(truth.is_some(), holds, "{claim}");
     }
 }
@@ -347,11 +350,11 @@ fn counterexamples_in_random_games_are_those_of_the_plain_search() {
         let (game, heaps) = random_game(seed, AUTOMATIC);
         let claim =
             ["xor(heaps) == 0", "sum(heaps) % 2 == 0", "max(heaps) <= 1"][seed.to_usize() % 3];
-        let mut statement = Statement::new(&game, heaps, claim).unwrap();
+        let mut statement = Proposition::new(&game, heaps, claim).unwrap();
         statement.scope.coding = Coding(vec![divisor; heaps]);
         // Straight to the automata: the look at small positions would answer first.
         let budget = budget().share(40_000_000);
-        let Ok(compiled) = statement.scope.compile(&budget) else { continue };
+        let Ok(compiled) = CompiledScope::new(&statement.scope, &budget) else { continue };
         let mut decider = decide::Decider::new(&statement).unwrap();
         let Ok(verdict) = decider.by_automata(compiled, &budget) else { continue };
         let mut positions = testing::positions(&game, heaps, 7);
@@ -386,33 +389,8 @@ fn many_comparisons_are_read_from_the_highest_digit() {
     let verdict = attempt(&game(greedy), 8, even, &limits).unwrap();
     assert!(matches!(verdict, Verdict::Proved(_)), "{verdict:?}");
     let far = Statement::new(&game(greedy), 5, &format!("({even}) and a != 10**12")).unwrap();
-    let refusal = highest_first::HighestFirst::prove(&far, &budget()).unwrap_err();
+    let refusal = highest_first::prove(&far.0, &budget()).unwrap_err();
     assert!(refusal.message().contains("fails the induction"), "{refusal}");
-}
-
-#[test]
-fn both_orders_of_reading_confirm_the_same_claims_about_random_games() {
-    let mut verdicts = [0; 2];
-    for seed in 400..520 {
-        let (game, heaps) = random_game(seed, AUTOMATIC);
-        let budget = budget().share(5_000_000);
-        for claim in ["xor(heaps) == 0", "sum(heaps) % 2 == 0", "max(heaps) == 0", "True"] {
-            let Statement { scope, claim, .. } = Statement::new(&game, heaps, claim).unwrap();
-            let both = || {
-                let compiled = scope.compile(&budget)?;
-                let (formula, claimed) = compiled.claim(&claim, &budget)?;
-                let (rules, within) = (&compiled.rules, &compiled.region.scope);
-                let claimed = claimed.and(within, &budget)?;
-                let confirm = rule_automata::RuleAutomata::confirm_highest_first;
-                let highest = confirm(&rules.logic, &compiled.formula, &formula, &budget)?;
-                Ok((rules.consequence(&claimed, within, &budget)? == claimed, highest.is_some()))
-            };
-            let Some((lowest, highest)) = within_limits(both()).unwrap() else { break };
-            assert_eq!(lowest, highest, "{claim:?} of\n{}", game.rules());
-            verdicts[usize::from(lowest)] += 1;
-        }
-    }
-    assert!(verdicts[0] >= 100 && verdicts[1] >= 8, "{verdicts:?}");
 }
 
 #[test]

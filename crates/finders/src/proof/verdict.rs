@@ -3,15 +3,18 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::general::{Survey, Theorem};
-use super::highest_first::HighestFirst;
-use super::values::{SumOfHeaps, WrongValue};
-use super::{Solution, Statement};
+use super::general::Survey;
+use super::values::WrongValue;
+use bouton_kernel::induction::fixed::Confirmation;
+use bouton_kernel::induction::general::Generalisation;
+use bouton_kernel::induction::values::SumOfHeaps;
+use bouton_kernel::{Proposition, Proved};
+use bouton_rules::budget::Budget;
 use bouton_rules::narrow::saturated_size;
 use bouton_rules::words::counted;
-use bouton_rules::{Error, Move, Natural, Outcome, Position, Result};
+use bouton_rules::{Error, Move, Natural, Numeration, Outcome, Position, Result};
 
-/// Whether a [`Statement`] holds.
+/// Whether a [`Statement`](super::Statement) holds.
 #[derive(Clone, Debug)]
 pub enum Verdict {
     /// It holds for heaps of every size, and every play ends.
@@ -25,75 +28,78 @@ pub enum Verdict {
 /// What a proof consisted of.
 #[derive(Clone, Debug)]
 pub struct Proof {
-    pub(super) kind: ProofKind,
+    pub(super) grounds: Arc<Grounds>,
+    states: usize,
+    is_extended: bool,
 }
 
-#[derive(Clone, Debug)]
-pub(super) enum ProofKind {
-    Fixed { solution: Arc<Solution>, heaps: usize, claim: String },
-    HighestFirst(Arc<HighestFirst>),
-    General(Arc<Theorem>),
-    SingleHeaps(Arc<SumOfHeaps>),
+/// What the kernel has accepted.
+#[derive(Debug)]
+pub(super) enum Grounds {
+    /// With the text of the claim.
+    Fixed(Proved<Confirmation>, String),
+    General(Proved<Generalisation>),
+    SingleHeaps(Proved<SumOfHeaps>),
 }
 
 impl Proof {
-    pub(super) fn fixed(solution: Solution, heaps: usize, claim: &str) -> Self {
-        Self { kind: ProofKind::Fixed { solution: solution.into(), heaps, claim: claim.into() } }
+    pub(super) fn fixed(
+        proved: Proved<Confirmation>,
+        claim: &str,
+        states: usize,
+        is_extended: bool,
+    ) -> Self {
+        Self { grounds: Grounds::Fixed(proved, claim.into()).into(), states, is_extended }
     }
 
-    pub(super) fn general(theorem: Theorem) -> Self {
-        Self { kind: ProofKind::General(theorem.into()) }
+    pub(super) fn general(proved: Proved<Generalisation>, budget: &Budget) -> Result<Self> {
+        let states = proved.automaton(&proved.lost, budget)?.states();
+        let is_extended = proved.profiling.extension().is_some();
+        Ok(Self { grounds: Grounds::General(proved).into(), states, is_extended })
+    }
+
+    pub(super) fn of_single_heaps(proved: Proved<SumOfHeaps>, budget: &Budget) -> Result<Self> {
+        let states = proved.automaton(&proved.values.graph, budget)?.states();
+        Ok(Self { grounds: Grounds::SingleHeaps(proved).into(), states, is_extended: false })
     }
 
     /// The number of heaps that it speaks of; nothing for any number.
     pub fn heap_count(&self) -> Option<usize> {
-        match &self.kind {
-            ProofKind::Fixed { heaps, .. } => Some(*heaps),
-            ProofKind::HighestFirst(proof) => Some(proof.compiled.scope.heaps),
-            ProofKind::General(theorem) => theorem.heap_count(),
-            ProofKind::SingleHeaps(theorem) => theorem.heaps,
+        match &*self.grounds {
+            Grounds::Fixed(proved, _) => Some(proved.classification.arena.heaps),
+            Grounds::General(proved) => proved.profiling.stated().heaps,
+            Grounds::SingleHeaps(proved) => proved.proposition.heap_count(),
         }
     }
 
     /// Whether it proves the Grundy values of one heap, and has the Sprague–Grundy theorem add them.
     pub fn adds_single_heaps(&self) -> bool {
-        matches!(self.kind, ProofKind::SingleHeaps(_))
+        matches!(*self.grounds, Grounds::SingleHeaps(_))
     }
 
     /// The size of the automaton of the lost positions.
     pub fn states(&self) -> usize {
-        match &self.kind {
-            ProofKind::Fixed { solution, .. } => solution.states(),
-            ProofKind::HighestFirst(proof) => proof.states,
-            ProofKind::General(theorem) => theorem.states,
-            ProofKind::SingleHeaps(theorem) => theorem.states(),
-        }
+        self.states
     }
 
     /// The digits that the automaton reads.
-    pub fn digits(&self) -> bouton_rules::Numeration {
-        match &self.kind {
-            ProofKind::Fixed { solution, .. } => solution.numeration(),
-            ProofKind::HighestFirst(_) | ProofKind::General(_) | ProofKind::SingleHeaps(_) => {
-                bouton_rules::Numeration::BINARY
-            }
+    pub fn digits(&self) -> Numeration {
+        match &*self.grounds {
+            Grounds::Fixed(proved, _) => proved.numeration(),
+            Grounds::General(_) | Grounds::SingleHeaps(_) => Numeration::BINARY,
         }
     }
 
     /// Whether the proof also had to settle positions that the statement does not speak of.
     pub fn is_extended(&self) -> bool {
-        match &self.kind {
-            ProofKind::Fixed { solution, .. } => solution.is_extended(),
-            ProofKind::General(theorem) => theorem.is_extended,
-            ProofKind::HighestFirst(_) | ProofKind::SingleHeaps(_) => false,
-        }
+        self.is_extended
     }
 }
 
 /// A position whose outcome is not what the claim says. Its `Display` explains why.
 #[derive(Clone, Debug)]
 pub struct Counterexample {
-    pub(super) statement: Box<Statement>,
+    pub(super) statement: Box<Proposition>,
     pub(super) position: Position,
     lost: bool,
     winning_move: Option<Move>,
@@ -107,7 +113,7 @@ pub struct Counterexample {
 impl Counterexample {
     /// `stuck` says that there is no move.
     pub(super) fn new(
-        statement: &Statement,
+        statement: &Proposition,
         position: Position,
         lost: bool,
         winning_move: Option<Move>,
@@ -172,7 +178,7 @@ impl fmt::Display for Counterexample {
 /// What stopped a proof, and how far the claim was checked instead. Its `Display` says the latter.
 #[derive(Clone, Debug)]
 pub struct Obstacle {
-    pub(super) statement: Box<Statement>,
+    pub(super) statement: Box<Proposition>,
     pub(super) reason: Error,
     /// The total, and the number of positions.
     pub(super) checked: Option<(u64, u64)>,
@@ -181,7 +187,7 @@ pub struct Obstacle {
 }
 
 impl Obstacle {
-    pub(super) fn new(statement: &Statement, reason: Error) -> Self {
+    pub(super) fn new(statement: &Proposition, reason: Error) -> Self {
         let (statement, survey) = (Box::new(statement.clone()), Survey::default());
         Self { statement, reason, checked: None, exhaustive: true, survey }
     }

@@ -1,7 +1,6 @@
 //! Examples far from the origin, worked out with automata.
 
 use super::guesser::Examples;
-use super::logic::Logic;
 use super::rule_automata::{RuleAutomata, contains_small};
 use bouton_kernel::automata::{Automaton, Formula, Value};
 use bouton_kernel::logic::{after, before, now};
@@ -14,7 +13,7 @@ use bouton_rules::number::Int;
 pub(super) struct Shift<'a> {
     pub corner: &'a [Int],
     pub wide: &'a [usize],
-    pub logic: &'a Logic,
+    pub rules: &'a RuleAutomata,
 }
 
 impl Shift<'_> {
@@ -35,7 +34,7 @@ impl Shift<'_> {
     fn moved(self, set: &Automaton, sign: i8, budget: &Budget) -> Result<Automaton> {
         self.wide.iter().try_fold(set.clone(), |set, &index| {
             let step = after(index).equals(&before(index).plus(&self.corner[index] * sign));
-            let both = set.and(&self.logic.compile(&step, budget)?, budget)?;
+            let both = set.and(&self.rules.compile(&step, budget)?, budget)?;
             Ok(both.exists(|track| track == now(index), budget)?.renamed(|track| track & !1))
         })
     }
@@ -67,13 +66,13 @@ impl Examples for Window<'_> {
         let inside = |&index: &usize| {
             before(index).below(&Value::Constant(&self.shift.corner[index] + reach))
         };
-        let frame =
-            self.rules.logic.compile(&Formula::all(self.shift.wide.iter().map(inside)), budget)?;
-        let window = self.above.and(&frame, budget)?;
+        let near = self.rules.compile(&Formula::all(self.shift.wide.iter().map(inside)), budget)?;
+        let window = self.above.and(&near, budget)?;
         // Each round settles at least one more layer, since every play ends.
         let outside = self.lost.without(&window, budget)?;
         loop {
-            let lost = self.rules.consequence(&self.lost, &window, budget)?.or(&outside, budget)?;
+            let lost =
+                self.rules.consequence(&self.lost, &window, false, budget)?.or(&outside, budget)?;
             if lost == self.lost {
                 self.shifted = self.shift.down(&lost.and(&window, budget)?, budget)?;
                 return Ok(());

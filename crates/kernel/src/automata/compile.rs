@@ -27,7 +27,7 @@ type Test = fn(Value) -> Formula;
 pub struct Compiler<'a> {
     pub(super) budget: &'a Budget,
     pub(super) numeration: Numeration,
-    order: Order,
+    pub(super) order: Order,
     known: FxHashMap<Formula, Automaton>,
     streams: FxHashMap<Value, Stream>,
     /// What takes the place of the streams in other digits than binary.
@@ -57,13 +57,17 @@ impl<'a> Compiler<'a> {
 
     /// The codes of the solutions. Each track that matters holds a valid code.
     pub fn compile(&mut self, formula: &Formula) -> Result<Automaton> {
-        let set = self.part(formula)?;
+        let set = self.decide(formula)?;
         let tracks = if self.numeration.is_binary() { Vec::new() } else { set.tracks() };
         set.valid_on(tracks, self.numeration, self.budget)
     }
 
-    /// The same, but with any answer for invalid codes.
-    fn part(&mut self, formula: &Formula) -> Result<Automaton> {
+    /// The same, but with any answer for invalid codes that the formula itself does not rule out.
+    pub fn decide(&mut self, formula: &Formula) -> Result<Automaton> {
+        // Only arithmetic is worth remembering. Whatever else recurs has a name, which remembers.
+        if !formula.is_arithmetic() {
+            return self.compile_anew(formula);
+        }
         if let Some(known) = self.known.get(formula) {
             return Ok(known.clone());
         }
@@ -88,16 +92,30 @@ impl<'a> Compiler<'a> {
     fn compile_anew(&mut self, formula: &Formula) -> Result<Automaton> {
         match formula {
             Formula::Constant(holds) => Ok(Automaton::constant(*holds)),
-            Formula::Not(inner) => Ok(self.part(inner)?.complement()),
+            Formula::Not(inner) => Ok(self.decide(inner)?.complement()),
             Formula::All(parts) => {
                 let mut all = Automaton::constant(true);
                 for part in parts.iter() {
                     if !all.is_empty() {
-                        all = all.and(&self.part(part)?, self.budget)?;
+                        all = all.and(&self.decide(part)?, self.budget)?;
                     }
                 }
                 Ok(all)
             }
+            Formula::Valid(track) => {
+                Automaton::constant(true).valid_on([*track], self.numeration, self.budget)
+            }
+            Formula::Exists(hidden, body) => {
+                // The highest digit is read first where automata are large, and there it pays to
+                // minimise after each track.
+                let at_once = if self.order == Order::LowestFirst { hidden.len() } else { 1 };
+                hidden.chunks(at_once).try_fold(self.decide(body)?, |set, tracks| {
+                    set.exists_reading(self.order, |track| tracks.contains(&track), self.budget)
+                })
+            }
+            Formula::Named(named) => named.automaton(self),
+            Formula::Accepted(set) if set.is_well_formed() => self.in_own_order((**set).clone()),
+            Formula::Accepted(_) => Err(Error::not_applicable("an automaton stands for no set")),
             Formula::NonNegative(value)
                 if let Some(set) = self.prepared(value, Formula::non_negative)? =>
             {
@@ -105,14 +123,14 @@ impl<'a> Compiler<'a> {
             }
             Formula::Zero(value) if let Some(set) = self.prepared(value, Formula::zero)? => Ok(set),
             Formula::NonNegative(value) => match (distributed(value), obstacles(value).first()) {
-                (Some(simpler), _) => self.part(&simpler),
+                (Some(simpler), _) => self.decide(&simpler),
                 (_, Some(obstacle)) => self.remove(obstacle, value, Formula::non_negative),
                 _ if self.numeration.is_binary() => self.read_off(value, Stream::non_negative),
                 _ => self.compare(value, false),
             },
             Formula::Zero(value) => match (distributed(value), &obstacles(value)[..]) {
                 (Some(at_least), [_]) => {
-                    self.part(&Formula::all([at_least, Formula::non_negative(value.times(-1))]))
+                    self.decide(&Formula::all([at_least, Formula::non_negative(value.times(-1))]))
                 }
                 (_, [obstacle, ..]) => self.remove(obstacle, value, Formula::zero),
                 _ if self.numeration.is_binary() => self.read_off(value, Stream::zero),
@@ -127,13 +145,13 @@ impl<'a> Compiler<'a> {
             return Ok(None);
         }
         if let Some(plain) = value.without_bits(self.numeration)? {
-            return self.part(&test(plain)).map(Some);
+            return self.decide(&test(plain)).map(Some);
         }
         // Large factors cost far less on one track than on the two of a difference.
         let Some(negative) = value.magnitude_in_function(false) else { return Ok(None) };
         let named = self.some_number(Some(Int::ZERO), |this, size| {
-            let holds = this.part(&test(value.substituted(negative, &size.times(-1))))?;
-            holds.and(&this.part(&size.times(-1).equals(negative))?, this.budget)
+            let holds = this.decide(&test(value.substituted(negative, &size.times(-1))))?;
+            holds.and(&this.decide(&size.times(-1).equals(negative))?, this.budget)
         });
         named.map(Some)
     }
@@ -144,6 +162,11 @@ impl<'a> Compiler<'a> {
         test: fn(&Stream, &Budget) -> Result<Automaton>,
     ) -> Result<Automaton> {
         let set = test(&self.stream(value)?, self.budget)?;
+        self.in_own_order(set)
+    }
+
+    /// `set` reads the lowest digit first.
+    fn in_own_order(&self, set: Automaton) -> Result<Automaton> {
         match self.order {
             Order::LowestFirst => Ok(set),
             Order::HighestFirst => set.reversed(self.budget),
@@ -194,9 +217,9 @@ impl<'a> Compiler<'a> {
             Value::If(choice)
                 if few || matches!(**choice, (_, Value::Constant(_), Value::Constant(_))) =>
             {
-                self.part(&Formula::choice(&choice.0, with(&choice.1), with(&choice.2)))
+                self.decide(&Formula::choice(&choice.0, with(&choice.1), with(&choice.2)))
             }
-            Value::Min(parts) if few => self.part(&Formula::any(parts.iter().map(|least| {
+            Value::Min(parts) if few => self.decide(&Formula::any(parts.iter().map(|least| {
                 Formula::all(
                     [with(least)].into_iter().chain(parts.iter().map(|p| least.at_most(p))),
                 )
@@ -210,7 +233,7 @@ impl<'a> Compiler<'a> {
                 }
             }
             _ => self.some_number(obstacle.bounds().0, |this, name| {
-                this.part(&with(name))?.and(&this.define(name, obstacle)?, this.budget)
+                this.decide(&with(name))?.and(&this.define(name, obstacle)?, this.budget)
             }),
         }
     }
@@ -224,25 +247,25 @@ impl<'a> Compiler<'a> {
             {
                 self.some_number(dividend.bounds().0, |this, whole| {
                     let divided = this.define(name, &whole.quotient(divisor))?;
-                    divided.and(&this.part(&whole.equals(dividend))?, this.budget)
+                    divided.and(&this.decide(&whole.equals(dividend))?, this.budget)
                 })
             }
             Value::Quotient(dividend, divisor) => {
                 let rest = dividend.minus(&name.times(divisor.clone()));
                 let small = rest.below(&Value::Constant(divisor.clone()));
-                self.part(&Formula::all([Formula::non_negative(rest), small]))
+                self.decide(&Formula::all([Formula::non_negative(rest), small]))
             }
             Value::Remainder(dividend, divisor) => {
-                let small = self.part(&name.below(&Value::Constant(divisor.clone())))?;
+                let small = self.decide(&name.below(&Value::Constant(divisor.clone())))?;
                 small.and(&self.multiple(&dividend.minus(name), divisor)?, self.budget)
             }
             Value::Digitwise(function, operand) => {
                 self.some_number(Some(Int::ZERO), |this, number| {
                     let applied = this.digitwise(*function, number, name)?;
-                    applied.and(&this.part(&number.equals(operand))?, this.budget)
+                    applied.and(&this.decide(&number.equals(operand))?, this.budget)
                 })
             }
-            _ => self.part(&name.equals(obstacle)),
+            _ => self.decide(&name.equals(obstacle)),
         }
     }
 
@@ -266,7 +289,7 @@ impl<'a> Compiler<'a> {
         let mut multiples = Automaton::constant(false);
         for sign in if value.is_natural() { &[1][..] } else { &[1, -1] } {
             let signed = self.some_number(Some(Int::ZERO), |this, quotient| {
-                this.part(&value.equals(&quotient.times(divisor * sign)))
+                this.decide(&value.equals(&quotient.times(divisor * sign)))
             })?;
             multiples = multiples.or(&signed, self.budget)?;
         }

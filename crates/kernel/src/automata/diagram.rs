@@ -20,7 +20,7 @@ pub(super) const STEPS_PER_VISIT: u64 = 70;
 
 /// A node or a leaf. A leaf holds a state, or the number of whatever stands for one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Link(u32);
+pub struct Link(u32);
 
 const LEAF: u32 = 1 << 31;
 
@@ -54,21 +54,9 @@ impl Link {
     }
 }
 
-/// Where a decision leads, for those who export an automaton.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Step {
-    Decision(usize),
-    State(usize),
-}
-
-impl From<Link> for Step {
-    fn from(link: Link) -> Self {
-        link.index().map_or_else(Self::State, Self::Decision)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Node {
+/// A decision by the digit on one track.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Node {
     pub track: Track,
     pub low: Link,
     pub high: Link,

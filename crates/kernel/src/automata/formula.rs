@@ -1,11 +1,12 @@
-//! The arithmetic that automata can decide.
+//! The one language in which everything that is to be proved gets stated, and that automata decide.
 //!
 //! The constructors fold constants and flatten sums, so that the cases of a split often coincide.
 
 use std::collections::BTreeMap;
+use std::ops::{BitAnd, BitOr, Not};
 use std::sync::Arc;
 
-use super::{Digitwise, Track};
+use super::{Automaton, Digitwise, Named, Track};
 use bouton_rules::number::{Int, bit_length, floor_div, floor_mod, is_negative};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -41,7 +42,15 @@ pub enum Formula {
     NonNegative(Value),
     Zero(Value),
     Not(Arc<Formula>),
+    /// The parts are decided in order, so the ones that rule out most should come first.
     All(Arc<[Formula]>),
+    /// The track holds the code of a number. Arithmetic means nothing where one does not.
+    Valid(Track),
+    /// Some codes on these tracks, which ascend, make it hold.
+    Exists(Arc<[Track]>, Arc<Formula>),
+    Named(Named),
+    /// An automaton that reads the lowest digit first accepts the codes.
+    Accepted(Arc<Automaton>),
 }
 
 impl Value {
@@ -49,6 +58,7 @@ impl Value {
         Self::Constant(number.into())
     }
 
+    #[expect(clippy::mutable_key_type, reason = "a name is ordered by its number alone")]
     pub fn sum(parts: impl IntoIterator<Item = (Self, Int)>, mut constant: Int) -> Self {
         let mut factors: BTreeMap<Self, Int> = BTreeMap::new();
         for (part, factor) in parts {
@@ -295,5 +305,29 @@ impl Formula {
 
     pub fn choice(condition: &Self, yes: Self, no: Self) -> Self {
         Self::any([Self::all([condition.clone(), yes]), Self::all([condition.negated(), no])])
+    }
+}
+
+impl Not for Formula {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        self.negated()
+    }
+}
+
+impl BitAnd for Formula {
+    type Output = Self;
+
+    fn bitand(self, other: Self) -> Self {
+        Self::all([self, other])
+    }
+}
+
+impl BitOr for Formula {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self::any([self, other])
     }
 }

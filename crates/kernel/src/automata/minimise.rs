@@ -8,7 +8,7 @@ use bouton_rules::budget::Budget;
 use bouton_rules::narrow::Narrow;
 
 /// An automaton's nodes and states, split by whether a loop leads to them.
-pub(super) struct Layout {
+pub struct Loops {
     /// Those to which none leads: each after all of them that it leads to.
     pub lead_in: Vec<Link>,
     /// The others, ascending. They lead only to each other.
@@ -23,7 +23,7 @@ impl Automaton {
     /// A long constant would need a round for each of its digits. But those are read before any
     /// loop, and all such states are classed in a single pass afterwards.
     pub(super) fn minimised(&self, budget: &Budget) -> Result<Self> {
-        let Layout { lead_in, nodes, states } = self.layout();
+        let Loops { lead_in, nodes, states } = self.loops();
         let first = self.accepting[states[0]];
         let mut classes: Vec<u32> = self.accepting.iter().map(|&it| (it != first).into()).collect();
         let mut count = 1 + usize::from(states.iter().any(|&state| classes[state] == 1));
@@ -80,7 +80,7 @@ impl Automaton {
         Ok(Self { nodes: diagram.items, roots, accepting }.renumbered(classes[0] as usize))
     }
 
-    pub(super) fn layout(&self) -> Layout {
+    pub fn loops(&self) -> Loops {
         let count = self.nodes.len();
         let slot = |link: Link| link.index().unwrap_or_else(|state| count + state);
         let mut entries = vec![0u32; count + self.states()];
@@ -103,7 +103,7 @@ impl Automaton {
         lead_in.reverse();
         let nodes = (0..count).filter(|&index| entries[index] > 0).collect();
         let states = (0..self.states()).filter(|&state| entries[count + state] > 0).collect();
-        Layout { lead_in, nodes, states }
+        Loops { lead_in, nodes, states }
     }
 
     /// Drops what the start cannot reach, and numbers the rest in the order of discovery.

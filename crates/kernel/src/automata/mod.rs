@@ -11,17 +11,14 @@
 //! [`Numeration`]: bouton_rules::Numeration
 
 mod adder;
-mod ascending;
 mod compile;
 mod diagram;
 mod digits;
 mod digitwise;
 mod formula;
-mod learn;
-mod members;
 mod minimise;
+mod names;
 mod numbering;
-mod probe;
 mod product;
 mod project;
 mod simulation;
@@ -29,7 +26,6 @@ mod stream;
 mod subsets;
 mod substitute;
 mod sums;
-mod tally;
 #[cfg(test)]
 mod tests;
 
@@ -37,16 +33,16 @@ use dashu_int::ops::BitTest;
 
 pub use adder::Adder;
 pub use compile::{Compiler, distributed};
-pub use diagram::{Step, Track};
+pub use diagram::{Link, Node, Track};
 pub use digitwise::Digitwise;
 pub use formula::{Bitwise, Formula, Value, xor_mod_by};
-pub use learn::{Learner, Teacher};
-pub use probe::Prober;
-pub use tally::Affine;
+pub use minimise::Loops;
+pub use names::{Definition, Named};
 
-use diagram::{Link, Node};
-
+use bouton_rules::Result;
+use bouton_rules::budget::Budget;
 use bouton_rules::number::Int;
+use diagram::Diagram;
 
 /// Which end of the numbers an automaton reads first. Only [`Compiler::in_order`], the boolean
 /// operations and [`Automaton::exists_reading`] are for both; all else reads the lowest digit first.
@@ -59,7 +55,7 @@ pub enum Order {
 
 /// A minimal deterministic automaton. States are numbered in a fixed order from the start, 0,
 /// so two automata are equal exactly when their sets are.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Automaton {
     /// Children come before their parents.
     nodes: Vec<Node>,
@@ -72,6 +68,32 @@ impl Automaton {
     /// Everything or nothing.
     pub fn constant(accepts: bool) -> Self {
         Self { nodes: Vec::new(), roots: vec![Link::leaf(0)], accepting: vec![accepts] }
+    }
+
+    /// From a row for each state, the start first: whether it accepts, and where each column leads.
+    /// Bit `i` of a column is on `tracks[i]`, and the tracks ascend.
+    pub fn from_table(
+        tracks: &[Track],
+        rows: &[(bool, Vec<usize>)],
+        budget: &Budget,
+    ) -> Result<Self> {
+        let (mut diagram, mut roots) = (Diagram::default(), Vec::new());
+        for (_, targets) in rows {
+            budget.spend(40 * targets.len() as u64)?;
+            roots.push(diagram.table(tracks, targets.iter().copied().map(Link::leaf).collect()));
+        }
+        let accepting = rows.iter().map(|row| row.0).collect();
+        Self { nodes: diagram.items, roots, accepting }.minimised(budget)
+    }
+
+    /// Whether it stands for a set of numbers, read from the lowest digit: its decisions test the
+    /// tracks in ascending order, and zeros at the end never change its answer.
+    fn is_well_formed(&self) -> bool {
+        let ascends = |node: &Node| {
+            [node.low, node.high].iter().all(|link| node.track < link.open(&self.nodes).track)
+        };
+        let keeps = |state| self.accepting[state] == self.accepting[self.next(state, |_| false)];
+        self.nodes.iter().all(ascends) && (0..self.states()).all(keeps)
     }
 
     pub fn states(&self) -> usize {
@@ -138,26 +160,13 @@ impl Automaton {
             .fold(0, |state, place| self.next(state, |track| number(track) >> place & 1 == 1))
     }
 
-    /// The transitions of a state, to draw them: each with the digits that it asks for on some of
-    /// the tracks, and its target. Their number may be exponential in the number of tracks.
-    pub fn edges(&self, state: usize) -> impl Iterator<Item = (Vec<(Track, bool)>, usize)> {
-        let mut pending = vec![(Vec::new(), self.roots[state])];
-        std::iter::from_fn(move || {
-            loop {
-                let (digits, link) = pending.pop()?;
-                let node = match link.follow(&self.nodes) {
-                    Err(target) => return Some((digits, target)),
-                    Ok(node) => node,
-                };
-                let with = |digit| [&digits[..], &[(node.track, digit)]].concat();
-                pending.extend([(with(true), node.high), (with(false), node.low)]);
-            }
-        })
+    /// The decision diagram of all transitions, children first.
+    pub fn nodes(&self) -> &[Node] {
+        &self.nodes
     }
 
-    /// The decision diagram of all transitions, children first, and each state's place in it.
-    pub fn decisions(&self) -> (Vec<(Track, Step, Step)>, Vec<Step>) {
-        let nodes = self.nodes.iter().map(|node| (node.track, node.low.into(), node.high.into()));
-        (nodes.collect(), self.roots.iter().map(|&root| root.into()).collect())
+    /// Where the transitions of a state begin.
+    pub fn root(&self, state: usize) -> Link {
+        self.roots[state]
     }
 }

@@ -33,11 +33,6 @@ impl Automaton {
         self.logic(other, |a, b| a != b, budget)
     }
 
-    /// `inside` within this set, and `outside` elsewhere.
-    pub fn choose(&self, inside: &Self, outside: &Self, budget: &Budget) -> Result<Self> {
-        self.and(inside, budget)?.or(&outside.without(self, budget)?, budget)
-    }
-
     fn logic(&self, other: &Self, rule: fn(bool, bool) -> bool, budget: &Budget) -> Result<Self> {
         let mapped = |set: &Self, no: bool, yes: bool| match (no, yes) {
             (false, true) => set.clone(),
@@ -47,6 +42,14 @@ impl Automaton {
         match (&self.accepting[..], &other.accepting[..]) {
             (&[a], _) => Ok(mapped(other, rule(a, false), rule(a, true))),
             (_, &[b]) => Ok(mapped(self, rule(false, b), rule(true, b))),
+            // A check often compares a set with itself, or with its complement.
+            (own, others) if self.roots == other.roots && self.nodes == other.nodes => {
+                let differs = own[0] != others[0];
+                match own.iter().zip(others).all(|(a, b)| (a != b) == differs) {
+                    true => Ok(mapped(self, rule(false, differs), rule(true, !differs))),
+                    false => self.product(other, Rule::Logic(rule), budget),
+                }
+            }
             _ => self.product(other, Rule::Logic(rule), budget),
         }
     }

@@ -10,10 +10,7 @@ impl Automaton {
     /// The tuples that are members once each track reads the number on `rename(track)`. Several
     /// tracks may read the same one.
     pub fn substituted(&self, rename: impl Fn(Track) -> Track, budget: &Budget) -> Result<Self> {
-        let mut used: Vec<Track> = self.nodes.iter().map(|node| node.track).collect();
-        used.sort_unstable();
-        used.dedup();
-        if used.windows(2).all(|pair| rename(pair[0]) < rename(pair[1])) {
+        if self.tracks().windows(2).all(|pair| rename(pair[0]) < rename(pair[1])) {
             return Ok(self.renamed(rename));
         }
         let (diagram, known) = Default::default();

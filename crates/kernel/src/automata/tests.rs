@@ -4,7 +4,7 @@ use super::*;
 use bouton_rules::budget::{Budget, within_limits};
 use bouton_rules::narrow::Narrow;
 use bouton_rules::number::{bit_length, floor_div, floor_mod, is_negative, square_root};
-use bouton_rules::{Cancel, ErrorKind, Limits, Numeration, Result};
+use bouton_rules::{Cancel, ErrorKind, Limits, Numeration};
 
 fn budget() -> Budget {
     Budget::new(&Limits::default())
@@ -116,24 +116,14 @@ fn multiples_of_the_ratio_of_the_place_values_are_rounded_down() {
         let edges = numeration.place_values().take(90).flat_map(|it| [&it - 1, &it + 1, it]);
         for n in (0..500).map(Int::from).chain(edges).chain([random.u128(..).into()]) {
             let floor: Int = (&p * &n + square_root(&((&p * &p + 4) * &n * &n))) / 2;
-            let code = numeration.encode(&n);
-            let found = graph.completions((bit_length(&code), |_| &code), &[1], 2, &budget());
-            assert_eq!(found.unwrap(), [[numeration.encode(&floor)]], "{n} in {numeration}");
-        }
-    }
-}
-
-#[test]
-fn the_least_member_is_the_same_in_all_digits() {
-    let [a, b] = [0, 1].map(Value::Track);
-    for bound in [0, 1, 17, 1000, 1_000_000_000_000_007u64] {
-        let weighted = Value::total([a.times(2), b.plus(1)]);
-        let formula = Formula::all([Value::constant(bound).at_most(&weighted), a.below(&b)]);
-        let expected = compile(&formula).least(&[vec![0, 1]], &[0, 1], &budget()).unwrap();
-        for numeration in [Numeration::FIBONACCI, Numeration::PELL, Numeration::base(3)] {
-            let set = Compiler::reading(numeration, &budget()).compile(&formula).unwrap();
-            let least = set.least_in(numeration, &[vec![0, 1]], &[0, 1], &budget()).unwrap();
-            assert_eq!(least, expected, "{numeration}");
+            for result in
+                [&floor - 1, &floor + 1, floor.clone()].iter().filter(|it| !is_negative(it))
+            {
+                let codes = [&n, result].map(|number| numeration.encode(number));
+                let length = bit_length(&codes[0]).max(bit_length(&codes[1]));
+                let holds = graph.accepts(length, |track| &codes[track as usize]);
+                assert_eq!(holds, *result == floor, "{n} in {numeration}");
+            }
         }
     }
 }
@@ -205,35 +195,6 @@ fn equal_sets_have_equal_automata() {
 }
 
 #[test]
-fn the_least_member_has_the_least_total_and_then_comes_first() {
-    let mut random = Rng::with_seed(5);
-    let mut points: Vec<[u64; 3]> = (0..4096).map(|i| [i >> 8, i >> 4 & 15, i & 15]).collect();
-    points.retain(|point| point.iter().sum::<u64>() < 16);
-    points.sort_by_key(|point| (point.iter().sum::<u64>(), *point));
-    for _ in 0..100 {
-        let (value, meaning) = random_value(&mut random, 2, &points);
-        let wanted = &meaning[random.usize(..points.len())];
-        let set = compile(&Formula::zero(value.plus(-wanted)));
-        let first = points[meaning.iter().position(|number| number == wanted).unwrap()];
-        let least = set.least(&[vec![0, 1, 2]], &[0, 1, 2], &budget()).unwrap();
-        assert_eq!(least, Some(first.map(Int::from).to_vec()), "{value:?}");
-    }
-    assert_eq!(Automaton::constant(false).least(&[], &[0], &budget()).unwrap(), None);
-}
-
-#[test]
-fn completions_may_be_longer_than_the_fixed_numbers() {
-    let (a, b, c) = (Value::Track(0), Value::Track(1), Value::Track(2));
-    let set = compile(&Formula::all([b.equals(&a.times(100)), c.below(&Value::constant(3))]));
-    let huge = Int::from(7).pow(300);
-    let mut found = set.completions((900, |_| &huge), &[1, 2], 10, &budget()).unwrap();
-    found.sort();
-    assert_eq!(found, [0, 1, 2].map(|c| vec![&huge * 100, Int::from(c)]));
-    assert_eq!(set.completions((900, |_| &huge), &[1, 2], 2, &budget()).unwrap().len(), 2);
-    assert!(set.completions((900, |_| &huge), &[0, 2], 2, &budget()).unwrap().is_empty());
-}
-
-#[test]
 fn constructions_stop_at_limits_and_when_cancelled() {
     let wide = Value::Track(0).times(100_003).equals(&Value::Track(1).times(99_991));
     let refusal = |limits: Limits| Compiler::new(&Budget::new(&limits)).compile(&wide).unwrap_err();
@@ -242,31 +203,4 @@ fn constructions_stop_at_limits_and_when_cancelled() {
     let cancel = Cancel::default();
     cancel.cancel();
     assert_eq!(refusal(Limits::default().with_cancel(cancel)).kind(), ErrorKind::Cancelled);
-}
-
-#[test]
-fn the_learner_recovers_an_automaton_from_small_members() {
-    struct Table(Automaton);
-    impl Teacher for Table {
-        fn reach(&self) -> u64 {
-            256
-        }
-
-        fn kind(&mut self, _: usize, _: u32, _: &[u64]) -> usize {
-            0
-        }
-
-        fn label(&mut self, _: usize, numbers: &[u64]) -> Result<Option<bool>> {
-            Ok(numbers.iter().all(|&n| n < 256).then(|| holds_at(&self.0, numbers)))
-        }
-    }
-    let xor = |part: fn(Value) -> Value| {
-        Formula::zero(Value::bits(Bitwise::Xor, (0..3).map(|track| part(Value::Track(track)))))
-    };
-    for formula in [xor(|h| h.plus(1)), xor(|h| h.plus(-1)), xor(|h| h.remainder(&3.into()))] {
-        let mut table = Table(compile(&formula));
-        let mut learner = Learner::new(1, 3).unwrap();
-        learner.fit(&mut table, &budget()).unwrap();
-        assert_eq!(learner.automaton(0, &[0, 1, 2], &budget()).unwrap(), table.0);
-    }
 }

@@ -1,62 +1,177 @@
-//! Shows in advance that a game ends.
+//! Why every play ends: a ranking, which each move lowers.
+//!
+//! Anyone may propose a [`Ranking`]. [`Ranking::lowered`] is the one condition that a move has to
+//! meet. The kernel decides it with automata, and [`Ground::descent`] by quick implication.
+
+use std::ops::Range;
 
 use super::{Ground, GroundMove};
+use crate::number::Int;
 use crate::term::{Term, Var, implies};
 
-/// An order in which every move goes down, unless it spends a token.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A way in which positions cannot go down for ever.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Descent {
-    /// The total of the heaps falls; a split need only not raise it.
+    /// A token is spent. None ever comes back.
+    Tokens,
+    /// The total of the heaps falls, or it stays while more heaps come to hold stones.
     Total,
+    /// No heap grows, and one is replaced by smaller ones.
+    Smaller,
     /// The first heap that changes falls.
     FromFirst,
     /// The last heap that changes falls.
     FromLast,
+    /// The total of the heaps and states among these coordinates falls.
+    Sum(Range<usize>),
+    /// A coordinate rises, from below this number.
+    Room(usize, Int),
+}
+
+/// Each move goes down in one of these, and goes up in none before it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Ranking(pub Vec<Descent>);
+
+/// What a move does to a position, in terms that stand for natural numbers.
+#[derive(Clone, Debug, Default)]
+pub struct Effect {
+    /// The heaps that it may change.
+    pub heaps: Vec<Replacement>,
+    /// The heaps and states that it may change, as coordinates: each with its old and new value.
+    pub coordinates: Vec<(usize, Term, Term)>,
+    pub spends: bool,
+}
+
+/// The heap at an index, and what is left in its place. Where that is several, none is empty.
+#[derive(Clone, Debug)]
+pub struct Replacement {
+    pub index: Term,
+    pub from: Term,
+    pub to: Vec<Term>,
+}
+
+impl Replacement {
+    fn falls(&self) -> Term {
+        Term::all(self.to.iter().map(|part| part.clone().less_than(self.from.clone())))
+    }
+
+    /// A condition on what is left, which fails for a split.
+    fn single(&self, test: impl Fn(Term, Term) -> Term) -> Term {
+        match &self.to[..] {
+            [only] => test(self.from.clone(), only.clone()),
+            _ => Term::FALSE,
+        }
+    }
+}
+
+impl Effect {
+    /// By how much the total of the heaps goes down.
+    pub fn fall(&self) -> Term {
+        Term::sum(self.heaps.iter().map(|it| it.from.clone() - Term::sum(it.to.clone())))
+    }
+}
+
+impl Descent {
+    /// A condition under which the move goes down, and one under which it does not go up.
+    pub fn conditions(&self, effect: &Effect) -> (Term, Term) {
+        let Effect { heaps, coordinates, spends } = effect;
+        let stays = Term::all(heaps.iter().map(|heap| heap.single(Term::equals)));
+        let some_falls = || Term::any(heaps.iter().map(Replacement::falls));
+        match self {
+            Self::Tokens => (Term::number(*spends), Term::TRUE),
+            Self::Total => {
+                let singles = heaps.iter().filter(|heap| heap.to.len() == 1);
+                let filled = singles.map(|heap| heap.single(|from, to| Term::any([!from, to])));
+                let more = heaps.iter().map(|heap| heap.to.len()).sum::<usize>() > heaps.len();
+                let spreads = Term::all([Term::number(more)].into_iter().chain(filled));
+                (effect.fall().at_least(!spreads), stays)
+            }
+            Self::Smaller => {
+                let each = heaps.iter().map(|it| Term::any([it.falls(), it.single(Term::equals)]));
+                (Term::all(each.chain([some_falls()])), stays)
+            }
+            // The others speak of places in a row, which a split shifts.
+            _ if heaps.iter().any(|heap| heap.to.len() != 1) => (Term::FALSE, Term::FALSE),
+            Self::FromFirst | Self::FromLast => {
+                let sign = if *self == Self::FromFirst { 1 } else { -1 };
+                let is_paid_for = |heap: &Replacement| {
+                    let pays = |other: &Replacement| {
+                        let lead = (heap.index.clone() - other.index.clone()).times(sign);
+                        Term::all([lead.at_least(Term::TRUE), other.falls()])
+                    };
+                    Term::any([heap.single(Term::at_least), Term::any(heaps.iter().map(pays))])
+                };
+                (Term::all(heaps.iter().map(is_paid_for).chain([some_falls()])), stays)
+            }
+            Self::Sum(range) => {
+                let within = coordinates.iter().filter(|(index, ..)| range.contains(index));
+                let fall = Term::sum(within.map(|(_, old, new)| old.clone() - new.clone()));
+                (fall.clone().at_least(Term::TRUE), fall.at_least(Term::FALSE))
+            }
+            Self::Room(index, most) => match coordinates.iter().find(|it| it.0 == *index) {
+                None => (Term::FALSE, Term::TRUE),
+                Some((_, old, new)) => {
+                    let below = |top: Term| old.clone().less_than(top);
+                    let rises = Term::all([below(new.clone()), below(Term::Const(most.clone()))]);
+                    (rises, new.clone().at_least(old.clone()))
+                }
+            },
+        }
+    }
+}
+
+impl Ranking {
+    /// That the move lowers the rank. If every move does, every play ends.
+    pub fn lowered(&self, effect: &Effect) -> Term {
+        self.0.iter().rfold(Term::FALSE, |later, descent| {
+            let (falls, keeps) = descent.conditions(effect);
+            Term::any([falls, Term::all([keeps, later])])
+        })
+    }
 }
 
 impl Ground {
-    /// An order that all moves descend. With one, the game ends, as long as no split leads to a
-    /// number of heaps that lacks it. Without one, only the positions visited can tell.
+    /// An order that all moves descend, unless they spend a token. With one, the game ends, as long
+    /// as no split leads to a number of heaps that lacks it. Without one, only the positions visited
+    /// can tell.
     pub fn descent(&self) -> Option<Descent> {
-        *self.descent.get_or_init(|| {
+        let find = || {
             let orders = [Descent::Total, Descent::FromFirst, Descent::FromLast];
-            let unspent = self.moves.iter().filter(|rule| rule.spend.is_none());
-            orders.into_iter().find(|&order| unspent.clone().all(|rule| self.descends(rule, order)))
-        })
+            orders.into_iter().find(|order| self.descends(order))
+        };
+        self.descent.get_or_init(find).clone()
     }
 
-    /// Whether the move was shown to go down in this order, whatever it spends.
-    pub fn descends(&self, rule: &GroundMove, order: Descent) -> bool {
-        let mut heaps: Vec<usize> =
-            rule.changes.iter().copied().filter(|&c| c < self.heaps).collect();
-        let (now, next) =
-            (|&h: &usize| Term::from(Var::Now(h)), |&h: &usize| Term::from(Var::Next(h)));
-        let goal = match order {
-            Descent::Total => {
-                let split = rule.splits.iter().map(|split| &split.heap);
-                let parts = || rule.splits.iter().flat_map(|split| &split.parts);
-                let sizes = parts().map(|&part| Var::Local(part).into());
-                let fall = Term::sum(heaps.iter().chain(split).map(now))
-                    - Term::sum(heaps.iter().map(next).chain(sizes));
-                // With the same total there must be more non-empty heaps, which cannot go on.
-                let stays_filled = |heap| Term::any([!now(heap), next(heap)]);
-                let spreads = Term::number(parts().count() > rule.splits.len());
-                let spreads =
-                    Term::all([spreads].into_iter().chain(heaps.iter().map(stays_filled)));
-                fall.at_least(!spreads)
-            }
-            Descent::FromFirst | Descent::FromLast if rule.is_split() => return false,
-            Descent::FromFirst | Descent::FromLast => {
-                if order == Descent::FromFirst {
-                    heaps.reverse();
-                }
-                heaps.iter().fold(Term::FALSE, |rest, heap| {
-                    let same = Term::all([next(heap).equals(now(heap)), rest]);
-                    Term::any([next(heap).less_than(now(heap)), same])
-                })
-            }
+    /// Whether each move was shown to spend a token, or to go down in this order.
+    pub fn descends(&self, order: &Descent) -> bool {
+        let ranking = Ranking(vec![Descent::Tokens, order.clone()]);
+        self.moves.iter().all(|rule| {
+            let goal = ranking.lowered(&rule.effect(self.heaps));
+            goal == Term::TRUE
+                || implies(&Term::all([rule.differs.clone(), rule.condition.clone()]), &goal)
+                || implies(&Term::all([self.require.clone(), rule.legal()]), &goal)
+        })
+    }
+}
+
+impl GroundMove {
+    /// What it does to a position of so many heaps.
+    pub fn effect(&self, heaps: usize) -> Effect {
+        let replaced = |heap: usize, to| Replacement {
+            index: Term::number(heap),
+            from: Var::Now(heap).into(),
+            to,
         };
-        implies(&Term::all([rule.differs.clone(), rule.condition.clone()]), &goal)
-            || implies(&Term::all([self.require.clone(), rule.legal()]), &goal)
+        let changed = self.changes.iter().filter(|&&it| it < heaps);
+        let changed = changed.map(|&heap| replaced(heap, vec![self.after(heap)]));
+        let split = self.splits.iter().map(|split| {
+            replaced(split.heap, split.parts.iter().map(|&part| Var::Local(part).into()).collect())
+        });
+        let coordinates = self.changes.iter().map(|&it| (it, Var::Now(it).into(), self.after(it)));
+        Effect {
+            heaps: changed.chain(split).collect(),
+            coordinates: coordinates.collect(),
+            spends: self.spend.is_some(),
+        }
     }
 }

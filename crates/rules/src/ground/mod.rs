@@ -20,7 +20,7 @@ mod supplied;
 use std::sync::OnceLock;
 
 pub use counters::isolate_part;
-pub use descent::Descent;
+pub use descent::{Descent, Effect, Ranking, Replacement};
 pub use faults::{is_faultless, is_safe};
 pub use legal::Legal;
 pub use lower::Lowering;

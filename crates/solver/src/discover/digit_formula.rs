@@ -1,6 +1,7 @@
 //! Formulas with `isqrt` and `zeck_low`, for automata that read Fibonacci digits and their kin.
 
 use super::beatty::Line;
+use bouton_engines::members::completions;
 use bouton_finders::fit::Space;
 use bouton_finders::proof::Solution;
 use bouton_kernel::automata::Automaton;
@@ -130,7 +131,7 @@ impl Search<'_> {
             codes[smaller] = numeration.encode(&number);
             let fixed = (codes.iter().map(bit_length).max().unwrap_or(0), |it| &codes[it as usize]);
             // One partner on each side, and one to spoil the fit where there are more.
-            let partners = lost.completions(fixed, &[larger.to_u32()], 3, self.budget)?;
+            let partners = completions(lost, fixed, &[larger.to_u32()], 3, self.budget)?;
             let differences = partners.iter().map(|code| numeration.decode(&code[0]) - &number);
             pairs.extend(differences.filter(|it| *it >= Int::ZERO).map(|it| (number.clone(), it)));
         }

@@ -29,7 +29,7 @@ use bouton_engines::plan::{Discovering, DiscoveryFacts, Plan, Step};
 use bouton_engines::sequence::{Sequence, values_add_up};
 use bouton_engines::strip::Strip;
 use bouton_finders::fit::{Family, Space};
-use bouton_finders::proof::check_for_any_heaps;
+use bouton_kernel::check_for_any_heaps;
 use bouton_rules::budget::{Budget, within_limits};
 use bouton_rules::words::unknown_name;
 use bouton_rules::{Game, Limits, Result};

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::{digit_formula, formula};
+use bouton_engines::members::{after_digits, digit_states, edges};
 use bouton_finders::fit::Space;
 use bouton_finders::proof::Solution;
 use bouton_kernel::automata::Automaton;
@@ -77,7 +78,7 @@ impl Pattern {
         };
         let (given, formula) = (space.given.clone(), claim.as_ref().map(Expr::condition_text));
         let remark = remark.filter(|_| !space.wants_values());
-        let states = automaton.digit_states(solution.numeration());
+        let states = digit_states(&automaton, solution.numeration());
         Ok(Self { solution, automaton, states, names, given, claim, formula, remark })
     }
 
@@ -131,9 +132,9 @@ impl Pattern {
         if self.digits().width() > 1 {
             return self.columns();
         }
-        let edges = |from| self.automaton.edges(from).map(move |edge| (from, edge));
+        let leaving = |from| edges(&self.automaton, from).map(move |edge| (from, edge));
         let mut transitions = Vec::new();
-        for (count, (from, (read, to))) in (0..self.states()).flat_map(edges).enumerate() {
+        for (count, (from, (read, to))) in (0..self.states()).flat_map(leaving).enumerate() {
             if count == MAX_TRANSITIONS {
                 return Err(too_many_transitions());
             }
@@ -159,7 +160,7 @@ impl Pattern {
             for column in 0..count.ok_or_else(too_many_transitions)? {
                 let digit = |place| (column / radix.pow(place) % radix).narrow::<u8>();
                 let digits: Vec<u8> = (0..width).rev().map(digit).collect();
-                let next = self.automaton.after_digits(state, &digits, self.digits());
+                let next = after_digits(&self.automaton, state, &digits, self.digits());
                 if !self.automaton.is_dead(next) {
                     let digits = digits.iter().map(u8::to_string).collect();
                     let to = self.states.partition_point(|&other| other < next);

@@ -114,7 +114,7 @@ fn automata_prove_true_cycles_and_refute_false_ones() {
             continue;
         };
         let cycle = Cycle { start, length, step: step.into() };
-        let proved = Induction::attempt(&sequence, cycle, &budget()).unwrap().is_some();
+        let proved = ValuedHeaps::of_cycle(&sequence, cycle, &budget()).unwrap().is_some();
         assert_eq!(proved, fits(&all, start, length), "{cycle:?} {code:?}");
         verdicts[usize::from(proved)] += 1;
     }
@@ -179,7 +179,7 @@ fn automata_prove_periods_of_other_rules() {
             );
         }
         let wrong = Cycle { length: cycle.length + 1, step: cycle.step + 2, ..cycle };
-        assert!(Induction::attempt(&sequence, wrong, &budget()).unwrap().is_none());
+        assert!(ValuedHeaps::of_cycle(&sequence, wrong, &budget()).unwrap().is_none());
     }
 }
 

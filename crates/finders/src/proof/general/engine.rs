@@ -1,13 +1,11 @@
 //! Solves positions of any number of heaps by a formula that is fitted and then proved.
 
-use super::choice::Clue;
-use super::frame::Frame;
-use super::model::Model;
-use super::profile::Sign;
 use super::strategy::{Reason, Strategy, Walk};
-use super::theorem::{Attempt, Theorem};
+use super::theorem::Attempt;
 use crate::fit::Family;
 use bouton_engines::plan::effort::{EXTRA, SECOND};
+use bouton_kernel::Proved;
+use bouton_kernel::induction::general::{Clue, GeneralClaim, Generalisation, Profiling, Sign};
 use bouton_rules::budget::{Budget, within_limits};
 use bouton_rules::engine::{Basis, Engine, Finding, Question};
 use bouton_rules::error::Stop;
@@ -19,7 +17,7 @@ use bouton_rules::{Error, ErrorKind, Game, Move, Position, Result};
 pub struct GeneralEngine {
     game: Game,
     /// Whether each gives values, and is about the game with a Nim heap.
-    theorems: Vec<(bool, Theorem, Strategy)>,
+    theorems: Vec<(bool, Proved<Generalisation>, Strategy)>,
     /// The same, with the token counts for which nothing was proved.
     failures: Vec<(bool, Vec<Int>)>,
 }
@@ -42,18 +40,21 @@ impl GeneralEngine {
         let mut free = vec![false; played.setup.extras()];
         free[..usize::from(values)].fill(true);
         let (heaps, params, given, claim) = (None, vec![], None, Expr::number(0));
-        let question = super::Question { game: played, heaps, params, given, claim, free };
+        let question = GeneralClaim { game: played, heaps, params, given, claim, free };
         // Rules beyond the method are far cheaper to find out than a formula.
-        Frame::new(Model::new(&question, None)?, budget)?.check_moves()?;
+        let profiling = Profiling::new(&question, None)?;
+        for kind in &profiling.model().kinds {
+            profiling.division().guarded(&kind.condition, "a move")?;
+        }
         let Some(claim) = guess(&Family { values, ..Family::new(&game) })? else {
             return Ok(false);
         };
-        let question = super::Question { claim, ..question };
-        let Attempt::Proved(theorem) = Theorem::attempt(&question, budget)? else {
+        let question = GeneralClaim { claim, ..question };
+        let Attempt::Proved(theorem) = Attempt::new(&question, budget)? else {
             return Ok(false);
         };
-        let strategy = Strategy::new(&theorem.argument, budget)?;
-        self.theorems.push((values, *theorem, strategy));
+        let strategy = Strategy::new(&theorem, budget)?;
+        self.theorems.push((values, theorem, strategy));
         Ok(true)
     }
 
@@ -61,9 +62,9 @@ impl GeneralEngine {
         let wanted = self.theorems.iter().filter(|it| it.0 == question.target.is_some());
         for (_, theorem, strategy) in wanted {
             let mut position = question.position.clone();
-            position.game = theorem.question.game.clone();
+            position.game = theorem.profiling.stated().game.clone();
             position.extras.splice(..0, question.target.clone());
-            let Some(walk) = strategy.at(&theorem.argument, &position, budget)? else { continue };
+            let Some(walk) = strategy.at(theorem, &position, budget)? else { continue };
             return finding(theorem, walk, question, budget).map(Some);
         }
         Ok(None)
@@ -104,13 +105,13 @@ impl Engine for GeneralEngine {
 }
 
 fn finding(
-    theorem: &Theorem,
+    theorem: &Generalisation,
     mut walk: Walk,
     question: &Question,
     budget: &Budget,
 ) -> Result<Finding> {
     let (tokens, lost) = (&question.position.extras, walk.is_lost());
-    let claim = theorem.formula(tokens).condition_text();
+    let claim = formula(&theorem.profiling, tokens).condition_text();
     let with_tokens = if tokens.is_empty() { "" } else { " with these tokens" };
     let method = match question.target {
         Some(_) => format!("the formula {claim}, for any number of heaps"),
@@ -149,13 +150,25 @@ fn finding(
     Ok(finding)
 }
 
+/// Which positions with these token counts are lost, if the claim has no given condition.
+fn formula<'a>(profiling: &'a Profiling, tokens: &[Int]) -> &'a Expr {
+    let is_for = |uses: &[u64]| uses.iter().map(|&n| Int::from(n)).eq(tokens.iter().cloned());
+    let mut lemmas =
+        profiling.extension().into_iter().flat_map(|it| it.tokens.iter().zip(&it.lemmas));
+    lemmas.find(|it| is_for(it.0)).map_or(&profiling.stated().claim, |it| it.1)
+}
+
 fn sorted_parts(found: &Move) -> Move {
     let mut sorted = found.clone();
     sorted.changes.iter_mut().for_each(|change| change.to.sort());
     sorted
 }
 
-fn wording(theorem: &Theorem, Reason { clue, mark, heap }: &Reason, chosen: usize) -> String {
+fn wording(
+    theorem: &Generalisation,
+    Reason { clue, mark, heap }: &Reason,
+    chosen: usize,
+) -> String {
     let (heap, mark) = (heap + 1, brief(mark));
     let Clue::Field(field, sign) = *clue else {
         return match clue {
@@ -164,7 +177,7 @@ fn wording(theorem: &Theorem, Reason { clue, mark, heap }: &Reason, chosen: usiz
             _ => format!("The proof shows that any heap will do, so take heap {heap}."),
         };
     };
-    let text = &theorem.argument.frame.model.profile.fields[field].text;
+    let text = &theorem.profiling.model().profile.fields[field].text;
     let shown = match sign {
         Sign::Digit => {
             format!("{text} has a 1 in the binary place worth {mark}, so some heap adds a 1 there")

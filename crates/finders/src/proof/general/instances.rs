@@ -2,21 +2,18 @@
 
 use std::fmt;
 
-use super::Question;
-use super::model::Model;
-use super::sentence::translated;
-use super::theorem::{Attempt, Theorem};
+use super::theorem::Attempt;
 use crate::proof::{Counterexample, Statement, Verdict};
-use bouton_engines::plan::effort::{EXTRA, SECOND};
+use bouton_engines::plan::{Aside, Plan};
+use bouton_kernel::Proposition;
+use bouton_kernel::automata::Compiler;
+use bouton_kernel::induction::general::{GeneralClaim, Model, translated};
 use bouton_rules::budget::{Budget, within_limits};
 use bouton_rules::number::Int;
 use bouton_rules::term::Term;
 use bouton_rules::words::{counted, listed};
 use bouton_rules::{ErrorKind, Game, Result};
 
-/// The most heaps that are tried: while every count so far was proved, and after that.
-const MAX_PROVED_HEAPS: usize = 16;
-const MAX_HEAPS: usize = 8;
 /// How many values are tried for each parameter, of those up to the total below.
 const VALUES: usize = 8;
 const MAX_TOTAL: i128 = 40;
@@ -36,34 +33,30 @@ impl Survey {
     /// `suspects` are values of the parameters that deserve a look, however large.
     pub(super) fn refute(
         &mut self,
-        statement: &Statement,
+        statement: &Proposition,
         suspects: Vec<Vec<Int>>,
         budget: &Budget,
     ) -> Result<Option<Counterexample>> {
-        let counts = match statement.reach.any_heaps {
-            true => 1..=MAX_PROVED_HEAPS,
-            false => statement.scope.heaps..=statement.scope.heaps,
-        };
-        let question = Question::of(statement)?;
-        for heaps in counts {
-            if self.has_gaps && heaps > MAX_HEAPS || budget.work_left() == 0 {
-                break;
+        let question = GeneralClaim::of(statement)?;
+        let end = Plan::for_instances(statement.heap_count()).run(budget, |step, share| {
+            if self.has_gaps && step.method.needs_all_fewer || share.work_left() == 0 {
+                return Ok(None);
             }
-            let question = Question { heaps: Some(heaps), ..question.clone() };
-            let found = within_limits(self.with_heaps(statement, &question, &suspects, budget))?;
-            self.has_gaps |= found.is_none();
-            if let Some(mut wrong) = found.flatten() {
-                *wrong.statement = statement.clone();
-                return Ok(Some(wrong));
-            }
-        }
-        Ok(None)
+            let question = GeneralClaim { heaps: Some(step.method.heaps), ..question.clone() };
+            let found = self.with_heaps(statement, &question, &suspects, share);
+            self.has_gaps |= found.is_err();
+            found
+        })?;
+        Ok(end.ok().map(|mut wrong| {
+            *wrong.statement = statement.clone();
+            wrong
+        }))
     }
 
     fn with_heaps(
         &mut self,
-        statement: &Statement,
-        question: &Question,
+        statement: &Proposition,
+        question: &GeneralClaim,
         suspects: &[Vec<Int>],
         budget: &Budget,
     ) -> Result<Option<Counterexample>> {
@@ -71,14 +64,17 @@ impl Survey {
         if question.params.is_empty() {
             // With splits, only small positions can be checked.
             let is_brief = self.has_gaps || question.game.setup.rules.splits();
-            let share = budget.share(if is_brief { EXTRA / 4 } else { SECOND / 2 });
-            let verdict = self.decide(&statement.instance(&question.game, heaps)?, &share)?;
+            let aside = if is_brief { Aside::BRIEF_INSTANCE } else { Aside::INSTANCE };
+            let instance = instance(statement, &question.game, heaps)?;
+            let verdict = aside.run(budget, |share| self.decide(&instance, share))?;
             self.proved_counts.extend(matches!(verdict, Some(Verdict::Proved(_))).then_some(heaps));
             return Ok(refutation(verdict));
         }
         let mut suspects = suspects.to_vec();
         if statement.reach.any_heaps {
-            match within_limits(Theorem::attempt(question, &budget.share(2 * EXTRA)))? {
+            match Aside::INSTANCE_WITH_PARAMETERS
+                .attempt(budget, |share| Attempt::new(question, share))?
+            {
                 Some(Attempt::Doubtful(doubt)) => suspects.insert(0, doubt.params),
                 Some(Attempt::Proved(_)) => {
                     self.proved_counts.push(heaps);
@@ -95,8 +91,8 @@ impl Survey {
 
     fn with_params(
         &mut self,
-        statement: &Statement,
-        question: &Question,
+        statement: &Proposition,
+        question: &GeneralClaim,
         suspects: &[Vec<Int>],
         budget: &Budget,
     ) -> Result<Option<Counterexample>> {
@@ -114,13 +110,14 @@ impl Survey {
             let set = |game: Game, (name, &value): (&&str, _)| game.with_param(name, value);
             let game = settings.try_fold(question.game.clone(), set);
             let decided = game.and_then(|game| {
-                let instance = statement.instance(&game, heaps)?;
+                let instance = instance(statement, &game, heaps)?;
                 if instance.scope.given == Term::FALSE {
                     return Ok(None);
                 }
                 tried.push(values.clone());
                 self.has_gaps |= !in_order;
-                self.decide(&instance, &budget.share(if in_order { EXTRA / 4 } else { SECOND }))
+                let aside = if in_order { Aside::BRIEF_INSTANCE } else { Aside::SUSPECT_INSTANCE };
+                aside.run(budget, |share| self.decide(&instance, share))
             });
             let verdict = decided.map_err(|error| match error.kind() {
                 ErrorKind::BadInput => {
@@ -141,7 +138,7 @@ impl Survey {
     }
 
     /// Nothing if the instance speaks of no position.
-    fn decide(&mut self, instance: &Statement, budget: &Budget) -> Result<Option<Verdict>> {
+    fn decide(&mut self, instance: &Proposition, budget: &Budget) -> Result<Option<Verdict>> {
         let mut verdict = match crate::proof::decide(instance, budget) {
             Err(error) if error.kind() == ErrorKind::BadInput && is_vacant(instance, budget)? => {
                 return Ok(None);
@@ -185,11 +182,11 @@ fn refutation(verdict: Option<Verdict>) -> Option<Counterexample> {
 }
 
 /// Whether the instance is known to speak of no position.
-fn is_vacant(instance: &Statement, budget: &Budget) -> Result<bool> {
-    let vacant = Model::new(&Question::of(instance)?, None).and_then(|model| {
+fn is_vacant(instance: &Proposition, budget: &Budget) -> Result<bool> {
+    let vacant = Model::new(&GeneralClaim::of(instance)?, None).and_then(|model| {
         let positions =
             translated(&Term::all([model.facts, model.require, model.scope]), "a rule")?;
-        Ok((positions.meaning | positions.fault).automaton(budget)?.is_empty())
+        Ok(Compiler::new(budget).decide(&(positions.meaning | positions.fault))?.is_empty())
     });
     Ok(within_limits(vacant)? == Some(true))
 }
@@ -204,10 +201,8 @@ fn with_total(length: usize, total: i128) -> Box<dyn Iterator<Item = Vec<i128>>>
     }))
 }
 
-impl Statement {
-    /// The same words, about so many heaps of this game alone.
-    fn instance(&self, game: &Game, heaps: usize) -> Result<Self> {
-        let instance = Self::new(game, heaps, &self.text)?;
-        self.scope.given_text.iter().try_fold(instance, |it, given| it.given(given))
-    }
+/// The same words, about so many heaps of this game alone.
+fn instance(general: &Proposition, game: &Game, heaps: usize) -> Result<Proposition> {
+    let Statement(instance) = Statement::new(game, heaps, &general.text)?;
+    general.scope.given_text.iter().try_fold(instance, |it, given| it.given(given))
 }

@@ -2,14 +2,12 @@
 
 use rustc_hash::FxHashSet;
 
-use super::argument::Argument;
-use super::choice::Clue;
-use super::frame::Frame;
-use super::model::Step;
-use super::sentence::{Sentence, variable};
-use super::steps::orders;
-use super::symbol::{Part, Symbol};
-use bouton_kernel::automata::{Automaton, Track};
+use bouton_engines::members::completions;
+use bouton_kernel::Argument;
+use bouton_kernel::automata::{Automaton, Formula, Track};
+use bouton_kernel::induction::general::{
+    Clue, Generalisation, MoveKind, Part, Profiling, Symbol, orders, variable,
+};
 use bouton_kernel::logic::now;
 use bouton_rules::budget::Budget;
 use bouton_rules::number::{Int, bit_length};
@@ -23,7 +21,7 @@ const NODE_STEPS: u64 = 30;
 pub(super) struct Strategy {
     region: Automaton,
     lost: Automaton,
-    /// For each step.
+    /// For each kind of move.
     wins: Vec<Automaton>,
     /// For each number of chosen heaps.
     clues: Vec<Vec<(Clue, Automaton)>>,
@@ -42,7 +40,7 @@ pub(super) struct Reason {
 
 /// A strategy at one position.
 pub(super) struct Walk<'a> {
-    frame: &'a Frame,
+    profiling: &'a Profiling,
     strategy: &'a Strategy,
     position: &'a Position,
     budget: &'a Budget,
@@ -51,12 +49,12 @@ pub(super) struct Walk<'a> {
 }
 
 impl Strategy {
-    pub fn new(argument: &Argument, budget: &Budget) -> Result<Self> {
-        let of = |sentence: &Sentence| sentence.automaton(budget);
+    pub fn new(argument: &Argument<Generalisation>, budget: &Budget) -> Result<Self> {
+        let of = |formula: &Formula| argument.automaton(formula, budget);
         let clues = argument.stages.iter().map(|stage| {
             stage.clues.iter().map(|(clue, serves)| Ok((*clue, of(serves)?))).collect()
         });
-        let fields = argument.frame.model.profile.fields.iter();
+        let fields = argument.profiling.model().profile.fields.iter();
         Ok(Self {
             region: of(&argument.region)?,
             lost: of(&argument.lost)?,
@@ -75,12 +73,12 @@ impl Strategy {
     /// Nothing if the argument does not speak of the position.
     pub fn at<'a>(
         &'a self,
-        argument: &'a Argument,
+        argument: &'a Generalisation,
         position: &'a Position,
         budget: &'a Budget,
     ) -> Result<Option<Walk<'a>>> {
-        let (frame, tracks) = (&argument.frame, argument.frame.division.slots());
-        let mut walk = Walk { frame, strategy: self, position, budget, tracks };
+        let (profiling, tracks) = (&argument.profiling, argument.profiling.division().slots());
+        let mut walk = Walk { profiling, strategy: self, position, budget, tracks };
         walk.set(Symbol::Length, &position.heaps.len().into());
         (0..).zip(&position.extras).for_each(|(at, value)| walk.set(Symbol::Now(at), value));
         walk.set_profile(Part::Whole, &[])?;
@@ -156,7 +154,7 @@ impl Walk<'_> {
     }
 
     fn set(&mut self, symbol: Symbol, number: &Int) {
-        let division = &self.frame.division;
+        let division = self.profiling.division();
         for (variable, value) in
             division.variables(symbol).into_iter().zip(division.encode(symbol, number))
         {
@@ -200,8 +198,9 @@ impl Walk<'_> {
     }
 
     fn set_profile(&mut self, part: Part, left_out: &[usize]) -> Result<()> {
-        let profile = &self.frame.model.profile;
-        let (columns, mut values) = (profile.columns(Part::Rest), self.frame.division.slots());
+        let profile = &self.profiling.model().profile;
+        let (columns, mut values) =
+            (profile.columns(Part::Rest), self.profiling.division().slots());
         let mut sums = Vec::new();
         self.find_heap(left_out, &mut values, |values| {
             for term in &self.strategy.added {
@@ -231,13 +230,13 @@ impl Walk<'_> {
         symbols: &[Symbol],
         most: usize,
     ) -> Result<Vec<Vec<Int>>> {
-        let division = &self.frame.division;
+        let division = self.profiling.division();
         let mut free: Vec<Track> =
             symbols.iter().flat_map(|&it| division.variables(it)).map(now).collect();
         free.sort_unstable();
         let fixed = (self.length(), |track| &self.tracks.now[variable(track)]);
         let mut values = division.slots();
-        let each = set.completions(fixed, &free, most, self.budget)?.into_iter().map(|found| {
+        let each = completions(set, fixed, &free, most, self.budget)?.into_iter().map(|found| {
             free.iter().zip(found).for_each(|(&track, value)| values.now[variable(track)] = value);
             symbols.iter().map(|&symbol| division.decode(symbol, &mut values)).collect()
         });
@@ -249,7 +248,8 @@ impl Walk<'_> {
             let Some(mark) = self.completions(serves, &[Symbol::Mark], 1)?.concat().pop() else {
                 continue;
             };
-            let (test, mut values) = (self.frame.points_to(*clue, 0), self.frame.division.slots());
+            let (test, mut values) =
+                (self.profiling.points_to(*clue, 0), self.profiling.division().slots());
             values.now[Symbol::Mark.number()] = mark.clone();
             let heap = self.find_heap(chosen, &mut values, |values| test.holds(values))?;
             return Ok(heap.map(|heap| Reason { clue: *clue, mark, heap }));
@@ -260,7 +260,7 @@ impl Walk<'_> {
     /// In misère play, the proof may only say that any heap with a move will do.
     fn try_each_heap(&mut self) -> Result<Option<usize>> {
         let Some(succeeds) = &self.strategy.first_choice else { return Ok(None) };
-        let (sizes, indexed) = (&self.position.heaps, self.frame.model.indexed);
+        let (sizes, indexed) = (&self.position.heaps, self.profiling.model().indexed);
         let mut heaps = Vec::from_iter(0..sizes.len());
         heaps.sort_by(|&a, &b| sizes[b].cmp(&sizes[a]));
         heaps.dedup_by(|a, b| !indexed && sizes[*a] == sizes[*b]);
@@ -275,14 +275,14 @@ impl Walk<'_> {
 
     /// Up to `most` winning moves of each kind that touches exactly the chosen heaps.
     fn moves_on(&mut self, chosen: &[usize], most: usize) -> Result<Vec<Move>> {
-        let (mut moves, steps) = (Vec::new(), self.frame.model.steps.iter());
-        for (step, wins) in steps.zip(&self.strategy.wins).filter(|it| it.0.touched == chosen.len())
+        let (mut moves, kinds) = (Vec::new(), self.profiling.model().kinds.iter());
+        for (kind, wins) in kinds.zip(&self.strategy.wins).filter(|it| it.0.touched == chosen.len())
         {
-            for order in orders(chosen.len()).into_iter().take(step.orders()) {
+            for order in orders(chosen.len()).into_iter().take(kind.orders()) {
                 let heaps: Vec<usize> = order.into_iter().map(|role| chosen[role]).collect();
                 self.touch(heaps.iter().copied());
-                let found = self.completions(wins, &step.results(), most)?;
-                moves.extend(found.into_iter().map(|values| self.made(step, &heaps, &values)));
+                let found = self.completions(wins, &kind.results(), most)?;
+                moves.extend(found.into_iter().map(|values| self.made(kind, &heaps, &values)));
             }
         }
         self.touch(chosen.iter().copied());
@@ -290,20 +290,20 @@ impl Walk<'_> {
         Ok(moves)
     }
 
-    /// `values` are those of the step's results.
-    fn made(&self, step: &Step, heaps: &[usize], values: &[Int]) -> Move {
-        let results = step.results();
+    /// `values` are those of the move's results.
+    fn made(&self, kind: &MoveKind, heaps: &[usize], values: &[Int]) -> Move {
+        let results = kind.results();
         let value = |symbol: &Symbol| {
             results.iter().position(|it| it == symbol).map(|at| values[at].clone())
         };
-        let changes = step.shifts.iter().zip(heaps).filter_map(|(shift, &heap)| {
+        let changes = kind.shifts.iter().zip(heaps).filter_map(|(shift, &heap)| {
             let (from, to) =
                 (&self.position.heaps[heap], Vec::from_iter(shift.to.iter().filter_map(value)));
             (!to.is_empty() && to != [from.clone()]).then(|| Change::new(heap, from.clone(), to))
         });
         let mut changes: Vec<Change> = changes.collect();
         changes.sort_by_key(|change| change.heap);
-        let mut found = self.position.make_move(changes, step.spend);
+        let mut found = self.position.make_move(changes, kind.spend);
         for (coordinate, extra) in found.extras.iter_mut().enumerate() {
             *extra = value(&Symbol::Next(coordinate)).unwrap_or_else(|| extra.clone());
         }

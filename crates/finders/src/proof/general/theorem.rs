@@ -2,45 +2,63 @@
 
 use std::collections::BTreeSet;
 
-use super::argument::{Argument, Doubt};
-use super::model::Model;
-use super::symbol::{Symbol, replaced};
-use super::{Extension, Question};
+use super::certificate::argue;
 use crate::fit::lost_formula;
+use bouton_engines::members::least;
+use bouton_kernel::induction::general::{
+    Extension, GeneralClaim, Generalisation, Model, Profiling, Symbol, replaced, variable,
+};
+use bouton_kernel::{Breach, Proved, Purpose};
 use bouton_rules::budget::Budget;
 use bouton_rules::error::Stop;
 use bouton_rules::narrow::saturated_size;
 use bouton_rules::number::Int;
-use bouton_rules::rules::syntax::Expr;
 use bouton_rules::term::{Term, may_hold};
 use bouton_rules::{Error, Result};
 
 /// Each combination of token counts may need a formula of its own.
 const MAX_TOKEN_STATES: usize = 32;
 
-/// A statement with an argument whose duties all hold.
-#[derive(Debug)]
-pub(in crate::proof) struct Theorem {
-    pub(super) question: Question,
-    pub(super) argument: Argument,
-    pub is_extended: bool,
-    /// Token counts, with the formula for those of their positions that the claim leaves out.
-    lemmas: Vec<(Vec<u64>, Expr)>,
-    /// The size of the automaton of the lost profiles.
-    pub states: usize,
+/// A duty that the automata could not discharge. Profiles forget things, so the claim may yet hold.
+pub(super) struct Doubt {
+    pub reason: Error,
+    /// Whether a proof about more positions might do without it.
+    is_closure: bool,
+    /// Values of the parameters at which it arises.
+    pub params: Vec<Int>,
+}
+
+impl Doubt {
+    fn new(breach: &Breach, profiling: &Profiling, budget: &Budget) -> Result<Self> {
+        let (mut tracks, division) =
+            (Vec::from_iter(breach.duty.breach.tracks()), profiling.division());
+        tracks.sort_by_key(|&it| !matches!(Symbol::numbered(variable(it)), Symbol::Param(_)));
+        let (least, mut values) = (least(&breach.cases, &[], &tracks, budget)?, division.slots());
+        for (&track, value) in tracks.iter().zip(least.unwrap_or_default()) {
+            values.now[variable(track)] = value;
+        }
+        let params = 0..profiling.stated().params.len();
+        let params =
+            params.map(|param| division.decode(Symbol::Param(param), &mut values)).collect();
+        Ok(Self {
+            reason: breach.reason(),
+            is_closure: breach.duty.purpose == Purpose::Closure,
+            params,
+        })
+    }
 }
 
 pub(super) enum Attempt {
-    Proved(Box<Theorem>),
+    Proved(Proved<Generalisation>),
     Doubtful(Doubt),
     /// The statement speaks of no position.
     Vacant,
 }
 
 impl Attempt {
-    pub fn theorem(self, question: &Question) -> Result<Theorem> {
+    pub fn theorem(self, question: &GeneralClaim) -> Result<Proved<Generalisation>> {
         match self {
-            Self::Proved(theorem) => Ok(*theorem),
+            Self::Proved(theorem) => Ok(theorem),
             Self::Doubtful(doubt) => Err(doubt.reason),
             Self::Vacant => Err(Error::bad_input(match question.given {
                 Some(_) => "no legal position satisfies the given condition",
@@ -48,25 +66,22 @@ impl Attempt {
             })),
         }
     }
-}
 
-impl Theorem {
-    pub(super) fn attempt(question: &Question, budget: &Budget) -> Result<Attempt> {
+    pub fn new(question: &GeneralClaim, budget: &Budget) -> Result<Self> {
         if budget.digits().is_some_and(|digits| !digits.is_binary()) {
             return Err(Error::not_applicable("a general proof reads only binary digits"));
         }
-        let model = Model::new(question, None)?;
-        let tokens = reachable_tokens(question, &model);
-        let is_covered = |uses: &Vec<u64>| scope_with(&model, uses) == Term::TRUE;
+        let profiling = Profiling::new(question, None)?;
+        let tokens = reachable_tokens(question, profiling.model());
+        let is_covered = |uses: &Vec<u64>| scope_with(profiling.model(), uses) == Term::TRUE;
         let covered: Vec<bool> = tokens.iter().flatten().map(is_covered).collect();
-        let first = Self::argue(question, model, None, budget)?;
-        if !matches!(&first, Attempt::Doubtful(doubt) if doubt.is_closure) {
+        let first = Self::with(profiling, budget)?;
+        if !matches!(&first, Self::Doubtful(doubt) if doubt.is_closure) {
             return Ok(first);
         }
         let extended = |extension: &Extension| {
-            let model = Model::new(question, Some(extension))?;
-            let attempt = Self::argue(question, model, Some(extension), budget)?;
-            Ok(matches!(attempt, Attempt::Proved(_)).then_some(attempt))
+            let attempt = Self::with(Profiling::new(question, Some(extension))?, budget)?;
+            Ok(matches!(attempt, Self::Proved(_)).then_some(attempt))
         };
         let mut extension = Extension { tokens: tokens.unwrap_or(vec![vec![]]), lemmas: vec![] };
         if let Some(proved) = extended(&extension)? {
@@ -93,38 +108,16 @@ impl Theorem {
         }
     }
 
-    fn argue(
-        question: &Question,
-        model: Model,
-        extension: Option<&Extension>,
-        budget: &Budget,
-    ) -> Result<Attempt> {
-        let argument = Argument::new(model, budget)?;
-        if argument.frame.somewhere(argument.scope.clone())?.automaton(budget)?.is_empty() {
-            return Ok(Attempt::Vacant);
+    fn with(profiling: Profiling, budget: &Budget) -> Result<Self> {
+        let argument = argue(profiling, budget)?;
+        let profiling = &argument.profiling;
+        if argument.automaton(&profiling.somewhere(argument.scope.clone())?, budget)?.is_empty() {
+            return Ok(Self::Vacant);
         }
-        if let Some(doubt) = argument.check(question.params.len(), budget)? {
-            return Ok(Attempt::Doubtful(doubt));
-        }
-        let states = argument.lost.automaton(budget)?.states();
-        let each = |it: &Extension| it.tokens.iter().cloned().zip(it.lemmas.clone()).collect();
-        let (is_extended, lemmas) = (extension.is_some(), extension.map(each).unwrap_or_default());
-        let question = question.clone();
-        Ok(Attempt::Proved(Box::new(Self { question, argument, is_extended, lemmas, states })))
-    }
-
-    /// Which positions with these token counts are lost, if the statement has no given condition.
-    pub(super) fn formula(&self, tokens: &[Int]) -> &Expr {
-        let is_for = |uses: &[u64]| uses.iter().map(|&n| Int::from(n)).eq(tokens.iter().cloned());
-        self.lemmas.iter().find(|it| is_for(&it.0)).map_or(&self.question.claim, |it| &it.1)
-    }
-
-    pub fn heap_count(&self) -> Option<usize> {
-        self.question.heaps
-    }
-
-    pub fn to_mona(&self) -> String {
-        self.argument.to_mona(&self.question)
+        Ok(match argument.check(budget)? {
+            Ok(proved) => Self::Proved(proved),
+            Err(breach) => Self::Doubtful(Doubt::new(&breach, profiling, budget)?),
+        })
     }
 }
 
@@ -135,7 +128,7 @@ fn scope_with(model: &Model, uses: &[u64]) -> Term {
 }
 
 /// The token counts that play may reach, if they are few.
-fn reachable_tokens(question: &Question, model: &Model) -> Option<Vec<Vec<u64>>> {
+fn reachable_tokens(question: &GeneralClaim, model: &Model) -> Option<Vec<Vec<u64>>> {
     let (setup, first) = (&question.game.setup, model.states.len());
     let mut open = vec![vec![]];
     for token in &setup.tokens {

@@ -3,14 +3,18 @@
 //! Nothing here builds an automaton. A value that may be negative is a difference of two naturals,
 //! and each operation is defined by the equations that its result satisfies.
 
+use std::sync::Arc;
+
 use dashu_int::ops::BitTest;
 
-use bouton_kernel::automata::{Bitwise, Digitwise, Formula, Track, Value, distributed, xor_mod_by};
+use bouton_kernel::automata::{
+    Bitwise, Definition, Digitwise, Formula, Track, Value, distributed, xor_mod_by,
+};
 use bouton_rules::number::{Int, bit_length, is_negative};
 use bouton_rules::{Error, Numeration, Result};
 
 /// The predicates that the translation relies on, for binary digits.
-pub(in crate::proof) const PRELUDE: &str = "\
+pub(super) const PRELUDE: &str = "\
 # A number is the set of the places of its binary digits 1.
 pred plus(var2 X, var2 Y, var2 Z) = ex2 C: 0 notin C & all1 i:
   (i + 1 in C <=> ((i in X & i in Y) | (i in X & i in C) | (i in Y & i in C)))
@@ -21,30 +25,30 @@ pred less(var2 X, var2 Y) =
 pred digit(var2 X, var0 negative, var1 i) = (i in X <=> ~negative);
 ";
 
+/// Parts that are longer than this together get a line each.
+const LINE: usize = 90;
+
 /// Tracks from here on are helpers.
 const FIRST_HELPER: Track = 1 << 24;
 
 /// Quantifiers with their defining conditions, outermost first.
 type Bindings = Vec<String>;
 
-pub(in crate::proof) struct Writer<'a> {
-    name: &'a dyn Fn(Track) -> String,
+pub(super) struct Writer<'a> {
+    pub name: &'a dyn Fn(Track) -> String,
+    /// The definitions so far, and their text.
+    pub written: Vec<Arc<Definition>>,
+    pub definitions: String,
     helpers: Track,
     numeration: Numeration,
     /// Why what was written is of no use. Binary digits can express every formula that they decide.
-    refusal: Option<Error>,
+    pub refusal: Option<Error>,
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(name: &'a dyn Fn(Track) -> String) -> Self {
-        Self { name, helpers: 0, numeration: Numeration::BINARY, refusal: None }
-    }
-
-    /// The formula in these digits, where every free track holds a valid code.
-    pub fn in_digits(mut self, numeration: Numeration, formula: &Formula) -> Result<String> {
-        self.numeration = numeration;
-        let text = self.formula(formula);
-        self.refusal.map_or(Ok(text), Err)
+    pub fn new(name: &'a dyn Fn(Track) -> String, numeration: Numeration) -> Self {
+        let (written, definitions) = Default::default();
+        Self { name, written, definitions, helpers: 0, numeration, refusal: None }
     }
 
     fn or_refuse<T>(&mut self, result: Result<T>) -> Option<T> {
@@ -55,10 +59,18 @@ impl<'a> Writer<'a> {
         match formula {
             Formula::Constant(holds) => holds.to_string(),
             Formula::Not(inner) => match &**inner {
-                Formula::All(parts) => self.joined(parts.iter().map(Formula::negated), " | "),
+                Formula::All(parts) => self.joined(parts.iter().map(Formula::negated), "|"),
                 inner => format!("~{}", self.formula(inner)),
             },
-            Formula::All(parts) => self.joined(parts.iter().cloned(), " & "),
+            Formula::All(parts) => self.joined(parts.iter().cloned(), "&"),
+            Formula::Valid(track) => format!("valid({})", (self.name)(*track)),
+            Formula::Exists(hidden, body) => {
+                format!("(ex2 {}: {})", self.names(hidden), self.formula(body))
+            }
+            Formula::Named(it) => {
+                format!("{}({})", self.define(it.definition()), self.names(it.tracks()))
+            }
+            Formula::Accepted(automaton) => self.accepted(automaton),
             Formula::NonNegative(value) if let Some(simpler) = distributed(value) => {
                 self.formula(&simpler)
             }
@@ -75,7 +87,9 @@ impl<'a> Writer<'a> {
     }
 
     fn joined(&mut self, parts: impl Iterator<Item = Formula>, by: &str) -> String {
-        format!("({})", parts.map(|part| self.formula(&part)).collect::<Vec<_>>().join(by))
+        let parts: Vec<String> = parts.map(|part| self.formula(&part)).collect();
+        let is_long = parts.iter().map(String::len).sum::<usize>() > LINE;
+        format!("({})", parts.join(&format!("{}{by} ", if is_long { "\n  " } else { " " })))
     }
 
     /// `linear == 0` or `linear >= 0`.

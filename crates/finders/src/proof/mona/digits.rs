@@ -10,7 +10,8 @@ pub(super) const INDUCTION: &str = "adds";
 
 /// Defines `valid`, `less`, `plus` and [`INDUCTION`].
 pub(super) fn definitions(numeration: Numeration) -> String {
-    let (helpers, run) = witness::run(&Adder::of(numeration).sum([0, 2, 4]), "plus", 3);
+    let adder = Adder::of(numeration).sum([0, 1, 2]);
+    let (helpers, run) = witness::run(&adder, "plus", &|track| format!("X{track}"));
     format!(
         "{}\n{helpers}pred plus(var2 X0, X1, X2) =\n  {run};\n
 pred less(var2 X, var2 Y) =

@@ -1,17 +1,19 @@
 //! An automaton as a formula of MONA: "there is an accepting run".
 
-use bouton_kernel::automata::{Automaton, Step};
+use bouton_kernel::automata::{Automaton, Link, Node, Track};
 
 /// Helper predicates named after `prefix`, and the formula that uses them.
 ///
 /// The run is written in binary: `Q0`, `Q1`, … hold the places before which that bit of the
 /// state's number is 1. It ends at some place beyond all digits.
-pub(super) fn run(automaton: &Automaton, prefix: &str, coordinates: usize) -> (String, String) {
+pub(super) fn run(
+    automaton: &Automaton,
+    prefix: &str,
+    name: &dyn Fn(Track) -> String,
+) -> (String, String) {
     let bits = automaton.states().next_power_of_two().ilog2().max(1) as usize;
-    let list = |letter: char, count: usize| -> Vec<String> {
-        (0..count).map(|index| format!("{letter}{index}")).collect()
-    };
-    let (numbers, run) = (list('X', coordinates), list('Q', bits));
+    let numbers: Vec<String> = automaton.tracks().into_iter().map(name).collect();
+    let run: Vec<String> = (0..bits).map(|bit| format!("Q{bit}")).collect();
     let sets = [&numbers[..], &run[..]].concat().join(", ");
     let is = |state: usize, place: &str| {
         let test = |bit: usize| if state >> bit & 1 == 1 { "in" } else { "notin" };
@@ -19,24 +21,22 @@ pub(super) fn run(automaton: &Automaton, prefix: &str, coordinates: usize) -> (S
             (0..bits).map(|bit| format!("{place} {} Q{bit}", test(bit))).collect();
         format!("({})", tests.join(" & "))
     };
-    let follow = |step: Step| match step {
-        Step::Decision(index) => format!("{prefix}_{index}(t, {sets})"),
-        Step::State(state) => is(state, "t + 1"),
+    let follow = |link: Link| match link.index() {
+        Ok(index) => format!("{prefix}_{index}(t, {sets})"),
+        Err(state) => is(state, "t + 1"),
     };
-    let (decisions, roots) = automaton.decisions();
-    let mut helpers = format!("# The transitions of an automaton with {} states.\n", roots.len());
-    for (index, &(track, low, high)) in decisions.iter().enumerate() {
-        let (number, low, high) = (&numbers[track as usize / 2], follow(low), follow(high));
+    let states = 0..automaton.states();
+    let mut helpers = format!("# The transitions of an automaton with {} states.\n", states.len());
+    for (index, &Node { track, low, high }) in automaton.nodes().iter().enumerate() {
+        let (number, low, high) = (name(track), follow(low), follow(high));
         helpers += &format!(
             "pred {prefix}_{index}(var1 t, var2 {sets}) =\n  \
              (t notin {number} & {low}) | (t in {number} & {high});\n"
         );
     }
-    let steps = roots
-        .iter()
-        .enumerate()
-        .map(|(state, &root)| format!("({} & {})", is(state, "t"), follow(root)));
-    let accepting = (0..roots.len()).filter(|&state| automaton.is_accepting(state));
+    let steps =
+        states.clone().map(|it| format!("({} & {})", is(it, "t"), follow(automaton.root(it))));
+    let accepting = states.clone().filter(|&state| automaton.is_accepting(state));
     let ended: Vec<String> = numbers.iter().map(|number| format!("t notin {number}")).collect();
     let formula = format!(
         "ex2 {}: {} & ex1 e:\n  (all1 t: t >= e => {})\n  & ({})\n  & all1 t: t < e => {}",

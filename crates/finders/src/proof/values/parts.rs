@@ -1,7 +1,7 @@
 //! The answer about a position whose value is the xor of its parts' proved values.
 
 use bouton_engines::explanation::xor;
-use bouton_engines::plan::effort::EXTRA;
+use bouton_engines::plan::Aside;
 use bouton_rules::budget::Budget;
 use bouton_rules::engine::{Basis, Finding, Question};
 use bouton_rules::number::Int;
@@ -26,11 +26,12 @@ pub(super) fn finding(
     // A part can move to every lower value; whether to a higher one takes a look at each.
     let (lowering, raising): (Vec<_>, Vec<_>) =
         (0..values.len()).partition(|&part| &values[part] ^ &change < values[part]);
-    let listing = budget.share(EXTRA);
+    let mut listing = Aside::FURTHER_MOVES;
     for part in lowering.into_iter().chain(raising) {
         let (has_one, room) = (!finding.moves.is_empty(), question.max_moves - finding.moves.len());
-        let share = if has_one { &listing } else { budget };
-        let (found, are_all) = match moves_to(part, &(&values[part] ^ &change), room, share) {
+        let mut list = |share: &Budget| moves_to(part, &(&values[part] ^ &change), room, share);
+        let listed = if has_one { listing.draw(&budget.unlogged(), list) } else { list(budget) };
+        let (found, are_all) = match listed {
             Err(error) if error.is_limit() && has_one => {
                 return Ok(Finding { exhaustive: false, ..finding });
             }

@@ -2,27 +2,29 @@
 
 use rustc_hash::FxHashSet;
 
-use super::heap::{HeapValues, Options};
 use super::parts;
 use crate::fit::Family;
-use bouton_engines::plan::effort::{FULL, SECOND};
-use bouton_rules::budget::{Budget, within_limits};
+use bouton_engines::plan::Aside;
+use bouton_engines::plan::effort::SECOND;
+use bouton_engines::sequence::{ValuedHeaps, heap_game};
+use bouton_kernel::induction::values::VALUE;
+use bouton_rules::budget::Budget;
 use bouton_rules::engine::{Finding, Question};
 use bouton_rules::game::stated_value;
 use bouton_rules::number::Int;
-use bouton_rules::term::{Slots, Term};
+use bouton_rules::term::{Slots, Term, Var};
 use bouton_rules::{Change, ErrorKind, Game, Move, Position, Result};
 
 /// The proved values of one heap.
 pub(super) struct HeapFormula {
     value: Term,
-    options: Options,
+    proved: ValuedHeaps,
 }
 
 impl HeapFormula {
     /// Nothing if no formula is proved within its share of the work.
     pub fn find(game: &Game, budget: &Budget) -> Result<Option<Self>> {
-        match within_limits(Self::fit_and_prove(game, &budget.share(FULL))) {
+        match Aside::HEAP_FORMULA.attempt(budget, |share| Self::fit_and_prove(game, share)) {
             // A fault in the rules may lie where play from the position never goes.
             Err(error) if error.kind() == ErrorKind::BadInput => Ok(None),
             found => Ok(found?.flatten()),
@@ -30,16 +32,15 @@ impl HeapFormula {
     }
 
     fn fit_and_prove(game: &Game, budget: &Budget) -> Result<Option<Self>> {
+        let Some(rules) = heap_game(game) else { return Ok(None) };
         // Rules beyond automata are far cheaper to find out than a formula.
-        HeapValues::new(game, Term::FALSE)?;
+        rules.valued(1, &Term::FALSE)?;
         let family = Family { heaps: Some(1), values: true, ..Family::new(game) };
         let guess = family.by_one_heap(SECOND, budget)?;
         let Some(formula) = guess.and_then(|it| stated_value(&it.claim)) else { return Ok(None) };
         let value = game.quantity_of(&formula, 1)?;
-        let Ok(proved) = HeapValues::new(game, value.clone())?.prove(budget)? else {
-            return Ok(None);
-        };
-        Ok(Some(Self { value, options: proved.options(budget)? }))
+        let argument = rules.valued(1, &value.clone().equals(Var::Now(VALUE).into()))?;
+        Ok(ValuedHeaps::prove(&argument, budget)?.map(|proved| Self { value, proved }))
     }
 
     pub fn answer(&self, question: &Question, budget: &Budget) -> Result<Finding> {
@@ -69,7 +70,7 @@ impl HeapFormula {
     ) -> Result<(Vec<Move>, bool)> {
         // Most splits come in two orders.
         let (size, most) = (&position.heaps[heap], room.saturating_mul(2));
-        let mut found = self.options.reaching(size, value, most, budget)?;
+        let mut found = self.proved.moves_to(size, value, most, budget)?;
         let (are_all, mut seen) = (found.len() < most, FxHashSet::default());
         found.retain(|parts| {
             let mut key = parts.clone();

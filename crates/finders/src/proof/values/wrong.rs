@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::proof::Statement;
+use bouton_kernel::Proposition;
 use bouton_rules::number::Int;
 use bouton_rules::term::Slots;
 use bouton_rules::words::brief;
@@ -23,7 +23,7 @@ impl WrongValue {
     /// `sum` is a position with a Nim heap about which the claim is wrong, and the one with the
     /// smallest such Nim heap. If it is won, `winning` is a move that wins.
     pub fn of(
-        statement: &Statement,
+        statement: &Proposition,
         sum: &Position,
         winning: Option<&Move>,
     ) -> Result<Option<Self>> {

@@ -5,12 +5,10 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 
 use crate::proof::Statement;
-use crate::proof::general::Question;
-use crate::proof::general::argument::Argument;
-use crate::proof::general::frame::Frame;
-use crate::proof::general::model::Model;
+use crate::proof::general::certificate::argue;
 use crate::proof::general::strategy::Strategy;
-use crate::proof::general::symbol::{STRIDE, Symbol};
+use bouton_kernel::Argument;
+use bouton_kernel::induction::general::{GeneralClaim, Generalisation, Profiling, STRIDE, Symbol};
 use bouton_rules::budget::within_limits;
 use bouton_rules::number::{Int, floor_div, floor_mod};
 use bouton_rules::term::Slots;
@@ -20,11 +18,11 @@ use bouton_rules::testing::{
 use bouton_rules::{Game, Position};
 
 /// With every state and token free. Nothing if it is beyond the method, or not quick.
-fn unchecked(game: &Game, claim: &str, steps: u64) -> Option<(Argument, Strategy)> {
-    let mut question = Question::of(&Statement::for_any_heaps(game, claim).unwrap()).unwrap();
+fn unchecked(game: &Game, claim: &str, steps: u64) -> Option<(Argument<Generalisation>, Strategy)> {
+    let mut question = GeneralClaim::of(&Statement::for_any_heaps(game, claim).unwrap().0).unwrap();
     question.free.fill(true);
     let share = budget().share(steps);
-    let argument = Model::new(&question, None).and_then(|model| Argument::new(model, &share));
+    let argument = Profiling::new(&question, None).and_then(|it| argue(it, &share));
     within_limits(argument.and_then(|it| Ok((Strategy::new(&it, &share)?, it))))
         .unwrap()
         .map(|(strategy, argument)| (argument, strategy))
@@ -175,9 +173,10 @@ fn quotients_and_remainders_keep_every_value() {
     for _ in 0..50 {
         let claim = format!("a % (l + r) + ({}) >= ({})", amount(&mut rng, 2), amount(&mut rng, 1));
         let statement = Statement::new(&game, 2, &claim).unwrap().given("l >= 1").unwrap();
-        let question = Question::of(&statement.for_every("l").unwrap().for_every("r").unwrap());
-        let frame = Frame::new(Model::new(&question.unwrap(), None).unwrap(), &budget()).unwrap();
-        let (division, term) = (&frame.division, &frame.model.claim);
+        let question =
+            GeneralClaim::of(&statement.for_every("l").unwrap().for_every("r").unwrap().0);
+        let profiling = Profiling::new(&question.unwrap(), None).unwrap();
+        let (division, term) = (profiling.division(), &profiling.model().claim);
         let rewritten = division.rewritten(term);
         two_levels += usize::from(division.divisors().count() == 2);
         for _ in 0..30 {

@@ -2,8 +2,9 @@ mod engine;
 mod meaning;
 mod soundness;
 
-use super::{Question, Theorem};
+use super::theorem::Attempt;
 use crate::proof::{Counterexample, Obstacle, Proof, Statement, Verdict};
+use bouton_kernel::induction::general::GeneralClaim;
 use bouton_rules::budget::Budget;
 use bouton_rules::testing::{budget, game};
 use bouton_rules::{ErrorKind, Game, Limits, Result};
@@ -34,8 +35,8 @@ fn statement(game: &Game, claim: &str, given: &str) -> Statement {
 impl Statement {
     /// By profiles alone, and with no search for a counterexample.
     fn prove_in_general(&self, budget: &Budget) -> Result<Proof> {
-        let question = Question::of(self)?;
-        Theorem::attempt(&question, budget)?.theorem(&question).map(Proof::general)
+        let question = GeneralClaim::of(&self.0)?;
+        Proof::general(Attempt::new(&question, budget)?.theorem(&question)?, budget)
     }
 }
 

@@ -23,7 +23,7 @@ const MAX_OPERANDS: usize = 4;
 
 /// How the symbols are written on tracks.
 #[derive(Debug, Default)]
-pub(super) struct Division {
+pub struct Division {
     levels: Vec<Level>,
 }
 

@@ -1,17 +1,17 @@
 //! The rules and a claim as terms over [`Symbol`]s, for any number of heaps or for a fixed one.
 
+use super::kinds::kinds;
 use super::profile::Profile;
 use super::reader::Reader;
-use super::steps::steps;
 use super::symbol::{MAX_COORDINATES, MAX_NAMES, Symbol, reads, reads_only};
-use super::{Extension, Question};
-use bouton_rules::ground::GroundMove;
+use super::{Extension, GeneralClaim};
+use bouton_rules::ground::{Effect, GroundMove, Replacement};
 use bouton_rules::rules::syntax::Expr;
 use bouton_rules::term::{Fault, Term, Var, implies};
 use bouton_rules::{Error, Game, Result};
 
 #[derive(Debug)]
-pub(super) struct Model {
+pub struct Model {
     /// The coordinates that are states, after any that are heaps and before the token counts.
     pub states: std::ops::Range<usize>,
     pub misere: bool,
@@ -26,7 +26,7 @@ pub(super) struct Model {
     pub ended: Term,
     /// That the first ending that holds is `lost if`.
     pub ended_lost: Term,
-    pub steps: Vec<Step>,
+    pub kinds: Vec<MoveKind>,
     /// The positions that the statement speaks of, and what it says.
     pub scope: Term,
     pub claim: Term,
@@ -37,7 +37,7 @@ pub(super) struct Model {
 
 /// One kind of move.
 #[derive(Clone, Debug)]
-pub(super) struct Step {
+pub struct MoveKind {
     pub line: usize,
     /// It applies to `Heap(0..touched)`. Heaps of a fixed number are coordinates instead.
     pub touched: usize,
@@ -54,14 +54,14 @@ pub(super) struct Step {
 
 /// What a move does to one heap.
 #[derive(Clone, Debug)]
-pub(super) struct Shift {
+pub struct Shift {
     pub index: Term,
     pub from: Symbol,
     /// `from` again if it stays, and several for a split.
     pub to: Vec<Symbol>,
 }
 
-impl Step {
+impl MoveKind {
     pub fn splits(&self) -> bool {
         self.shifts.iter().any(|shift| shift.to.len() > 1)
     }
@@ -71,10 +71,20 @@ impl Step {
         if self.symmetric { 1 } else { usize::MAX }
     }
 
-    /// By how much the total of the heaps goes down.
-    pub fn fall(&self) -> Term {
-        let left = self.shifts.iter().flat_map(|shift| &shift.to).map(|size| size.term());
-        Term::sum(self.shifts.iter().map(|shift| shift.from.term())) - Term::sum(left)
+    /// `numbers` is how many coordinates are heaps or states.
+    pub fn effect(&self, numbers: usize) -> Effect {
+        let heaps = self.shifts.iter().map(|Shift { index, from, to }| Replacement {
+            index: index.clone(),
+            from: from.term(),
+            to: to.iter().map(|size| size.term()).collect(),
+        });
+        let changes = self.changes.iter().filter(|&&it| it < numbers);
+        let coordinates = changes.map(|&it| (it, Symbol::Now(it).term(), Symbol::Next(it).term()));
+        Effect {
+            heaps: heaps.collect(),
+            coordinates: coordinates.collect(),
+            spends: self.spend.is_some(),
+        }
     }
 
     /// The heaps and coordinates that the move chooses.
@@ -100,26 +110,26 @@ impl Step {
 struct Reading {
     require: Term,
     endings: Vec<Term>,
-    steps: Vec<Step>,
+    kinds: Vec<MoveKind>,
     starts: Vec<Term>,
     conditions: Vec<Term>,
     profile: Profile,
 }
 
 impl Model {
-    pub fn new(question: &Question, extension: Option<&Extension>) -> Result<Self> {
-        let open = question.params.iter().zip(0..MAX_NAMES);
+    pub fn new(stated: &GeneralClaim, extension: Option<&Extension>) -> Result<Self> {
+        let open = stated.params.iter().zip(0..MAX_NAMES);
         let open: Vec<_> = open.map(|(&param, at)| (param, Symbol::Param(at).term())).collect();
-        let game = question.game.with_open_params(&open)?;
-        let (setup, heaps) = (&game.setup, question.heaps.unwrap_or(0));
+        let game = stated.game.with_open_params(&open)?;
+        let (setup, heaps) = (&game.setup, stated.heaps.unwrap_or(0));
         if heaps.saturating_add(setup.extras()) > MAX_COORDINATES {
             let most = format!("at most {MAX_COORDINATES} heaps, states and token counts");
             return Err(Error::too_large(format!("a proof takes {most}")));
         }
         let lemmas = extension.into_iter().flat_map(|extension| &extension.lemmas);
         let exprs: Vec<&Expr> =
-            [&question.claim].into_iter().chain(&question.given).chain(lemmas).collect();
-        let reading = match question.heaps {
+            [&stated.claim].into_iter().chain(&stated.given).chain(lemmas).collect();
+        let reading = match stated.heaps {
             Some(heaps) => Reading::fixed(&game, heaps, &exprs),
             None => Reading::open(&game, &exprs),
         };
@@ -128,17 +138,17 @@ impl Model {
             bouton_rules::ErrorKind::BadInput => Error::not_applicable(error.message()),
             _ => error,
         })?;
-        Ok(Self::assembled(question, extension, reading))
+        Ok(Self::assembled(stated, extension, reading))
     }
 
-    fn assembled(question: &Question, extension: Option<&Extension>, reading: Reading) -> Self {
-        let Reading { require, endings, steps, starts, conditions, profile } = reading;
-        let (setup, heaps) = (&question.game.setup, question.heaps.unwrap_or(0));
+    fn assembled(stated: &GeneralClaim, extension: Option<&Extension>, reading: Reading) -> Self {
+        let Reading { require, endings, kinds, starts, conditions, profile } = reading;
+        let (setup, heaps) = (&stated.game.setup, stated.heaps.unwrap_or(0));
         let extra = |extra: usize| Symbol::Now(heaps + extra).term();
         let mut conditions = conditions.into_iter();
         let claim = conditions.next().unwrap_or(Term::FALSE);
-        let given = question.given.as_ref().and_then(|_| conditions.next()).unwrap_or(Term::TRUE);
-        let fixed = starts.into_iter().enumerate().filter(|(at, _)| !question.free[*at]);
+        let given = stated.given.as_ref().and_then(|_| conditions.next()).unwrap_or(Term::TRUE);
+        let fixed = starts.into_iter().enumerate().filter(|(at, _)| !stated.free[*at]);
         let at_start = fixed.map(|(at, start)| {
             let natural = start.clone().at_least(Term::FALSE);
             Term::if_else(natural, extra(at).equals(start), Term::Fail(Fault::IndexOutOfRange))
@@ -179,7 +189,7 @@ impl Model {
             require,
             ended: Term::any(endings),
             ended_lost,
-            steps,
+            kinds,
             scope,
             claim,
             region,
@@ -204,9 +214,9 @@ impl Model {
     /// All but the domain.
     pub fn terms(&self) -> Vec<&Term> {
         let Self { require, facts, ended, ended_lost, scope, claim, region, lost, .. } = self;
-        let steps = self.steps.iter().map(|step| &step.condition);
+        let kinds = self.kinds.iter().map(|kind| &kind.condition);
         let own = [lost, claim, region, scope, require, facts, ended, ended_lost];
-        self.items().chain(own).chain(steps).collect()
+        self.items().chain(own).chain(kinds).collect()
     }
 }
 
@@ -220,7 +230,7 @@ impl Reading {
         let require = Term::all(requires.collect::<Result<Vec<_>>>()?);
         let endings = rules.endings.iter().map(|it| stated(&it.rule.condition, it.place()));
         let endings: Vec<Term> = endings.collect::<Result<_>>()?;
-        let steps = steps(&mut reader)?;
+        let kinds = kinds(&mut reader)?;
         let starts = game.starts_with(|start, earlier| {
             reader.extras[..earlier.len()].clone_from_slice(earlier);
             reader.value(start)
@@ -230,7 +240,7 @@ impl Reading {
             let count = reader.count()?;
             reader.profile.facts.push(count.equals(Symbol::Length.term()));
         }
-        Ok(Self { require, endings, steps, starts, conditions, profile: reader.profile })
+        Ok(Self { require, endings, kinds, starts, conditions, profile: reader.profile })
     }
 
     fn fixed(game: &Game, heaps: usize, exprs: &[&Expr]) -> Result<Self> {
@@ -238,15 +248,15 @@ impl Reading {
         let plain = |term: &Term| symbolic(term, ground.width, &[]);
         let conditions = exprs.iter().map(|expr| Ok(plain(&game.claim_of(expr, heaps)?.term)));
         let mut counters = 0;
-        let steps = ground.moves.iter().map(|rule| {
-            let step = fixed_step(rule, heaps, ground.states, ground.width, counters);
+        let kinds = ground.moves.iter().map(|rule| {
+            let kind = fixed_kind(rule, heaps, ground.states, ground.width, counters);
             counters += rule.choices.len();
-            step.map_err(|error| error.at(rule.place.clone()))
+            kind.map_err(|error| error.at(rule.place.clone()))
         });
         Ok(Self {
             require: plain(&ground.require),
             endings: ground.endings.iter().map(|ending| plain(&ending.condition)).collect(),
-            steps: steps.collect::<Result<_>>()?,
+            kinds: kinds.collect::<Result<_>>()?,
             starts: game.start_terms(heaps)?.iter().map(plain).collect(),
             conditions: conditions.collect::<Result<_>>()?,
             profile: Profile::default(),
@@ -264,13 +274,13 @@ fn symbolic(term: &Term, width: usize, counters: &[(usize, Symbol)]) -> Term {
     })
 }
 
-fn fixed_step(
+fn fixed_kind(
     rule: &GroundMove,
     heaps: usize,
     states: usize,
     width: usize,
     first_counter: usize,
-) -> Result<Step> {
+) -> Result<MoveKind> {
     if rule.is_split() {
         return Err(Error::not_applicable("`split` changes the number of heaps, which is fixed"));
     }
@@ -289,7 +299,7 @@ fn fixed_step(
         to: vec![Symbol::Next(heap)],
     });
     let condition = Term::all([rule.differs.clone(), rule.condition.clone()]);
-    let mut step = Step {
+    let mut kind = MoveKind {
         line: rule.place.line,
         touched: 0,
         symmetric: true,
@@ -299,9 +309,9 @@ fn fixed_step(
         spend: rule.spend,
         condition: symbolic(&condition, width, &counters),
     };
-    step.pass_turn(
+    kind.pass_turn(
         heaps + states,
         rule.tokens_after.iter().map(|it| symbolic(it, width, &[])).collect(),
     );
-    Ok(step)
+    Ok(kind)
 }

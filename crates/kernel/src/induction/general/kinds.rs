@@ -1,6 +1,6 @@
 //! The moves of a game on any number of heaps: each touches a few, and sees the profile of all.
 
-use super::model::{Shift, Step};
+use super::model::{MoveKind, Shift};
 use super::reader::{Meaning, Places, Reader, beyond, in_row};
 use super::symbol::{MAX_NAMES, Symbol};
 use bouton_rules::rules::syntax::{Choice, Expr, ExprKind, MoveRule, Source, Stated};
@@ -10,7 +10,7 @@ use bouton_rules::{Error, Result};
 /// The work grows faster than the number of orders of the heaps that a move touches or leaves.
 const MAX_TOUCHED: usize = 5;
 /// A longer constant range is a counter, and more kinds of move than this are refused.
-const MAX_STEPS: usize = 64;
+const MAX_KINDS: usize = 64;
 
 /// The choices made so far in one statement.
 #[derive(Clone, Default)]
@@ -27,24 +27,24 @@ struct Instance {
 struct Unrolling<'a, 'r> {
     reader: &'r mut Reader<'a>,
     stated: &'a Stated<MoveRule>,
-    steps: &'r mut Vec<Step>,
+    kinds: &'r mut Vec<MoveKind>,
     counters: &'r mut usize,
     /// The instances looked at, most of which may turn out to have no moves.
     tried: usize,
 }
 
-pub(super) fn steps(reader: &mut Reader) -> Result<Vec<Step>> {
-    let (mut steps, mut counters) = (Vec::new(), 0);
+pub(super) fn kinds(reader: &mut Reader) -> Result<Vec<MoveKind>> {
+    let (mut kinds, mut counters) = (Vec::new(), 0);
     for stated in &reader.setup.rules.moves {
-        Unrolling { reader, stated, steps: &mut steps, counters: &mut counters, tried: 0 }
+        Unrolling { reader, stated, kinds: &mut kinds, counters: &mut counters, tried: 0 }
             .loops(Instance::default(), 0)
             .map_err(|error| error.at(stated.place()))?;
     }
-    Ok(steps)
+    Ok(kinds)
 }
 
 /// All orders of `0..count`.
-pub(super) fn orders(count: usize) -> Vec<Vec<usize>> {
+pub fn orders(count: usize) -> Vec<Vec<usize>> {
     (0..count).fold(vec![vec![]], |orders, new| {
         let longer = |order: Vec<usize>| {
             (0..=new).rev().map(move |at| [&order[..at], &[new], &order[at..]].concat())
@@ -69,7 +69,7 @@ impl Unrolling<'_, '_> {
             vec![counter.term()]
         } else {
             match self.reader.listed(source)? {
-                Some(values) if values.len() <= MAX_STEPS => values,
+                Some(values) if values.len() <= MAX_KINDS => values,
                 _ => {
                     let counter = self.counter(&mut instance);
                     let within = self.in_range(counter, source, &instance.guards)?;
@@ -88,11 +88,11 @@ impl Unrolling<'_, '_> {
 
     fn count_try(&mut self) -> Result<()> {
         self.tried += 1;
-        if self.steps.len() > MAX_STEPS
-            || self.tried > 16 * MAX_STEPS
+        if self.kinds.len() > MAX_KINDS
+            || self.tried > 16 * MAX_KINDS
             || *self.counters == MAX_NAMES
         {
-            return Err(Error::too_large(format!("the rules have over {MAX_STEPS} kinds of move")));
+            return Err(Error::too_large(format!("the rules have over {MAX_KINDS} kinds of move")));
         }
         Ok(())
     }
@@ -253,7 +253,7 @@ impl Unrolling<'_, '_> {
         let spend = rule.spend.as_ref().and_then(|token| setup.rules.token(&token.text));
         let held = spend.map(|token| Symbol::Now(setup.tokens[token].mine).term().truth());
         let states = 0..setup.rules.states.len();
-        let mut step = Step {
+        let mut kind = MoveKind {
             line: self.stated.line,
             touched: instance.touched,
             symmetric: matches!(rule.choice, Choice::Several { .. }),
@@ -263,12 +263,12 @@ impl Unrolling<'_, '_> {
             spend,
             condition: Term::all(held.into_iter().chain(instance.guards).chain(tests)),
         };
-        let differs = differs(&step, setup.rules.interchangeable());
+        let differs = differs(&kind, setup.rules.interchangeable());
         // In this order, since a fault is bad input even in a statement that changes nothing.
-        step.condition = Term::all([step.condition, differs]);
+        kind.condition = Term::all([kind.condition, differs]);
         let uses = |extra| Symbol::Now(extra).term();
-        step.pass_turn(states.end, setup.pass_turn(spend, uses, |left| left - Term::TRUE));
-        self.steps.extend((step.condition != Term::FALSE).then_some(step));
+        kind.pass_turn(states.end, setup.pass_turn(spend, uses, |left| left - Term::TRUE));
+        self.kinds.extend((kind.condition != Term::FALSE).then_some(kind));
         Ok(())
     }
 }
@@ -286,14 +286,14 @@ pub(super) fn apart(touched: usize) -> Term {
 }
 
 /// That the result is not the same position again; true where the condition implies it.
-fn differs(step: &Step, interchangeable: bool) -> Term {
-    if step.spend.is_some() || step.splits() {
+fn differs(kind: &MoveKind, interchangeable: bool) -> Term {
+    if kind.spend.is_some() || kind.splits() {
         return Term::TRUE;
     }
-    if !step.condition.can_fail() && implies(&step.condition, &step.fall().truth()) {
+    if !kind.condition.can_fail() && implies(&kind.condition, &kind.effect(0).fall().truth()) {
         return Term::TRUE;
     }
-    let shifts = &step.shifts;
+    let shifts = &kind.shifts;
     let same_as = |order: Vec<usize>| {
         let each = shifts.iter().zip(order);
         Term::all(each.map(|(shift, other)| shift.to[0].term().equals(shifts[other].from.term())))
@@ -301,5 +301,5 @@ fn differs(step: &Step, interchangeable: bool) -> Term {
     let orders =
         orders(shifts.len()).into_iter().take(if interchangeable { usize::MAX } else { 1 });
     let changed = |&state: &usize| !Symbol::Next(state).term().equals(Symbol::Now(state).term());
-    Term::any([!Term::any(orders.map(same_as))].into_iter().chain(step.changes.iter().map(changed)))
+    Term::any([!Term::any(orders.map(same_as))].into_iter().chain(kind.changes.iter().map(changed)))
 }

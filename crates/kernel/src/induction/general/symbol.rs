@@ -1,11 +1,15 @@
 //! The variables of a general proof. Each is a natural number, and a `Var::Now` in a term.
 
+use std::collections::BTreeSet;
+
+use crate::automata::{Formula, Track};
+use crate::logic::now;
 use bouton_rules::term::{Term, Var};
 
 /// The numbers set aside for each kind of symbol.
 const BLOCK: usize = 256;
 /// The variable `n + level * STRIDE` is the quotient of variable `n` at a level of division.
-pub(super) const STRIDE: usize = 8 * BLOCK;
+pub const STRIDE: usize = 8 * BLOCK;
 
 /// The most states and token counts, with the heaps if their number is fixed.
 pub(super) const MAX_COORDINATES: usize = BLOCK / 4;
@@ -15,7 +19,7 @@ pub(super) const MAX_COLUMNS: usize = BLOCK / 8;
 pub(super) const MAX_NAMES: usize = BLOCK;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum Symbol {
+pub enum Symbol {
     /// A state or a token count, or a heap if their number is fixed.
     Now(usize),
     Next(usize),
@@ -37,7 +41,7 @@ pub(super) enum Symbol {
 
 /// Which heaps a profile stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum Part {
+pub enum Part {
     Whole,
     /// All heaps after the move.
     After,
@@ -94,8 +98,28 @@ impl Symbol {
     }
 }
 
+/// The variable that a track holds.
+pub fn variable(track: Track) -> usize {
+    track as usize / now(1) as usize
+}
+
+impl Formula {
+    pub(super) fn symbols(&self) -> BTreeSet<Symbol> {
+        self.tracks().into_iter().map(|track| Symbol::numbered(variable(track))).collect()
+    }
+
+    /// With all these symbols replaced at once, each by one of its own sort.
+    pub fn relabelled(&self, pairs: &[(Symbol, Symbol)]) -> Self {
+        self.renamed(&|track| {
+            let old = Symbol::numbered(variable(track));
+            let new = pairs.iter().find(|(from, _)| *from == old).map_or(old, |pair| pair.1);
+            now(variable(track) - old.number() + new.number())
+        })
+    }
+}
+
 /// Whether the term reads a symbol that passes the test.
-pub(super) fn reads(term: &Term, test: impl Fn(Symbol) -> bool) -> bool {
+pub fn reads(term: &Term, test: impl Fn(Symbol) -> bool) -> bool {
     term.reads(|var| matches!(var, Var::Now(number) if test(Symbol::numbered(number))))
 }
 
@@ -105,7 +129,7 @@ pub(super) fn reads_only(term: &Term, test: impl Fn(Symbol) -> bool) -> bool {
 }
 
 /// The term with all these symbols replaced at once.
-pub(super) fn replaced(term: &Term, pairs: &[(Symbol, Term)]) -> Term {
+pub fn replaced(term: &Term, pairs: &[(Symbol, Term)]) -> Term {
     term.substitute(&|var| {
         let found = pairs.iter().find(|(symbol, _)| var == Var::Now(symbol.number()));
         found.map_or(var.into(), |(_, by)| by.clone())
@@ -113,7 +137,7 @@ pub(super) fn replaced(term: &Term, pairs: &[(Symbol, Term)]) -> Term {
 }
 
 /// The term and all inside it, the innermost first.
-pub(super) fn subterms(term: &Term) -> Vec<&Term> {
+pub fn subterms(term: &Term) -> Vec<&Term> {
     let mut all: Vec<&Term> = term.children().into_iter().flat_map(subterms).collect();
     all.push(term);
     all

@@ -3,17 +3,13 @@
 //! No heaps have the profile of zeros, and adding heaps gives the same profile in any order.
 
 use super::symbol::{MAX_COLUMNS, Part, Symbol, reads, replaced, subterms};
-use bouton_rules::number::{Int, gcd};
+use bouton_rules::number::Int;
 use bouton_rules::term::{Binary, Reduce, Term};
 use bouton_rules::words::listed;
 use bouton_rules::{Error, Result};
 
-/// Each unit of a threshold or a period costs a round in finding the possible profiles.
-const MAX_THRESHOLD: u64 = 8;
-const MAX_PERIOD: u64 = 16;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub enum Kind {
     Xor,
     /// For each binary place, the number of ones modulo this. Column `j` has digit `j` of each.
     XorMod(usize),
@@ -27,24 +23,9 @@ pub(super) enum Kind {
     },
 }
 
-impl Kind {
-    pub fn wording(self) -> String {
-        match self {
-            Self::Xor => "an xor".into(),
-            Self::XorMod(modulus) => {
-                format!("the binary digits of each place's count modulo {modulus}")
-            }
-            Self::Sum => "a sum".into(),
-            Self::Max => "a maximum".into(),
-            Self::Min => "whether there is an item, and the least".into(),
-            Self::Ties { .. } => "whether there is an item, the extreme, and its ties".into(),
-        }
-    }
-}
-
 /// One aggregate.
 #[derive(Clone, Debug)]
-pub(super) struct Field {
+pub struct Field {
     pub kind: Kind,
     /// What a heap adds: natural numbers over `Item(0)`, `ItemIndex(0)` and constants.
     pub item: Vec<Term>,
@@ -55,7 +36,7 @@ pub(super) struct Field {
 
 /// A property that no heaps have together unless one of them has it alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Sign {
+pub enum Sign {
     /// The binary digit `Symbol::Mark` is 1.
     Digit,
     /// The largest or least item is `Symbol::Mark`.
@@ -65,7 +46,7 @@ pub(super) enum Sign {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Profile {
+pub struct Profile {
     pub fields: Vec<Field>,
     /// What holds of the profile of every whole position: that just one heap has index 0, say.
     pub facts: Vec<Term>,
@@ -192,23 +173,6 @@ impl Field {
         }
     }
 
-    /// The column that grows with every heap, if there is one.
-    pub fn total(&self) -> Option<usize> {
-        matches!(self.kind, Kind::Sum | Kind::Ties { .. }).then(|| self.columns.end - 1)
-    }
-
-    /// `terms` are all that read the profile.
-    pub fn signs(&self, terms: &[&Term]) -> Vec<Sign> {
-        match self.kind {
-            Kind::Xor | Kind::XorMod(_) => vec![Sign::Digit],
-            Kind::Max | Kind::Min | Kind::Ties { .. } => vec![Sign::Extreme],
-            Kind::Sum => match repetition(self.columns.start, terms) {
-                (_, 1) => vec![Sign::Positive],
-                (_, period) => vec![Sign::NoMultipleOf(period), Sign::Positive],
-            },
-        }
-    }
-
     /// That heaps with these columns have the sign.
     pub fn shows(&self, sign: Sign, columns: &[Term]) -> Term {
         let (mark, first) = (Symbol::Mark.term(), columns[0].clone());
@@ -248,33 +212,4 @@ fn counted(digits: &[Term], item: &Term, modulus: usize) -> Vec<Term> {
         Term::reduce(Reduce::Xor, [digits[digit].clone(), carry].into_iter().chain(reset))
     });
     each.collect()
-}
-
-/// From where on, and with what period, the terms seem to treat the values of a total alike.
-/// A wrong guess can only make a proof fail.
-pub(super) fn repetition(column: usize, terms: &[&Term]) -> (u64, u64) {
-    let size = |number: &Int| u64::try_from(number.signum() * number).unwrap_or(u64::MAX);
-    let is_total = |symbol| matches!(symbol, Symbol::Column(other, _) if other == column);
-    let (mut threshold, mut period) = (2, 1u64);
-    for term in terms.iter().flat_map(|term| subterms(term)).filter(|it| reads(it, is_total)) {
-        let (repeat, scale) = match term {
-            Term::Sum(constant, _) => {
-                threshold = threshold.max(size(constant).saturating_add(1));
-                continue;
-            }
-            Term::Binary(Binary::Mod, _, modulus) => (modulus.constant().map_or(1, size), 1),
-            Term::Binary(Binary::Div, _, divisor) => (1, divisor.constant().map_or(1, size)),
-            Term::Reduce(Reduce::BitAnd, parts) => {
-                let mask = parts[0].constant().map_or(0, size).min(MAX_PERIOD);
-                ((mask + 1).next_power_of_two(), 1)
-            }
-            _ => continue,
-        };
-        let repeat = repeat.saturating_mul(scale.saturating_mul(scale));
-        let common = size(&gcd(&period.into(), &repeat.into()));
-        period = Some((period / common).saturating_mul(repeat))
-            .filter(|&longer| longer <= MAX_PERIOD)
-            .unwrap_or(period);
-    }
-    (threshold.min(MAX_THRESHOLD), period)
 }

@@ -4,17 +4,17 @@
 //! their xor. Then one of them shows that sign alone. If every heap that could be this one will
 //! do, it is chosen, and the argument goes on with the others. For Nim this is Bouton's own proof.
 
-use super::frame::{Frame, touched_symbols};
+use super::kinds::{apart, orders};
 use super::profile::Sign;
-use super::sentence::Sentence;
-use super::steps::{apart, orders};
+use super::profiling::{Profiling, touched_symbols};
 use super::symbol::{Part, Symbol, replaced};
+use crate::automata::Formula;
 use bouton_rules::Result;
 use bouton_rules::term::{Reduce, Term};
 
 /// Why there has to be one more heap of some kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Clue {
+pub enum Clue {
     /// A field of the profile shows a sign.
     Field(usize, Sign),
     /// `Symbol::Mark` is an index in the row, and no heap chosen so far has it.
@@ -23,23 +23,16 @@ pub(super) enum Clue {
     Any,
 }
 
-/// What can be done once some heaps are chosen. The sentences read those, and `Part::Rest`.
+/// What can be done once some heaps are chosen. The formulas read those, and `Part::Rest`.
 #[derive(Debug)]
-pub(super) struct Stage {
+pub struct Stage {
     /// For each clue: it applies with `Symbol::Mark`, and any heap that it points to will do.
-    pub clues: Vec<(Clue, Sentence)>,
+    pub clues: Vec<(Clue, Formula)>,
     /// There is such a move, on these heaps and perhaps more.
-    pub succeeds: Sentence,
+    pub succeeds: Formula,
 }
 
-impl Frame {
-    pub fn signs(&self) -> Vec<(usize, Sign)> {
-        let (terms, fields) = (self.model.terms(), self.model.profile.fields.iter().enumerate());
-        fields
-            .flat_map(|(at, it)| it.signs(&terms).into_iter().map(move |sign| (at, sign)))
-            .collect()
-    }
-
+impl Profiling {
     /// That the clue points to this touched heap.
     pub fn points_to(&self, clue: Clue, heap: usize) -> Term {
         match clue {
@@ -67,18 +60,18 @@ impl Frame {
         }
     }
 
-    /// That one of `moves`, given for each step, applies to the chosen heaps in some order.
-    pub fn on_chosen(&self, moves: &[Sentence], chosen: usize) -> Sentence {
-        let steps = self.model.steps.iter().zip(moves).filter(|(step, _)| step.touched == chosen);
-        Sentence::any(steps.flat_map(|(step, exists)| {
-            let orders = orders(chosen).into_iter().take(step.orders());
-            orders.map(|order| exists.renamed(&reordering(&order)))
+    /// That one of `moves`, given for each kind, applies to the chosen heaps in some order.
+    pub fn on_chosen(&self, moves: &[Formula], chosen: usize) -> Formula {
+        let kinds = self.model.kinds.iter().zip(moves).filter(|(kind, _)| kind.touched == chosen);
+        Formula::any(kinds.flat_map(|(kind, exists)| {
+            let orders = orders(chosen).into_iter().take(kind.orders());
+            orders.map(|order| exists.relabelled(&reordering(&order)))
         }))
     }
 
     /// One stage for each number of chosen heaps, from 0. `aim` is like "a winning move".
-    pub fn stages(&self, moves: &[Sentence], aim: &str) -> Result<Vec<Stage>> {
-        let most = self.model.steps.iter().map(|step| step.touched).max().unwrap_or(0);
+    pub fn stages(&self, moves: &[Formula], aim: &str) -> Result<Vec<Stage>> {
+        let most = self.model.kinds.iter().map(|kind| kind.touched).max().unwrap_or(0);
         let mut stages: Vec<Stage> = Vec::new();
         for chosen in (0..=most).rev() {
             let clues = match stages.last() {
@@ -87,7 +80,7 @@ impl Frame {
             };
             let further =
                 clues.iter().map(|it| self.division.exists(&[Symbol::Mark], it.1.clone()));
-            let further = Sentence::any(further.collect::<Result<Vec<_>>>()?);
+            let further = Formula::any(further.collect::<Result<Vec<_>>>()?);
             let about =
                 format!("With {chosen} chosen, there is {aim} on those heaps and perhaps more.");
             let succeeds = (self.on_chosen(moves, chosen) | further).named("succeeds", about);
@@ -98,7 +91,7 @@ impl Frame {
     }
 
     /// That `Heap(chosen)` may be among those of `Rest`, and `then` holds once it is chosen too.
-    pub fn singled_out(&self, chosen: usize, then: Sentence) -> Result<Sentence> {
+    pub fn singled_out(&self, chosen: usize, then: Formula) -> Result<Formula> {
         let profile = &self.model.profile;
         let heap =
             touched_symbols(0..1).into_iter().zip(touched_symbols(chosen..chosen + 1)).collect();
@@ -108,14 +101,14 @@ impl Frame {
             heap,
         ];
         let others = self.recast(&(self.setting(chosen + 1)? & then), Part::Rest, Part::Spare);
-        let body = others & self.add().renamed(&pairs.concat());
+        let body = others & self.add().relabelled(&pairs.concat());
         self.division.exists(&profile.columns(Part::Spare), body)
     }
 
-    fn clues(&self, chosen: usize, later: &Sentence, aim: &str) -> Result<Vec<(Clue, Sentence)>> {
+    fn clues(&self, chosen: usize, later: &Formula, aim: &str) -> Result<Vec<(Clue, Formula)>> {
         let idle = (self.singled_out(chosen, !later.clone())?)
             .named("idle", format!("Choosing heap {chosen} may not lead to {aim}."));
-        let signs = self.signs().into_iter().map(|(field, sign)| Clue::Field(field, sign));
+        let signs = self.signs.iter().map(|&(field, sign)| Clue::Field(field, sign));
         let clues = signs.chain(self.model.indexed.then_some(Clue::Place)).chain([Clue::Any]);
         let each = clues.map(|clue| {
             let misleads = idle.clone() & self.division.holds(&self.points_to(clue, chosen))?;

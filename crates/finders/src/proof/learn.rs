@@ -6,8 +6,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::diagram::{Diagram, Link};
-use super::{Automaton, Track};
+use bouton_kernel::automata::{Automaton, Track};
 use bouton_rules::budget::Budget;
 use bouton_rules::narrow::Narrow;
 use bouton_rules::random::Portable;
@@ -200,24 +199,20 @@ impl Learner {
 
     /// The guess for one set, with its numbers on `tracks`, which ascend.
     pub fn automaton(&self, set: usize, tracks: &[Track], budget: &Budget) -> Result<Automaton> {
-        let mut diagram = Diagram::default();
         let (mut order, mut numbers) = (vec![self.starts[set]], vec![None; self.states()]);
         numbers[order[0]] = Some(0);
-        let mut roots = Vec::new();
-        while let Some(&state) = order.get(roots.len()) {
-            let mut links = Vec::new();
-            for &next in &self.transitions[state << self.width..][..1 << self.width] {
-                links.push(Link::leaf(*numbers[next as usize].get_or_insert_with(|| {
+        let (accepting, mut rows) = (self.accepting(), Vec::new());
+        while let Some(&state) = order.get(rows.len()) {
+            let targets = self.transitions[state << self.width..][..1 << self.width].iter();
+            let targets = targets.map(|&next| {
+                *numbers[next as usize].get_or_insert_with(|| {
                     order.push(next as usize);
                     order.len() - 1
-                })));
-            }
-            budget.spend(40 * links.len() as u64)?;
-            roots.push(diagram.table(tracks, links));
+                })
+            });
+            rows.push((accepting[state], targets.collect()));
         }
-        let accepting = self.accepting();
-        let accepting = order.iter().map(|&state| accepting[state]).collect();
-        Automaton { nodes: diagram.items, roots, accepting }.minimised(budget)
+        Automaton::from_table(tracks, &rows, budget)
     }
 
     /// A guess from few answers may change its mind on trailing zeros, which no set of numbers
@@ -370,5 +365,42 @@ impl Learner {
             state = next(state, place);
         }
         Ok(false)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use bouton_kernel::automata::{Bitwise, Compiler, Formula, Value};
+    use bouton_rules::testing::budget;
+
+    #[test]
+    fn the_learner_recovers_an_automaton_from_small_members() {
+        struct Table(Automaton);
+        impl Teacher for Table {
+            fn reach(&self) -> u64 {
+                256
+            }
+
+            fn kind(&mut self, _: usize, _: u32, _: &[u64]) -> usize {
+                0
+            }
+
+            fn label(&mut self, _: usize, numbers: &[u64]) -> Result<Option<bool>> {
+                Ok(numbers
+                    .iter()
+                    .all(|&n| n < 256)
+                    .then(|| self.0.accepts_small(8, |it| numbers[it as usize])))
+            }
+        }
+        let xor = |part: fn(Value) -> Value| {
+            Formula::zero(Value::bits(Bitwise::Xor, (0..3).map(|track| part(Value::Track(track)))))
+        };
+        for formula in [xor(|h| h.plus(1)), xor(|h| h.plus(-1)), xor(|h| h.remainder(&3.into()))] {
+            let mut table = Table(Compiler::new(&budget()).compile(&formula).unwrap());
+            let mut learner = Learner::new(1, 3).unwrap();
+            learner.fit(&mut table, &budget()).unwrap();
+            assert_eq!(learner.automaton(0, &[0, 1, 2], &budget()).unwrap(), table.0);
+        }
     }
 }

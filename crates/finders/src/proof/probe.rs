@@ -2,8 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Automaton;
-use super::diagram::{Link, Track};
+use bouton_kernel::automata::{Automaton, Link, Track};
 
 /// The buffers for many such questions.
 #[derive(Default)]
@@ -29,7 +28,7 @@ impl Prober {
         past_the_end.clear();
         for place in 0.. {
             if place >= length {
-                if states.iter().any(|&(a, b)| first.accepting[a] && second.accepting[b]) {
+                if states.iter().any(|&(a, b)| first.is_accepting(a) && second.is_accepting(b)) {
                     return true;
                 }
                 states.retain(|&pair| past_the_end.insert(pair));
@@ -37,7 +36,7 @@ impl Prober {
             if states.is_empty() {
                 break;
             }
-            pending.extend(states.drain(..).map(|(a, b)| (first.roots[a], second.roots[b])));
+            pending.extend(states.drain(..).map(|(a, b)| (first.root(a), second.root(b))));
             while let Some((mut a, mut b)) = pending.pop() {
                 let dead =
                     |side: &Automaton, link: Link| link.index().is_err_and(|s| side.is_dead(s));
@@ -47,7 +46,7 @@ impl Prober {
                         break;
                     }
                     *visits += 1;
-                    let (x, y) = (a.open(&first.nodes), b.open(&second.nodes));
+                    let (x, y) = (a.open(first.nodes()), b.open(second.nodes()));
                     let track = x.track.min(y.track);
                     let ((a0, a1), (b0, b1)) = (a.branches(x, track), b.branches(y, track));
                     let digit = fixed(track).map(|number| number.unbounded_shr(place) & 1);

@@ -5,8 +5,7 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::Automaton;
-use super::diagram::Link;
+use bouton_kernel::automata::{Automaton, Link};
 use bouton_rules::Result;
 use bouton_rules::budget::{Budget, Meter};
 use bouton_rules::narrow::Narrow;
@@ -16,18 +15,16 @@ const EDGE_STEPS: u64 = 15;
 /// From a state to a state, on this digit of the track being chosen.
 type Edge = (usize, bool, usize);
 
-impl Automaton {
-    /// Visits the numbers on tracks `0..width`, which have at most `length` digits, 128 or fewer.
-    pub fn each_member(
-        &self,
-        (width, length): (usize, usize),
-        budget: &Budget,
-        visit: &mut dyn FnMut(&[u128]) -> ControlFlow<()>,
-    ) -> Result<()> {
-        let meter = Meter::new(budget);
-        let mut lister = Lister { automaton: self, width, length, chosen: vec![], meter, visit };
-        lister.next_track().map(|_| ())
-    }
+/// Visits the numbers on tracks `0..width`, which have at most `length` digits, 128 or fewer.
+pub fn each_member(
+    set: &Automaton,
+    (width, length): (usize, usize),
+    budget: &Budget,
+    visit: &mut dyn FnMut(&[u128]) -> ControlFlow<()>,
+) -> Result<()> {
+    let meter = Meter::new(budget);
+    let mut lister = Lister { automaton: set, width, length, chosen: vec![], meter, visit };
+    lister.next_track().map(|_| ())
 }
 
 struct Lister<'a> {
@@ -51,7 +48,7 @@ impl Lister<'_> {
             states = distinct(edges.iter().map(|edge| edge.2));
             layers.push(edges);
         }
-        states.retain(|&state| self.automaton.accepting[state]);
+        states.retain(|&state| self.automaton.is_accepting(state));
         self.choose(&layers, &states, 0)
     }
 
@@ -86,7 +83,7 @@ impl Lister<'_> {
     fn edges(&mut self, states: &[usize], place: usize) -> Result<Vec<Edge>> {
         let automaton = self.automaton;
         let branches = |link: Link, track: usize| {
-            let (low, high) = link.branches(link.open(&automaton.nodes), track.to_u32());
+            let (low, high) = link.branches(link.open(automaton.nodes()), track.to_u32());
             [(false, low), (true, high)]
         };
         let follow = |link, (track, number): (usize, &u128)| {
@@ -94,7 +91,7 @@ impl Lister<'_> {
         };
         let mut paths = Vec::new();
         for &state in states {
-            let link = self.chosen.iter().enumerate().fold(automaton.roots[state], follow);
+            let link = self.chosen.iter().enumerate().fold(automaton.root(state), follow);
             paths.extend(branches(link, self.chosen.len()).map(|(digit, to)| (state, digit, to)));
         }
         for track in self.chosen.len() + 1..self.width {

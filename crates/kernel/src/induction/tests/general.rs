@@ -1,0 +1,175 @@
+use super::flaw;
+use crate::Proposition;
+use crate::Purpose::{self, Claim, Closure, Ending, Meaning, Outcomes, Profiles};
+use crate::automata::Formula;
+use crate::induction::general::{Extension, GeneralClaim, Part, Profiling, Sign, Symbol, Unranked};
+use bouton_rules::ground::Descent::{self, FromFirst, FromLast, Smaller, Tokens, Total};
+use bouton_rules::ground::Ranking;
+use bouton_rules::rules::read_claim;
+use bouton_rules::term::Term;
+use bouton_rules::testing::game;
+
+const NIM: &str = "heaps any; move any x: x' < x";
+const XOR: &str = "xor(heaps) == 0";
+
+/// A claim for every number of heaps and every parameter, and its certificate.
+#[derive(Clone, Debug)]
+struct Case {
+    rules: String,
+    given: &'static str,
+    claim: &'static str,
+    possible: Term,
+    signs: Vec<(usize, Sign)>,
+    descent: Descent,
+    /// For a game without tokens, whose region is then every position.
+    lemmas: Option<Vec<&'static str>>,
+}
+
+fn case(rules: &str, claim: &'static str) -> Case {
+    let (rules, signs) = (rules.into(), vec![(0, Sign::Digit)]);
+    Case { rules, given: "1", claim, possible: Term::TRUE, signs, descent: Total, lemmas: None }
+}
+
+fn column(index: usize) -> Term {
+    Symbol::Column(index, Part::Whole).term()
+}
+
+impl Case {
+    fn profiling(&self) -> Profiling {
+        let game = game(&self.rules);
+        let stated =
+            Proposition::for_any_heaps(&game, self.claim).unwrap().given(self.given).unwrap();
+        let stated = game.params().iter().fold(stated, |it, (name, _)| it.for_every(name).unwrap());
+        let read = |text: &&str| read_claim(text, &game.setup.rules, 0).unwrap();
+        let extension = (self.lemmas.as_ref()).map(|texts| Extension {
+            tokens: vec![vec![]],
+            lemmas: texts.iter().map(read).collect(),
+        });
+        Profiling::new(&GeneralClaim::of(&stated).unwrap(), extension.as_ref()).unwrap()
+    }
+
+    #[track_caller]
+    fn has(self, expected: Option<Purpose>) {
+        let profiling = self.profiling();
+        let possible = profiling.division().holds(&self.possible).unwrap();
+        let unranked =
+            Unranked::new(profiling.assuming(possible, self.signs.clone()).unwrap()).unwrap();
+        let argument = unranked.ranked(&Ranking(vec![Tokens, self.descent.clone()])).unwrap();
+        assert_eq!(flaw(&argument), expected, "{self:?}");
+    }
+}
+
+#[test]
+fn boutons_theorem_needs_its_rules_and_its_sign() {
+    case(NIM, XOR).has(None);
+    Case { signs: vec![], ..case(NIM, XOR) }.has(Some(Outcomes));
+    for change in [
+        " and x != 1000",
+        "; move any x, y: x' == x - 1 and y' == y - 1",
+        "; misere",
+        "; won if xor(heaps) == 0",
+    ] {
+        case(&format!("{NIM}{change}"), XOR).has(Some(Outcomes));
+    }
+    case("heaps any; move any 1..2 x: x' < x", "xor_mod(3, heaps) == 0").has(None);
+    case("heaps any; move any 1..2 x: x' < x and x' != 256", "xor_mod(3, heaps) == 0")
+        .has(Some(Outcomes));
+}
+
+#[test]
+fn profiles_and_signs_are_checked() {
+    // With only this profile, no position would need a winning move.
+    Case { possible: !column(0), ..case(NIM, XOR) }.has(Some(Profiles));
+    // Two heaps may have an xor that neither has alone.
+    Case { signs: vec![(0, Sign::Extreme)], ..case(NIM, XOR) }.has(Some(Profiles));
+    let profiling = case(NIM, XOR).profiling();
+    let stray = profiling.division().holds(&Symbol::Heap(0).term()).unwrap();
+    assert!(profiling.assuming(stray, vec![]).is_err());
+    assert!(case(NIM, XOR).profiling().assuming(Formula::Constant(false), vec![]).is_ok());
+}
+
+#[test]
+fn in_misere_play_a_position_called_lost_has_a_move() {
+    let (rules, signs) = (
+        "heaps any; misere; move any x: x' == x - 1",
+        vec![(0, Sign::NoMultipleOf(2)), (0, Sign::Positive)],
+    );
+    let odd = Case { signs, ..case(rules, "sum(heaps) % 2 == 1") };
+    odd.clone().has(None);
+    Case { claim: "sum(heaps) % 2 == 0", ..odd.clone() }.has(Some(Outcomes));
+    Case { claim: "sum(heaps) == 1", ..odd.clone() }.has(Some(Outcomes));
+    let in_pairs = "heaps any; misere; move any x, y: x' == x - 1 and y' == y - 1".into();
+    Case { rules: in_pairs, claim: "sum(heaps) < 0", signs: vec![], ..odd.clone() }
+        .has(Some(Outcomes));
+    Case { rules: "heaps n; misere; move n' == n - 1".into(), claim: "0", signs: vec![], ..odd }
+        .has(Some(Outcomes));
+}
+
+#[test]
+fn a_scope_that_play_leaves_needs_an_extension() {
+    let part = Case { given: "xor(heaps) < 8", ..case(NIM, XOR) };
+    part.clone().has(Some(Closure));
+    Case { lemmas: Some(vec![]), ..part.clone() }.has(None);
+    let beyond = Case { claim: "xor(heaps) % 8 == 0", lemmas: Some(vec!["0"]), ..part };
+    beyond.clone().has(None);
+    Case { lemmas: Some(vec![]), ..beyond.clone() }.has(Some(Outcomes));
+    Case { lemmas: Some(vec!["xor(heaps) == 9"]), ..beyond }.has(Some(Outcomes));
+}
+
+#[test]
+fn an_extension_has_to_cover_the_scope() {
+    let stated =
+        Proposition::for_any_heaps(&game(&format!("{NIM}; token t shared; move 1 spend t")), XOR);
+    let spent = Extension { tokens: vec![vec![0]], lemmas: vec![] };
+    let profiling =
+        Profiling::new(&GeneralClaim::of(&stated.unwrap()).unwrap(), Some(&spent)).unwrap();
+    let unranked =
+        Unranked::new(profiling.assuming(Formula::Constant(true), vec![(0, Sign::Digit)]).unwrap());
+    assert_eq!(
+        flaw(&unranked.unwrap().ranked(&Ranking(vec![Tokens, Total])).unwrap()),
+        Some(Claim)
+    );
+}
+
+#[test]
+fn rankings_hold_for_rows_and_splits() {
+    let steps = "heaps row; move for i in range(1, len(heaps)): \
+        heaps'[i] < heaps[i] and heaps'[i-1] + heaps'[i] == heaps[i-1] + heaps[i]";
+    let stairs = case(steps, "xor(heaps[i] for i in range(1, len(heaps), 2)) == 0");
+    for (descent, expected) in [(FromLast, None), (FromFirst, Some(Ending)), (Total, Some(Ending))]
+    {
+        Case { descent, ..stairs.clone() }.has(expected);
+    }
+    // The claim is false, which shows only once the ranking has passed.
+    let (halves, copies) = (
+        "heaps any; split x into y, z: y + z == x",
+        "heaps any; split x into y, z: y == z == x - 1",
+    );
+    for (rules, descent, expected) in [
+        (halves, Total, Outcomes),
+        (halves, FromFirst, Ending),
+        (copies, Smaller, Outcomes),
+        (copies, Total, Ending),
+    ] {
+        Case { descent, ..case(rules, XOR) }.has(Some(expected));
+    }
+}
+
+#[test]
+fn rules_without_a_meaning_prove_nothing() {
+    for change in [
+        " and 1 // (x != 1000)",
+        "; move any x: x == 1000 and x' > x",
+        "; require 1 // (xor(heaps) != 9) >= 0",
+    ] {
+        case(&format!("{NIM}{change}"), XOR).has(Some(Meaning));
+    }
+    case(NIM, "xor(h // (h != 1000) for h in heaps) == 0").has(Some(Meaning));
+}
+
+#[test]
+fn a_parameter_takes_every_value() {
+    let (rules, claim) = ("param k = 3; heaps n; move 1 <= n - n' <= k", "n % (k + 1) == 0");
+    Case { signs: vec![], ..case(rules, claim) }.has(None);
+    Case { signs: vec![], ..case(&format!("{rules} and k != 1000"), claim) }.has(Some(Outcomes));
+}
