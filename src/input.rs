@@ -13,6 +13,5 @@
 //! ```
 
 pub use bouton_solver::input::{
-    Cases, Entry, Layout, Row, Rows, RuleFiles, Typed, decode, heaps, integer, number, position,
-    typed,
+    Cases, Entry, Layout, Row, Rows, RuleFiles, decode, heaps, integer, number, position,
 };

@@ -11,7 +11,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for row in Rows::new(bytes, &game).map_while(Result::ok) {
         assert!(row.line > std::mem::replace(&mut last_line, row.line));
         if let Entry::Position(position) = row.entry {
-            assert_eq!(input::heaps(&position.to_string()), Ok(position.heaps()));
+            assert_eq!(input::heaps(&format!("[{position}]"), None), Ok(position.heaps()));
         }
     }
 });

@@ -10,13 +10,13 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     if let Ok(number) = input::number(line) {
         assert_eq!(input::number(&number.to_string()), Ok(number));
     }
-    let _ = (input::integer(line), input::typed(line, None), Game::named(line));
+    let _ = (input::integer(line), input::heaps(line, None), Game::named(line));
     let rules = "param k = 2\nheaps any\nstate s = 1\nmove any x: 1 <= x - x' <= k + s";
     let game = Game::from_rules(rules).unwrap();
     let Ok(layout) = Layout::new(line, &game, None) else { return };
     for row in Cases::new(rest.as_bytes(), layout).map_while(Result::ok).take(1000) {
         if let Entry::Position(position) = row.entry {
-            assert_eq!(input::heaps(&position.to_string()), Ok(position.heaps()));
+            assert_eq!(input::heaps(&format!("[{position}]"), None), Ok(position.heaps()));
         }
     }
 });

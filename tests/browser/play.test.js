@@ -205,7 +205,7 @@ visit(
 );
 
 visit(
-  "typed numbers are read by the engine, and doubts are marked",
+  "typed numbers are read by the engine, and doubts are refused",
   "#v=1&game=nim&against=person",
   async (page) => {
     /** @param {string} text */
@@ -223,7 +223,9 @@ visit(
     await start("5 10^18");
     await sees(page, "#setup-objection", "10**18");
     await start("100,200,300");
-    await sees(page, "#warnings", "100,200,300");
+    await sees(page, "#setup-objection", "100, 200, 300");
+    await start("100, 200, 300");
+    await hasHeaps(page, "100 200 300");
     for (const text of ["1,000,000", "1 000 000"]) {
       await start(text);
       await sees(page, "#setup-objection", text.slice(0, 5));

@@ -148,7 +148,7 @@ fn bad_input_is_refused() {
         ("nim --heaps 3 --given d>0", "--given:1:1"),
         ("nim3 --heaps 3 --given a==b", "no legal position"),
         ("nim --heaps 3 --out a.png", "cannot draw an automaton"),
-        ("nim --heaps 3 --max 9", "--max is for"),
+        ("nim --heaps 3 --max 9", "only for the sequence"),
         ("nim --heaps 3 --mona no/such/folder.mona", "no such file or folder"),
     ] {
         bouton(&format!("discover {arguments}")).refused(2, message);

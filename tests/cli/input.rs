@@ -1,8 +1,11 @@
 //! What is typed and what is piped in, from end to end. The readers' own tests have every form.
 
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Command, Stdio};
+
 use serde_json::json;
 
-use crate::support::{Ran, bouton, bouton_with, file};
+use crate::support::{BOUTON, Ran, bouton, bouton_with, file};
 
 const INTERVAL: &str = "param l = 1\nparam r = 2\nheaps any\nmove any x: l <= x - x' <= r";
 
@@ -10,20 +13,81 @@ fn piped(game: &str, options: &[&str], input: &str) -> Ran {
     bouton_with(&[&["solve", game, "--file", "-"], options].concat(), input.as_bytes())
 }
 
+/// Each case has the arguments and the input; what the refusal offers; the edit that follows the
+/// offer; and what version 0.1.0 answered before the edit.
 #[test]
-fn heaps_that_could_be_one_number_are_never_read_in_silence() {
-    for heaps in ["1,234,568", "100,200,300", "1 000 000"] {
-        let ran = bouton(&format!("solve subtract:1..3 {heaps} --json"));
-        ran.refused(0, "could be one number");
-        assert!(ran.json()["warnings"][0].as_str().unwrap().contains("could be one number"));
+fn text_with_two_readings_is_refused_and_the_offered_spelling_keeps_the_old_answers() {
+    let run = |arguments: &str, input: &str| {
+        let file = if input.is_empty() { "" } else { "|--file|-" };
+        let line = format!("solve|--json|{arguments}{file}");
+        bouton_with(&Vec::from_iter(line.split('|')), input.as_bytes())
+    };
+    for (arguments, input, offer, old, new, answers) in [
+        (
+            "subtract:1..3|1,234,568",
+            "",
+            "`1, 234, 568`",
+            "1,234,568",
+            "1, 234, 568",
+            "1 234 568 win",
+        ),
+        ("nim|1 234", "", "`[1 234]`", "1 234", "[1 234]", "1 234 win"),
+        ("nim|100|000", "", "`100 0`", "|000", "|0", "100 0 win"),
+        ("nim", "1,234\n5,678", "`1, 234`", "1,234", "1, 234", "1 234 win / 5 678 win"),
+        ("nim", "id,heaps\n1,5 100", "`[5 100]`", "5 100", "[5 100]", "5 100 win"),
+        (
+            "nim",
+            "3 1 2 3\n2 5 5",
+            "one row in brackets",
+            "2 5 5",
+            "[2 5 5]",
+            "3 1 2 3 win / 2 5 5 win",
+        ),
+        ("nim", "2\n3 5\n4 4", "one row in brackets", "4 4", "[4 4]", "2 win / 3 5 win / 4 4 loss"),
+        ("nim", "# id,a,b\n1,3,5", "remove the comment", "# id,a,b\n", "", "1 3 5 win"),
+        ("nim", "  0  1\n0  3  5", "do not indent line 1", "  0  1", "0  1", "0 1 win / 0 3 5 win"),
+        ("nim", "\"3 5\n1 2", "or remove it", "\"", "", "3 5 win / 1 2 win"),
+        ("nim|--columns|a,b", "a,b\n3,5,1", "add `,_` to the header", "b\n", "b,_\n", "3 5 win"),
+        ("nim|--columns|a,b,c", "a,b,c\n3,5", "add `,` to the row", "3,5", "3,5,", "3 5 win"),
+        ("nim|--columns|2,3,4", "1 3 5", "add ` \"\"` to the row", "3 5", "3 5 \"\"", "3 5 win"),
+        ("moore|--read|n K heaps[n]", "3 1 1 1 1", "`_K`", "K", "_K", "1 1 1 loss"),
+        ("nim|--read|t n heaps[n]", "1 2 3 3", "`_t`", "|t ", "|_t ", "3 3 loss"),
+    ] {
+        let refused = run(arguments, input);
+        let errors = refused.json_lines().into_iter().map(|row| row["error"].clone());
+        let said: String = errors.filter_map(|error| error.as_str().map(String::from)).collect();
+        assert!(refused.code == 2 && (said + &refused.stderr).contains(offer), "{refused:?}");
+
+        let edited = run(&arguments.replace(old, new), &input.replace(old, new));
+        let rows = edited.says("outcome").json_lines().into_iter().map(|row| {
+            let words = row["heaps"].as_array().unwrap().iter().chain([&row["outcome"]]);
+            Vec::from_iter(words.map(|word| word.as_str().unwrap())).join(" ")
+        });
+        assert_eq!(Vec::from_iter(rows).join(" / "), answers);
     }
-    let plain = bouton("solve nim 1 234 568 --json");
-    assert!(plain.stderr.is_empty() && plain.json().get("warnings").is_none());
-    bouton("solve nim 1,000,000").refused(2, "one number or two");
-    let ran = piped("nim", &["--json"], &"1,234\n".repeat(7));
-    ran.refused(0, "2 more");
-    assert!(ran.json_lines().iter().all(|row| row["warnings"].is_array()));
-    bouton_with(&["play", "nim", "5000", "1"], b"take 1,000 from 1\n").says("one number or two");
+}
+
+#[test]
+fn plain_heaps_are_not_refused_and_doubtful_moves_are() {
+    bouton("solve nim 1 234 568").says("1 234 568");
+    bouton("solve nim2 3 5 --token special=1,100").says("3 5");
+    piped("nim", &[], "100,200,300\n3,5,8\n").says("100 200 300: win");
+    for (typed, offer) in [("take 1,000 from 1\n", "one number"), ("1,200\n", "`1, 200`")] {
+        bouton_with(&["play", "nim", "5000", "1"], typed.as_bytes()).says(offer);
+    }
+}
+
+#[test]
+fn a_program_that_waits_for_each_reply_gets_it() {
+    let mut command = Command::new(BOUTON);
+    command.args(["solve", "nim", "--file", "-"]).stdin(Stdio::piped()).stdout(Stdio::piped());
+    let mut child = command.stderr(Stdio::null()).spawn().unwrap();
+    let mut replies = BufReader::new(child.stdout.take().unwrap()).lines();
+    for (row, reply) in [("5", "5: win"), ("1,234", "line 2: error"), ("3,3", "3 3: loss")] {
+        writeln!(child.stdin.as_mut().unwrap(), "{row}").unwrap();
+        assert!(replies.next().unwrap().unwrap().starts_with(reply), "{row}");
+    }
+    assert_eq!(child.wait().unwrap().code(), Some(2));
 }
 
 #[test]
@@ -50,7 +114,10 @@ fn a_doubtful_column_is_named_and_can_be_settled() {
     let doubted = piped("nim", &[], table);
     assert!(doubted.code == 2 && doubted.stdout.contains("`compiled`"), "{doubted:?}");
     piped("nim", &["--columns", "a,b"], table).says("3 3: loss");
-    piped("nim", &[], "3 1 2 3\n2 5 5\n").refused(0, "--read \"n heaps[n]\"");
+    assert!(doubted.stdout.contains("`--columns a,b`"), "{doubted:?}");
+    let judges = piped("nim", &[], "3 1 2 3\n2 5 5\n");
+    judges.refused(2, "2 of 2 rows");
+    assert!(judges.stdout.contains("`--read \"n heaps[n]\"`"), "{judges:?}");
 }
 
 #[test]

@@ -78,6 +78,48 @@ fn a_file_that_outgrows_its_quota_leaves_the_old_one_and_no_draft() {
     assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 1);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_checkpoint_that_cannot_be_written_is_a_failure() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |blocks: &str, path: &str| {
+        let script = "ulimit -f $1; exec \"$0\" solve officers 9000 --checkpoint $2";
+        let mut command = Command::new("sh");
+        let output = command.args(["-c", script, BOUTON, blocks, path]).current_dir(&folder);
+        let output = output.output().unwrap();
+        (output.status.code().unwrap(), output.stdout.is_empty())
+    };
+    assert_eq!(run("unlimited", "missing/"), (2, true));
+    assert_eq!(run("0", "saved"), (2, true));
+    // Only the real save shows that there is too little room, so the answer is still given.
+    assert_eq!(run("1", "saved"), (3, false));
+    assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 0);
+}
+
+/// Each front end has its own way to write an option, so only it may name one.
+#[test]
+fn the_library_names_no_flag() {
+    let crates = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("crates");
+    let mut paths = Vec::from_iter(
+        ["rules", "kernel", "engines", "finders", "solver"].map(|it| crates.join(it).join("src")),
+    );
+    while let Some(path) = paths.pop() {
+        if path.is_dir() {
+            paths.extend(path.read_dir().unwrap().map(|entry| entry.unwrap().path()));
+            continue;
+        }
+        for line in std::fs::read_to_string(&path).unwrap().lines() {
+            let is_flag = |(at, _): (usize, &str)| {
+                let word = line[at + 2..].chars().take_while(char::is_ascii_lowercase);
+                word.count() > 2 && line[..at].ends_with([' ', '`', '"', '('])
+            };
+            let is_comment = line.trim_start().starts_with("//");
+            assert!(is_comment || !line.match_indices("--").any(is_flag), "{path:?}: {line}");
+        }
+    }
+    bouton("prove nim a==b").refused(2, "`--heaps 3`");
+}
+
 #[test]
 fn a_fault_found_in_play_names_the_rule_file() {
     let folder = tempfile::tempdir().unwrap();

@@ -3,7 +3,7 @@
 use bouton::{Shortage, Warning};
 use bouton_command::machine::MEMORY;
 use bouton_front::diagnostic::marked;
-use bouton_front::{Kind, Refusal, Source, can_be_met};
+use bouton_front::{Kind, Refusal, Source, as_keyword, can_be_met};
 use pyo3::import_exception;
 use pyo3::prelude::*;
 
@@ -16,7 +16,7 @@ pub fn raised(refusal: Refusal, rules: &str) -> PyErr {
     let place = refusal.place.as_deref();
     let name = |text| if text == Source::Rules { rules } else { "expression" };
     let mut message = marked(&refusal.message, place.map(|it| (name(it.text), &it.exact)));
-    let help = refusal.help.into_iter().chain(refusal.advice.map(with_keywords));
+    let help = refusal.help.into_iter().chain(refusal.advice.as_deref().map(as_keyword));
     help.chain(refusal.shortage.and_then(how_to_raise))
         .for_each(|help| message += &format!("\nhelp: {help}"));
     match refusal.kind {
@@ -51,13 +51,4 @@ pub fn how_to_raise(shortage: Shortage) -> Option<String> {
         Shortage::Work(steps) => format!("work={:.0e}", steps.map_or(1e13, |it| it as f64 * 2.0)),
     };
     Some(format!("a keyword raises the limit, as in `{example}`"))
-}
-
-/// "`--heaps 3`" becomes "`heaps=3`".
-fn with_keywords(advice: &str) -> String {
-    let pieces = advice.split('`').map(|piece| match piece.strip_prefix("--") {
-        Some(flag) => flag.replacen(' ', "=", 1),
-        None => piece.into(),
-    });
-    pieces.collect::<Vec<_>>().join("`")
 }

@@ -60,7 +60,9 @@ impl Report {
     fn text<'py>(&self, py: Python<'py>) -> PyResult<(String, Bound<'py, PyAny>)> {
         let text = self.game.run(py, |_| Ok(for_any!(&self.found, it => it.text())))?;
         let mut text = text.without_flags();
-        text.shortage.and_then(how_to_raise).into_iter().for_each(|help| text.help(help));
+        let remedy = text.remedy.as_ref().map(bouton_front::as_keyword);
+        let raising = text.shortage.and_then(how_to_raise);
+        remedy.into_iter().chain(raising).for_each(|help| text.help(help));
         Ok((text.to_string(), fields(py, &text.lines)?))
     }
 

@@ -151,3 +151,11 @@ def test_long_work_shows_progress_on_a_terminal(monkeypatch: pytest.MonkeyPatch)
     assert time.monotonic() - start >= 1
     _, shown, cleared, _ = terminal.getvalue().split("\r")
     assert (shown.split(":")[0], cleared.strip()) == ("Grundy values", "")
+
+
+def test_advice_names_keywords_and_no_flag() -> None:
+    nim = bouton.Game("nim")
+    with pytest.raises(bouton.InputError, match="`heaps=3`") as caught:
+        nim.prove("a == b")
+    assert "--heaps" not in str(caught.value)
+    assert "cut off at 1:" in str(nim.solve([1, 1, 1], moves=1))

@@ -16,6 +16,9 @@ const INTERVAL: Duration = Duration::from_secs(2);
 /// Saving gets at most one part in so many of the time.
 const WORK_PER_SAVE: u32 = 20;
 
+/// Why the latest save failed.
+static UNSAVED: Mutex<Option<String>> = Mutex::new(None);
+
 #[derive(clap::Args, Default)]
 pub struct CheckpointOptions {
     /// Save the Grundy values of one heap here as they are computed, and resume from them
@@ -88,7 +91,16 @@ fn read(path: &Path, memory: u64) -> Result<Option<Vec<u8>>> {
 
 /// A failed save leaves the last one in place, and is no reason to throw the work away.
 fn save(path: &Path, pause: Pause) {
-    if let Err(failure) = files::write_file(path, |file| Ok(file.write_all(&pause.to_bytes())?)) {
-        progress::remark(&format!("warning: checkpoint not saved: {}", failure.in_one_line()));
+    let saved = files::write_file(path, |file| Ok(file.write_all(&pause.to_bytes())?));
+    let failure = saved.err().map(|it| format!("the checkpoint is not saved: {}", it.message()));
+    if let Some(failure) = failure.as_ref().filter(|_| !pause.is_last()) {
+        progress::remark(&format!("note: {failure}; the work goes on, and will try again"));
     }
+    *UNSAVED.lock().unwrap_or_else(PoisonError::into_inner) = failure;
+}
+
+/// Fails if work was lost, so that a script does not count on resuming it.
+pub fn check_saved() -> Result<()> {
+    let unsaved = UNSAVED.lock().unwrap_or_else(PoisonError::into_inner).take();
+    unsaved.map_or(Ok(()), |message| Err(Failure::no_answer(message)))
 }

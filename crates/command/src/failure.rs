@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 
 use annotate_snippets::{Level, Renderer};
 use bouton_front::diagnostic::diagnostic;
-use bouton_front::{Caution, Kind, Refusal, Source, Status, can_be_met};
+use bouton_front::{Caution, Kind, Refusal, Source, Status, as_flag, can_be_met};
 use bouton_rules::{Game, Place, Shortage, Warning};
 
 use crate::output::STRONG;
@@ -161,7 +161,7 @@ impl From<Refusal> for Failure {
             Kind::Cancelled => return Self::new(Exit::Interrupted, "interrupted"),
             Kind::Limit | Kind::Busy | Kind::Internal => Exit::NoAnswer,
         };
-        let help = refusal.help.into_iter().chain(refusal.advice.map(Into::into));
+        let help = refusal.help.into_iter().chain(refusal.advice.as_deref().map(as_flag));
         let name = |text| text_name(text).unwrap_or_default();
         Self {
             help: help.chain(refusal.shortage.and_then(how_to_raise)).collect(),

@@ -31,11 +31,21 @@ pub fn write_file<T>(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<T
     })
 }
 
-/// Better to fail now than after the work.
+/// Better to fail now than after the work. Only a write shows that there is room, and only a new
+/// file that its name is allowed.
 pub fn check_writable(path: &Path) -> Result<()> {
     let checked = destination(path).and_then(|destination| match destination {
         Destination::Stream(_) => Ok(()),
-        Destination::File(target) => tempfile::tempfile_in(folder(&target)).map(drop),
+        Destination::File(target) => {
+            interrupt::heed();
+            tempfile::tempfile_in(folder(&target))?.write_all(b"\n")?;
+            match target.exists() {
+                true => File::options().append(true).open(&target).map(drop),
+                false => {
+                    File::create_new(&target).map(drop).and_then(|()| fs::remove_file(&target))
+                }
+            }
+        }
     });
     checked.map_err(|error| unwritable(path, &error))
 }

@@ -93,6 +93,11 @@ pub fn leave_if_signalled() {
     }
 }
 
+/// From now on a write past `ulimit -f` is an error, and does not end the process.
+pub fn heed() {
+    drop(plan());
+}
+
 /// From now on the first signal cancels the work, so that it can be saved; a second one exits.
 pub fn cancel_first() {
     plan().cancel_first = true;

@@ -67,6 +67,7 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let result = machine::narrow_vectors().and_then(|()| command.run());
     progress::clear();
     let exit = result.unwrap_or_else(|failure| failure.report());
+    let exit = checkpoint::check_saved().map_or_else(|failure| failure.report(), |()| exit);
     interrupt::leave_if_signalled();
     exit as u8
 }

@@ -2,20 +2,37 @@
 
 use std::sync::LazyLock;
 
+use sysinfo::{MemoryRefreshKind, Pid, Process, ProcessRefreshKind, ProcessesToUpdate, System};
+
 use super::failure::{Failure, Result};
 use bouton_engines::vectors::Vectors;
 
-/// Address space for the program, its stacks and the allocator's reserves.
-const OVERHEAD_BYTES: u64 = 200 << 20;
+/// The least of the machine's memory, the limit of our control group, and what `ulimit -v` leaves.
+pub static MEMORY: LazyLock<u64> =
+    LazyLock::new(|| installed().into_iter().chain(address_space()).min().unwrap_or(u64::MAX));
 
-/// The lesser of the machine's memory and what `ulimit -v` leaves; known only on Linux.
-pub static MEMORY: LazyLock<u64> = LazyLock::new(memory);
+fn installed() -> Option<u64> {
+    let (mut system, own) = (System::new().ok()?, Pid::from_u32(std::process::id()));
+    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
+    let nothing = ProcessRefreshKind::nothing().without_tasks();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[own]), false, nothing);
+    let group = system.process(own).and_then(Process::cgroup_limits).map(|it| it.total_memory);
+    // A system that does not tell has a total of 0.
+    group.into_iter().chain([system.total_memory()]).filter(|&bytes| bytes > 0).min()
+}
 
-fn memory() -> u64 {
-    let installed = number_after("/proc/meminfo", "MemTotal:").map(|kibibytes| kibibytes << 10);
-    let address_space = number_after("/proc/self/limits", "Max address space");
-    let usable = address_space.map(|bytes| bytes.saturating_sub(OVERHEAD_BYTES).max(bytes / 4));
-    installed.into_iter().chain(usable).min().unwrap_or(u64::MAX)
+#[cfg(target_os = "linux")]
+fn address_space() -> Option<u64> {
+    /// For the program, its stacks and the allocator's reserves.
+    const OVERHEAD_BYTES: u64 = 200 << 20;
+
+    let bytes = rustix::process::getrlimit(rustix::process::Resource::As).current?;
+    Some(bytes.saturating_sub(OVERHEAD_BYTES).max(bytes / 4))
+}
+
+#[cfg(not(target_os = "linux"))]
+fn address_space() -> Option<u64> {
+    None
 }
 
 /// Applies `BOUTON_VECTORS`, with which benchmarks measure the kernels of lesser processors.
@@ -26,22 +43,10 @@ pub(super) fn narrow_vectors() -> Result<()> {
     named.ok_or_else(unknown).map(Vectors::allow_at_most)
 }
 
-/// Whether the process ignores a signal; known only on Linux.
+/// Whether the process ignores a signal; known only on Linux. Asking `sigaction` would be unsafe.
 #[cfg(unix)]
 pub fn ignores(signal: i32) -> Option<bool> {
-    let mask = u64::from_str_radix(&word_after("/proc/self/status", "SigIgn:")?, 16).ok()?;
-    Some(mask >> (signal - 1) & 1 == 1)
-}
-
-fn number_after(path: &str, label: &str) -> Option<u64> {
-    word_after(path, label)?.parse().ok()
-}
-
-fn word_after(path: &str, label: &str) -> Option<String> {
-    let text = std::fs::read_to_string(path).ok()?;
-    text.lines()
-        .find_map(|line| line.strip_prefix(label))?
-        .split_whitespace()
-        .next()
-        .map(Into::into)
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"))?;
+    Some(u64::from_str_radix(mask.trim(), 16).ok()? >> (signal - 1) & 1 == 1)
 }

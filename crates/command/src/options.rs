@@ -61,7 +61,10 @@ impl GameOptions {
         })?;
         apply(game, "--token", &self.token, |game, name, uses| {
             let count = |uses: &Natural| uses.to_u64().unwrap_or(u64::MAX);
-            Ok(game.with_token(name, &Vec::from_iter(input::heaps(uses)?.iter().map(count)))?)
+            Ok(game.with_token(
+                name,
+                &Vec::from_iter(input::heaps(uses, Some(2))?.iter().map(count)),
+            )?)
         })
     }
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use anstyle::Style as Colours;
 use bouton_front::text::{Role, Style};
-use bouton_front::{Report, Text, json};
+use bouton_front::{Report, Text, as_flag, json};
 use bouton_rules::Game;
 
 use crate::failure::{how_to_raise, warn};
@@ -39,7 +39,7 @@ pub fn text(out: &mut impl Write, text: &Text) -> io::Result<()> {
         }
         writeln!(out)?;
     }
-    if let Some(help) = text.shortage.and_then(how_to_raise) {
+    for help in text.remedy.iter().map(as_flag).chain(text.shortage.and_then(how_to_raise)) {
         writeln!(out, "{STRONG}help:{STRONG:#} {help}")?;
     }
     text.advice.iter().try_for_each(|advice| writeln!(out, "{advice}"))

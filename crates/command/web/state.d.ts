@@ -21,9 +21,8 @@ interface Match {
   steps: Step[];
   cursor: number;
   seating: Seating;
-  /** The first heaps as they were typed, if they were, and the doubts about that text. */
+  /** The first heaps as they were typed, if they were. */
   typed?: string;
-  warnings: Caution[];
   /** Whether a review of these steps was asked for. */
   review?: boolean;
   /** Whether the solver gets only a moment, after which the computer guesses. */

@@ -118,11 +118,7 @@ type Opened = { game: Game,
 /**
  * Empty if no small position has a move.
  */
-steps: Array<Step>, 
-/**
- * About what was typed.
- */
-warnings: Array<Caution>, };
+steps: Array<Step>, };
 type Outcome = "win" | "loss";
 type Part = { "kind": "text", text: string, } | { "kind": "mirror" } & Mirror | { "kind": "binary" } & Binary;
 type Picture = { caption: string, names: Array<string>, axes: [string, string], size: [number, number], span: [number, number], scale: Scale | null, 

@@ -25,7 +25,7 @@ mod typed;
 use serde::Serialize;
 
 use json::JsonLine;
-pub use refusal::{Caution, Kind, Refusal, Result, Source, can_be_met};
+pub use refusal::{Caution, Kind, Refusal, Result, Source, as_flag, as_keyword, can_be_met};
 pub use scope::Scope;
 pub use session::Session;
 pub use text::Text;

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::json::{Decimal, GameFields, Named, OutcomeName, decimals, state, tokens, uses};
 use super::scope::{SINGLE_HEAPS, heap_count};
-use super::text::{bad, good, located, spans, strong};
+use super::text::{Span, bad, good, located, spans, strong};
 use super::{Caution, Refusal, Report, Result, Scope, Source, Status, Text};
 use bouton_finders::proof::{Counterexample, Obstacle, Proof, Statement, Verdict};
 use bouton_rules::words::counted;
@@ -174,7 +174,7 @@ impl Decided {
 
 fn say_refuted(text: &mut Text, wrong: &Counterexample, scope: &Scope) {
     let which = if wrong.is_smallest() { " The smallest" } else { " A" };
-    let position = strong(in_full(wrong.position(), &scope.every));
+    let position = in_full(wrong.position(), &scope.every);
     text.paragraph(spans![bad("Refuted."), which, " counterexample is ", position, "."]);
     text.say(wrong.to_string());
     if !wrong.is_smallest() {
@@ -189,15 +189,20 @@ fn say_unknown(text: &mut Text, obstacle: &Obstacle) {
 }
 
 /// The heaps, with the options that `solve` needs for the `open` parameters, the state and the tokens.
-fn in_full(position: &Position, open: &[String]) -> String {
+fn in_full(position: &Position, open: &[String]) -> Span {
     let params =
         position.game().params().into_iter().filter(|it| open.iter().any(|name| name == it.0));
-    let params = params.map(|(name, value)| format!("--set {name}={value}"));
-    let state = position.state().into_iter().map(|(name, value)| format!("--state {name}={value}"));
-    let tokens =
-        tokens(position).0.into_iter().map(|(name, uses)| format!("--token {name}={uses}"));
-    match params.chain(state).chain(tokens).collect::<Vec<_>>().join(" ") {
-        none if none.is_empty() => position.to_string(),
-        options => format!("{position} ({options})"),
-    }
+    let params = params.map(|(name, value)| ("set", format!("{name}={value}")));
+    let state = position.state().into_iter().map(|(name, it)| ("state", format!("{name}={it}")));
+    let tokens = tokens(position).0.into_iter().map(|(name, it)| ("token", format!("{name}={it}")));
+    let (flags, plain): (Vec<_>, Vec<_>) = params
+        .chain(state)
+        .chain(tokens)
+        .map(|(flag, setting)| (format!("--{flag} {setting}"), setting))
+        .unzip();
+    let with = |options: Vec<String>| match options.is_empty() {
+        true => position.to_string(),
+        false => format!("{position} ({})", options.join(" ")),
+    };
+    strong(with(flags)).or_without_flags(with(plain))
 }

@@ -4,6 +4,7 @@ use std::io;
 
 use serde::Serialize;
 
+use bouton_rules::error::Advice;
 use bouton_rules::{Error, ErrorKind, Game, Shortage, Warning};
 
 pub type Result<T> = std::result::Result<T, Refusal>;
@@ -91,9 +92,9 @@ pub struct Refusal {
     pub message: String,
     pub help: Option<String>,
     pub place: Option<Box<Place>>,
-    /// Help that speaks of the command's flags.
+    /// Only a front end that has options shows it.
     #[serde(skip)]
-    pub advice: Option<&'static str>,
+    pub advice: Option<Box<Advice>>,
     #[serde(skip)]
     pub shortage: Option<Shortage>,
     /// The error of the writer that the caller gave, if that was the cause.
@@ -123,10 +124,6 @@ impl Refusal {
         Self { help: Some(help.into()), ..self }
     }
 
-    pub(super) fn with_advice(self, advice: &'static str) -> Self {
-        Self { advice: Some(advice), ..self }
-    }
-
     /// For errors from reading `text`, which may still concern the rules.
     pub(super) fn reading(source: Source, text: &str) -> impl Fn(Error) -> Self {
         move |error| {
@@ -136,6 +133,18 @@ impl Refusal {
             refusal
         }
     }
+}
+
+/// How the command words advice.
+pub fn as_flag(Advice { purpose, option, value }: &Advice) -> String {
+    let quote = if value.contains([' ', '[']) { "\"" } else { "" };
+    format!("{purpose}, as in `--{option} {quote}{value}{quote}`")
+}
+
+/// How Python words advice.
+pub fn as_keyword(Advice { purpose, option, value }: &Advice) -> String {
+    let quote = if value.parse::<f64>().is_ok() { "" } else { "\"" };
+    format!("{purpose}, as in `{option}={quote}{value}{quote}`")
 }
 
 /// Whether raising the limit is worth advising: hardly a machine has 16 TiB, and 10¹⁶ steps take months.
@@ -156,6 +165,7 @@ impl From<Error> for Refusal {
         Self {
             help: error.help().map(Into::into),
             place: error.place().map(|place| Place::new(Source::Rules, place).into()),
+            advice: error.advice().cloned().map(Box::new),
             shortage: error.shortage(),
             ..Self::new(kind, error.message())
         }

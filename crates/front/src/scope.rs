@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::text::{Span, code, formula, spans};
 use super::{Refusal, Result, Source};
-use bouton_rules::Game;
 use bouton_rules::words::{counted, listed};
+use bouton_rules::{Error, Game};
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
@@ -75,8 +75,11 @@ impl Scope {
 /// The number of heaps, from the request or from rules that name them.
 pub(super) fn heap_count(game: &Game, asked: Option<usize>) -> Result<usize> {
     let count = asked.or(game.heap_count()).ok_or_else(|| {
-        Refusal::bad_input("the game is played on any number of heaps")
-            .with_advice("say how many, as in `--heaps 3`")
+        Error::bad_input("the game is played on any number of heaps").with_advice(
+            "say how many",
+            "heaps",
+            "3",
+        )
     })?;
     game.check_heap_count(count)?;
     Ok(count)

@@ -5,6 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::Caution;
+use bouton_rules::error::Advice;
 use bouton_rules::{Error, Shortage};
 
 #[derive(Clone, Debug, Default)]
@@ -12,6 +13,8 @@ pub struct Text {
     pub lines: Vec<Line>,
     /// The limit that stood in the way. Each front end says how its user raises it.
     pub shortage: Option<Shortage>,
+    /// The option that would help against the obstacle.
+    pub remedy: Option<Advice>,
     /// Sentences about the command's flags, which only the command prints.
     pub advice: Vec<&'static str>,
 }
@@ -43,6 +46,9 @@ pub enum Role {
 pub struct Span {
     pub style: Style,
     pub text: String,
+    /// What readers without a command line see instead, if the text names a flag.
+    #[serde(skip)]
+    flagless: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -67,29 +73,39 @@ pub(super) use spans;
 
 impl<T: Into<String>> From<T> for Span {
     fn from(text: T) -> Self {
-        Self { style: Style::Plain, text: text.into() }
+        Self { style: Style::Plain, text: text.into(), flagless: None }
     }
 }
 
 pub(super) fn strong(text: impl Into<String>) -> Span {
-    Span { style: Style::Strong, text: text.into() }
+    Span { style: Style::Strong, text: text.into(), flagless: None }
 }
 
 pub(super) fn good(text: &str) -> Span {
-    Span { style: Style::Good, text: text.into() }
+    Span { style: Style::Good, text: text.into(), flagless: None }
 }
 
 pub(super) fn bad(text: &str) -> Span {
-    Span { style: Style::Bad, text: text.into() }
+    Span { style: Style::Bad, text: text.into(), flagless: None }
 }
 
 /// On one line, and without characters that would drive a terminal.
 pub(super) fn code(expression: &str) -> Span {
-    Span { style: Style::Code, text: expression.replace(char::is_control, " ").trim().into() }
+    Span {
+        style: Style::Code,
+        text: expression.replace(char::is_control, " ").trim().into(),
+        flagless: None,
+    }
 }
 
 pub(super) fn formula(expression: &str) -> Span {
     Span { style: Style::Formula, ..code(expression) }
+}
+
+impl Span {
+    pub(super) fn or_without_flags(self, text: impl Into<String>) -> Self {
+        Self { flagless: Some(text.into()), ..self }
+    }
 }
 
 impl Text {
@@ -133,15 +149,10 @@ impl Text {
         self
     }
 
-    /// For readers who have no command line: "(--token pass=0)" becomes "(pass=0)".
+    /// For readers who have no command line.
     pub fn without_flags(mut self) -> Self {
         for span in self.lines.iter_mut().flat_map(|line| &mut line.spans) {
-            let flags: &[_] = match span.style {
-                Style::Strong => &[("--set ", ""), ("--state ", ""), ("--token ", "")],
-                Style::Plain => &[("`--given`", "a condition")],
-                _ => &[],
-            };
-            flags.iter().for_each(|(flag, words)| span.text = span.text.replace(flag, words));
+            span.flagless.take().into_iter().for_each(|text| span.text = text);
         }
         self
     }
@@ -153,7 +164,7 @@ impl Text {
     /// Adds what can be done about an obstacle.
     pub(super) fn help_with(&mut self, obstacle: &Error) {
         obstacle.help().into_iter().for_each(|help| self.help(help));
-        self.shortage = obstacle.shortage();
+        (self.shortage, self.remedy) = (obstacle.shortage(), obstacle.advice().cloned());
     }
 }
 

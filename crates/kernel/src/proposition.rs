@@ -178,10 +178,9 @@ pub fn check_for_any_heaps(game: &Game, text: &str) -> Result<()> {
     match read_claim(text, rules, 0) {
         Ok(_) => Ok(()),
         Err(error) => Err(read_claim(text, rules, LETTERED).err().unwrap_or_else(|| {
-            error.with_help(
-                "letters name the heaps only if their number is chosen (`--heaps 3` on the command \
-                 line); for any number, use something like `xor(heaps)`",
-            )
+            error
+                .with_help("for any number of heaps, write something like `xor(heaps)`")
+                .with_advice("to name them by letters, say how many there are", "heaps", "3")
         })),
     }
 }

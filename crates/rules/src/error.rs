@@ -55,6 +55,18 @@ pub struct Place {
     pub text: String,
 }
 
+/// An option of the caller's that would help. Each front end writes options in its own way, so no
+/// message names one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Advice {
+    /// What to do, in words: "say how many".
+    pub purpose: &'static str,
+    /// The name that the option has in every front end: "heaps".
+    pub option: &'static str,
+    /// A value to try.
+    pub value: String,
+}
+
 /// A refusal, with its cause and, where there is one, its place and a likely fix.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error(Box<Details>);
@@ -65,6 +77,7 @@ struct Details {
     stop: Option<Stop>,
     message: String,
     help: Option<String>,
+    advice: Option<Advice>,
     place: Option<Place>,
     shortage: Option<Shortage>,
 }
@@ -76,6 +89,7 @@ impl Error {
             stop: None,
             message,
             help: None,
+            advice: None,
             place: None,
             shortage: None,
         }))
@@ -110,6 +124,20 @@ impl Error {
     pub fn with_help(mut self, help: impl Into<String>) -> Self {
         self.0.help = Some(help.into());
         self
+    }
+
+    pub fn with_advice(
+        mut self,
+        purpose: &'static str,
+        option: &'static str,
+        value: impl Into<String>,
+    ) -> Self {
+        self.0.advice = Some(Advice { purpose, option, value: value.into() });
+        self
+    }
+
+    pub fn advice(&self) -> Option<&Advice> {
+        self.0.advice.as_ref()
     }
 
     /// Puts "`context`: " before the message.
@@ -169,10 +197,8 @@ impl fmt::Display for Error {
             write!(f, "line {}, column {}: ", place.line, place.column)?;
         }
         f.write_str(self.message())?;
-        match self.help() {
-            Some(help) => write!(f, " ({help})"),
-            None => Ok(()),
-        }
+        self.help().into_iter().try_for_each(|help| write!(f, " ({help})"))?;
+        self.advice().into_iter().try_for_each(|it| write!(f, " ({}: `{}`)", it.purpose, it.value))
     }
 }
 

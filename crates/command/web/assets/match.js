@@ -94,7 +94,7 @@ export function startingWith(heaps) {
 export function prepare(start, ready, rejected, work = opening) {
   const { game: spec, position, typed, moves, id = newId(), seating } = start;
   /** @param {Tasks["open"][1]} opened */
-  const begin = ({ game, steps, warnings }) =>
+  const begin = ({ game, steps }) =>
     ready({
       id,
       spec,
@@ -103,7 +103,6 @@ export function prepare(start, ready, rejected, work = opening) {
       cursor: moves?.length ?? 0,
       seating: { ...USUAL_SEATING, ...state.play?.seating, first: 0, ...seating },
       typed,
-      warnings,
     });
   work.run("open", { game: spec, position, typed, moves }, begin, rejected);
 }

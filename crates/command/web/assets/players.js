@@ -66,10 +66,9 @@ function draw() {
   const params = game.params.map(({ name, value }) => `${name} is ${value}`).join(" and ");
   find("p", "summary").textContent =
     `${game.summary}${params && ` Here ${params}.`} Whoever cannot move ${game.misere ? "wins" : "loses"}.`;
-  const warnings = [...game.warnings, ...match.warnings];
   fill(
     find("div", "warnings"),
-    ...warnings.map((warning) => inPlace(warning, { rules: game.rules }, "doubt")),
+    ...game.warnings.map((warning) => inPlace(warning, { rules: game.rules }, "doubt")),
   );
   fill(find("div", "players"), ...[0, 1].map((place) => step && player(match, step, place)));
   fill(

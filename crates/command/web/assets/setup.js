@@ -39,10 +39,10 @@ function beginning() {
 
 function drawBeginning() {
   if (!state.play) return;
-  const { steps, seating, typed, warnings } = state.play;
-  start.value = typed ?? steps[0]?.position.heaps.join(" ") ?? "";
+  const { steps, seating, typed } = state.play;
+  // With a space alone, `5 100` could be one number.
+  start.value = typed ?? steps[0]?.position.heaps.join(", ") ?? "";
   start.ariaInvalid = "false";
-  start.classList.toggle("doubt", warnings.length > 0);
   first.value = String(seating.first);
   fill(objection);
 }

@@ -12,7 +12,7 @@ pub use drawing::Drawing;
 
 use super::json::{Decimal, GameFields};
 use super::scope::heap_count;
-use super::{Caution, Refusal, Report, Result, Scope, Source, Status, Text};
+use super::{Caution, Report, Result, Scope, Source, Status, Text};
 use bouton_engines::sequence::Sequence;
 use bouton_finders::proof::Proof;
 use bouton_rules::{Game, Limits};
@@ -72,10 +72,11 @@ impl DiscoverRequest {
         }
         if let Some(max) = self.max {
             if !self.is_of_sequence(game) {
-                return Err(Refusal::bad_input("--max is for the sequence of values of one heap")
-                    .with_advice(
-                        "a proof covers heaps of every size; `--work` makes it try harder",
-                    ));
+                let message = "a largest heap is only for the sequence of values of one heap";
+                return Err(bouton_rules::Error::bad_input(message)
+                    .with_help("a proof covers heaps of every size")
+                    .with_advice("let it try harder", "work", "1e13")
+                    .into());
             }
             inquiry = inquiry.up_to(max);
         }

@@ -6,7 +6,7 @@ use super::{DiscoverRequest, Discovered};
 use crate::Text;
 use crate::picture::automaton::{Diagram, what_is_read};
 use crate::scope::SINGLE_HEAPS;
-use crate::text::{code, formula, good, located, spans, strong};
+use crate::text::{Span, code, formula, good, located, spans, strong};
 use bouton_engines::shape::heap_rules::HeapRules;
 use bouton_finders::proof::Proof;
 use bouton_solver::discover::Pattern;
@@ -139,7 +139,8 @@ impl Discovered {
         }
         self.found.known_theorem().into_iter().for_each(|theorem| text.say(theorem));
         if !self.found.slices().is_empty() {
-            text.paragraph(spans![good("Proved"), " for these slices, which `--given` selects:"]);
+            let how = Span::from(", which `--given` selects").or_without_flags("");
+            text.paragraph(spans![good("Proved"), " for these slices", how, ":"]);
         }
         for slice in self.found.slices() {
             let rule = match slice.formula() {

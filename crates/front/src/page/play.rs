@@ -9,7 +9,6 @@ use super::subject::{
 };
 use crate::json::OutcomeName;
 use crate::{Caution, Kind, Refusal, Result, Source};
-use bouton_rules::words::quoted;
 use bouton_rules::{Game, Limits, Move, Natural, Position, Warning};
 use bouton_solver::play::{self, Attempt, Level, choose_move, guess_move, opening};
 use bouton_solver::{Solver, input};
@@ -49,8 +48,6 @@ pub struct Opened {
     game: Description,
     /// Empty if no small position has a move.
     steps: Vec<Step>,
-    /// About what was typed.
-    warnings: Vec<Caution>,
 }
 
 #[derive(Serialize)]
@@ -69,11 +66,11 @@ struct Description {
 
 pub fn open(request: Open, context: &mut Context) -> Result<Opened> {
     let game = request.game.game()?;
-    let typed = request.typed.map(|text| input::typed(&text, game.heap_count())).transpose()?;
+    let typed = request.typed.map(|text| input::heaps(&text, game.heap_count())).transpose()?;
     let start = match (&typed, request.position) {
         (Some(typed), _) => {
-            check_heap_count(typed.heaps.len(), most_heaps(&game))?;
-            let heaps = typed.heaps.iter().cloned().map(within_digits);
+            check_heap_count(typed.len(), most_heaps(&game))?;
+            let heaps = typed.iter().cloned().map(within_digits);
             Some(game.position(heaps.collect::<Result<Vec<_>>>()?)?)
         }
         (None, Some(position)) => Some(position.position(&game)?),
@@ -101,7 +98,6 @@ pub fn open(request: Open, context: &mut Context) -> Result<Opened> {
             warnings: cautions(&game.warnings()),
         },
         steps: start.map_or(Ok(vec![]), |start| replay(start, &moves, context.limits))?,
-        warnings: cautions(typed.as_ref().map_or(&[], |typed| &typed.warnings)),
     })
 }
 
@@ -140,14 +136,7 @@ impl Change {
         let text = text.replace("e+", "e").replace("E+", "E");
         let mut sizes = Vec::new();
         for part in text.split('+') {
-            let typed = input::typed(part, None)?;
-            // A move is played at once, so a doubt has to stop it.
-            if !typed.warnings.is_empty() {
-                let message = format!("{} could be one number or several", quoted(part.trim()));
-                let help = "write one number as in `1_000`, and parts as in `1 + 200`";
-                return Err(Refusal::bad_input(message).with_help(help));
-            }
-            for size in typed.heaps {
+            for size in input::heaps(part, None)? {
                 sizes.push(within_digits(size)?);
             }
         }

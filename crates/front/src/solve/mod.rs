@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 pub(super) use position::{ChangeFields, changes};
 pub use position::{MoveFields, NextFields, describe};
 
-use super::text::spans;
+use super::text::{Span, spans};
 use super::{Caution, Report, Text};
 use bouton_rules::narrow::Narrow;
 use bouton_rules::{Outcome, Position};
@@ -66,14 +66,15 @@ impl SolveRequest {
 
     /// The winning moves under a heading that says whether they are all.
     fn list_moves(&self, text: &mut Text, moves: Vec<String>, all: bool) {
-        text.say(match moves.len() {
+        text.paragraph(match moves.len() {
             0 => return,
-            1 if all => "The only winning move:".into(),
-            count if all => format!("All {count} winning moves:"),
+            1 if all => spans!["The only winning move:"],
+            count if all => spans![format!("All {count} winning moves:")],
             count if count == self.moves as usize => {
-                format!("Winning moves, cut off at {count} (--moves raises that):")
+                let how = Span::from(" (--moves raises that)").or_without_flags("");
+                spans![format!("Winning moves, cut off at {count}"), how, ":"]
             }
-            _ => "Winning moves (there may be others):".into(),
+            _ => spans!["Winning moves (there may be others):"],
         });
         moves.into_iter().for_each(|found| text.item(spans![found]));
     }

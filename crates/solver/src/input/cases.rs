@@ -92,7 +92,7 @@ impl<R: Read> Iterator for Cases<R> {
             Err(End::OutOfStep(error)) => (self.words.last_line, Entry::Bad(error)),
             Err(End::Unreadable(error)) => return Some(Err(error)),
         };
-        Some(Ok(Row { line, entry, warnings: vec![] }))
+        Some(Ok(Row { line, entry }))
     }
 }
 

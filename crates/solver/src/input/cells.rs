@@ -1,16 +1,62 @@
-//! The cells of one row of a table.
+//! The cells of one row of a table. This is the only place that follows quotes.
 
-use std::io::{Cursor, SeekFrom};
+use std::cell::RefCell;
+
+use csv_core::{ReadFieldResult, Reader};
 
 use super::list::is_quote;
-use super::record::{DELIMITERS, outside_quotes};
 use bouton_rules::number::written::is_space;
-use bouton_rules::{Error, Result};
+
+/// What may stand between cells, besides spaces. Where they tie, the earlier one is meant.
+pub(super) const DELIMITERS: [char; 4] = ['\t', ';', '|', ','];
+
+thread_local! {
+    /// Building a parser takes far longer than reading a row.
+    static PARSER: RefCell<Reader> = RefCell::new(Reader::new());
+}
+
+/// The characters that could end a cell and stand outside quotes.
+pub(super) struct Cuts {
+    pub places: Vec<(usize, char)>,
+    pub ends_in_quotes: bool,
+}
+
+/// Without a `delimiter`, a cell ends at any of them, at what may start a comment, and at a space
+/// that comes before the first delimiter.
+pub(super) fn cuts(text: &str, delimiter: Option<char>) -> Cuts {
+    PARSER.with_borrow_mut(|parser| {
+        parser.reset();
+        // The parser knows one delimiter, so it is shown a comma for whatever may end a cell.
+        let mut ends_cell = |byte| {
+            matches!(parser.read_field(&[byte], &mut [0; 2]).0, ReadFieldResult::Field { .. })
+        };
+        let (mut places, mut at_start, mut is_delimited) = (Vec::new(), true, false);
+        for (at, c) in text.char_indices() {
+            let may_end = match delimiter {
+                Some(delimiter) => c == delimiter,
+                None => {
+                    DELIMITERS.contains(&c) || "#/".contains(c) || (is_space(c) && !is_delimited)
+                }
+            };
+            at_start = match c {
+                _ if may_end => ends_cell(b','),
+                // In strict CSV, a space before a quote would make it part of the cell.
+                _ if at_start && is_space(c) => continue,
+                _ => ends_cell(if c == '"' { b'"' } else { b'x' }),
+            };
+            if at_start {
+                places.push((at, c));
+                is_delimited |= DELIMITERS.contains(&c);
+            }
+        }
+        Cuts { places, ends_in_quotes: !ends_cell(b',') }
+    })
+}
 
 /// What separates the cells. One that a space follows may be punctuation, so it counts for less.
 pub(super) fn delimiter(text: &str) -> char {
     let (text, mut counts) = (text.trim_end(), [None; DELIMITERS.len()]);
-    for (at, c) in outside_quotes(text) {
+    for (at, c) in cuts(text, None).places {
         if let Some(kind) = DELIMITERS.iter().position(|&it| it == c) {
             *counts[kind].get_or_insert(0) += usize::from(!text[at + 1..].starts_with(' '));
         }
@@ -19,49 +65,21 @@ pub(super) fn delimiter(text: &str) -> char {
     seen.rev().max_by_key(|&(_, count)| count).map_or(' ', |(delimiter, _)| delimiter)
 }
 
-/// Splits rows one at a time, since comments and titles may stand between them.
-pub(super) struct Splitter {
-    pub delimiter: char,
-    reader: csv::Reader<Cursor<Vec<u8>>>,
-    record: csv::StringRecord,
-}
-
-impl Splitter {
-    pub fn new(delimiter: char) -> Self {
-        let mut builder = csv::ReaderBuilder::new();
-        builder.delimiter(delimiter as u8).has_headers(false).flexible(true);
-        let reader = builder.from_reader(Cursor::default());
-        Self { delimiter, reader, record: csv::StringRecord::new() }
-    }
-
-    /// The cells, without their quotes and the spaces around them.
-    pub fn split(&mut self, text: &str) -> Result<Vec<String>> {
-        let delimiter = self.delimiter;
-        let text = text.strip_prefix('|').filter(|_| delimiter == '|').unwrap_or(text);
-        let bytes = self.reader.get_mut().get_mut();
-        bytes.clear();
-        for piece in text.split_inclusive(delimiter) {
-            // In strict CSV, a space before a quote would make it part of the cell.
-            let bare = piece.trim_start_matches(' ');
-            let opens = bare.starts_with('"') && delimiter != ' ';
-            bytes.extend(if opens { bare } else { piece }.as_bytes());
-        }
-        let unreadable = |error: csv::Error| Error::bad_input(error.to_string());
-        self.reader.seek_raw(SeekFrom::Start(0), csv::Position::new()).map_err(unreadable)?;
-        self.reader.read_record(&mut self.record).map_err(unreadable)?;
-        let cells = self.record.iter().filter(|cell| delimiter != ' ' || !cell.is_empty());
-        let cells = cells.map(|cell| cell.trim_matches(|c| is_space(c) || is_quote(c)).into());
-        let cells = cells.collect();
-        match self.reader.read_record(&mut self.record).map_err(unreadable)? {
-            true => Err(Error::bad_input("a quote in the middle of a cell is not closed")),
-            false => Ok(cells),
-        }
-    }
+/// The cells, without their quotes and the spaces around them.
+pub(super) fn split(text: &str, delimiter: char) -> Vec<&str> {
+    let text = text.strip_prefix('|').filter(|_| delimiter == '|').unwrap_or(text);
+    let ends = cuts(text, Some(delimiter)).places.into_iter().map(|(at, _)| at);
+    let mut start = 0;
+    ends.chain([text.len()])
+        .map(|end| &text[std::mem::replace(&mut start, end + 1)..end])
+        .filter(|cell| delimiter != ' ' || !cell.is_empty())
+        .map(|cell| cell.trim_matches(|c| is_space(c) || is_quote(c)))
+        .collect()
 }
 
 /// The cells of a line that has its own delimiter, without the empty ones at its end.
 pub(super) fn cells_of(text: &str) -> Vec<String> {
-    let mut cells = Splitter::new(delimiter(text)).split(text).unwrap_or_default();
+    let mut cells = split(text, delimiter(text));
     while cells.pop_if(|cell| cell.is_empty()).is_some() {}
-    cells
+    cells.into_iter().map(|cell| cell.replace("\"\"", "\"")).collect()
 }

@@ -1,6 +1,6 @@
 //! A line of text above the positions: is it a title, or does it name the columns?
 
-use super::cells::{Splitter, cells_of, delimiter};
+use super::cells::{cells_of, delimiter, split};
 use super::columns::{Columns, Role, finder, is_beside_heaps, is_one_heap, words};
 use super::list::MAX_HEAPS;
 use super::record::Record;
@@ -12,7 +12,7 @@ pub(super) struct Header {
     pub text: String,
     pub names: Vec<String>,
     pub columns: Columns,
-    pub splitter: Splitter,
+    pub delimiter: char,
     /// The user said which columns to read.
     pub is_chosen: bool,
     /// Each row is in quotes as a whole: a spreadsheet saves it so if it never split the rows.
@@ -39,10 +39,10 @@ impl Header {
                 }
             });
         }
-        let splitter = Splitter::new(if names.len() == 1 { ',' } else { between });
+        let delimiter = if names.len() == 1 { ',' } else { between };
         let columns = Columns::by_names(&names, game);
         let (text, is_chosen, has_row_names) = (text.into(), false, false);
-        Self { text, names, columns, splitter, is_chosen, is_wrapped, has_row_names }
+        Self { text, names, columns, delimiter, is_chosen, is_wrapped, has_row_names }
     }
 
     /// The header with these columns to be read, if it has them all.
@@ -60,7 +60,7 @@ impl Header {
             text: String::new(),
             names: vec![],
             columns: Columns::chosen(picked.collect::<Option<_>>()?, &[], game),
-            splitter: Splitter::new(delimiter(row)),
+            delimiter: delimiter(row),
             is_chosen: true,
             is_wrapped: false,
             has_row_names: false,
@@ -70,7 +70,7 @@ impl Header {
     /// Whether it names two or more columns, among them the heaps, and is no sentence.
     pub fn is_clear(&self) -> bool {
         let Columns { heaps_are_named, others_are_named, .. } = self.columns;
-        let is_table = self.splitter.delimiter != ' ' || others_are_named;
+        let is_table = self.delimiter != ' ' || others_are_named;
         self.is_chosen || (self.names.len() > 1 && heaps_are_named && is_table)
     }
 
@@ -79,16 +79,15 @@ impl Header {
     }
 
     pub fn settle_row_names(&mut self, first_row: &Record) {
-        let is_wider = |cells: Vec<String>| cells.len() == self.names.len() + 1;
-        self.has_row_names &= self.splitter.delimiter == ' '
+        self.has_row_names &= self.delimiter == ' '
             && !first_row.is_indented()
-            && self.splitter.split(first_row.text()).is_ok_and(is_wider);
+            && split(first_row.text(), ' ').len() == self.names.len() + 1;
     }
 
     /// Whether this names the columns of a table that starts with `row`.
-    pub fn governs(&mut self, row: &str, game: &Game) -> bool {
+    pub fn governs(&self, row: &str, game: &Game) -> bool {
         let Columns { ref heaps, heaps_are_named, others_are_named, .. } = self.columns;
-        let (names, delimiter) = (&self.names, self.splitter.delimiter);
+        let (names, delimiter) = (&self.names, self.delimiter);
         let one_heap = matches!(heaps[..], [only] if is_one_heap(&names[only], game));
         if self.is_chosen || names.len() < 2 {
             return self.is_chosen || one_heap;
@@ -101,7 +100,7 @@ impl Header {
                 || ["id", "#"].contains(&names[0].to_lowercase().as_str())
                 || (!heaps.is_empty() && names.iter().all(is_short));
             let width = names.len() + usize::from(self.has_row_names);
-            let fits = self.splitter.split(row).is_ok_and(|cells| cells.len() == width);
+            let fits = split(row, delimiter).len() == width;
             return (several && others_are_named) || (is_likely && fits);
         }
         let spaced = format!("{delimiter} ");
@@ -112,13 +111,12 @@ impl Header {
     }
 
     /// Whether a comment may as well be a row whose label starts with `#`.
-    pub fn could_label(&mut self, comment: &str) -> bool {
+    pub fn could_label(&self, comment: &str) -> bool {
         let is_labelled = self.columns.roles.first().is_some_and(|role| *role != Role::Heap);
-        let fits = |cells: Vec<String>| cells.len() == self.columns.roles.len();
         is_labelled
             && comment.strip_prefix('#').is_some_and(|it| it.starts_with(char::is_alphanumeric))
-            && self.splitter.delimiter != ' '
-            && self.splitter.split(comment).is_ok_and(fits)
+            && self.delimiter != ' '
+            && split(comment, self.delimiter).len() == self.columns.roles.len()
     }
 
     /// How it is read, to follow "is read as a heading".
@@ -145,10 +143,23 @@ impl Header {
         let missing = wanted.iter().find(|name| find(name).is_none()).map_or("", String::as_str);
         let shown: Vec<String> = names.iter().take(12).map(|name| quoted(name)).collect();
         let error = Error::bad_input(format!("no single column is named {}", quoted(missing)));
-        error.with_help(match header {
-            Some(_) => format!("the header has {}", listed(&shown)),
-            None => "the file has no header, so number the columns, as in `--columns 2,3`".into(),
-        })
+        match header {
+            Some(_) => error.with_help(format!("the header has {}", listed(&shown))),
+            None => error.with_advice("with no header, number the columns", "columns", "2,3"),
+        }
+    }
+
+    pub fn advise(&self, error: Error) -> Error {
+        error.with_advice("choose the columns by name or by number", "columns", self.example())
+    }
+
+    /// A choice of columns: those that are likeliest to hold the heaps.
+    pub fn example(&self) -> String {
+        let is_plain = |name: &&String| !name.is_empty() && name.chars().all(char::is_alphanumeric);
+        let likely = self.columns.heaps.iter().take(12);
+        let names: Option<Vec<&str>> =
+            likely.map(|&it| self.names.get(it).filter(is_plain).map(String::as_str)).collect();
+        names.filter(|names| !names.is_empty()).map_or("2,3".into(), |it| it.join(","))
     }
 }
 

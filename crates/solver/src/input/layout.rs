@@ -2,20 +2,23 @@
 
 use super::parts::{Games, RuleFiles, first_word, is_setting, split_sum};
 use bouton_rules::number::written::number;
-use bouton_rules::words::{listed, quoted};
-use bouton_rules::{Error, Game, Result, Warning};
+use bouton_rules::words::quoted;
+use bouton_rules::{Error, Game, Result};
+
+/// What the statements of problems call the number of tests.
+const NAMES_OF_TESTS: [&str; 5] = ["t", "q", "test", "tests", "cases"];
 
 /// Names the numbers of a contest's input, in order.
 ///
 /// `tests`, if first, is read once and counts the positions. A heap, parameter or state of the
-/// game reads its value. Any other name reads a number, and `heaps[NAME]` or `heaps[3]` reads that
-/// many heaps. `+` and a game's name start the next part of a sum, and the names after `sum[NAME]`
+/// game reads its value. Any other name reads a count, or with `_` before it a number to skip.
+/// `heaps[NAME]` or `heaps[3]` reads that many heaps.
+/// `+` and a game's name start the next part of a sum, and the names after `sum[NAME]`
 /// are read once for each of so many parts.
 #[derive(Clone, Debug)]
 pub struct Layout {
     pub(super) counts_tests: bool,
     pub(super) parts: Vec<Part>,
-    warnings: Vec<Warning>,
 }
 
 #[derive(Clone, Debug)]
@@ -52,7 +55,7 @@ impl Layout {
     /// Reads a layout for this game. With `files`, further parts may name `.game` files.
     pub fn new(text: &str, game: &Game, files: Option<RuleFiles>) -> Result<Self> {
         let (first, rest) = first_word(text);
-        let mut layout = Self { counts_tests: first == "tests", parts: vec![], warnings: vec![] };
+        let mut layout = Self { counts_tests: first == "tests", parts: vec![] };
         let mut games = Games::new(game);
         games.files = files;
         for text in split_sum(if layout.counts_tests { rest } else { text }) {
@@ -61,16 +64,9 @@ impl Layout {
                 true => (game.clone(), text),
                 false => (games.named(name)?, rest),
             };
-            let part = Part::new(game, text)?;
-            layout.warnings.extend(part.warning());
-            layout.parts.push(part);
+            layout.parts.push(Part::new(game, text)?);
         }
         Ok(layout)
-    }
-
-    /// What may have been meant otherwise.
-    pub fn warnings(&self) -> &[Warning] {
-        &self.warnings
     }
 }
 
@@ -99,7 +95,7 @@ impl Part {
             }
             (false, None) if named == 0 => Err(Error::bad_input("no heap is read")
                 .with_help("write `heaps[1]` for one heap, or `n heaps[n]` for a count and heaps")),
-            _ => Ok(part),
+            _ => part.slip().map_or(Ok(part), Err),
         }
     }
 
@@ -139,25 +135,32 @@ impl Part {
         self.fields.iter().any(|field| uses.contains(&field.meaning))
     }
 
-    /// A number that is read for nothing is probably a slip for `tests`, or for a parameter.
-    fn warning(&self) -> Option<Warning> {
-        let (index, idle) = self.fields.iter().enumerate().find(|&(index, field)| {
-            field.meaning == Meaning::Number
-                && !self.is_count(index)
-                && !field.name.starts_with('_')
-        })?;
-        let rules = &self.game.setup.rules;
-        let settings = rules.params.iter().chain(&rules.states).map(|it| &it.rule.name.text);
-        let unread = settings.filter(|name| self.fields.iter().all(|field| field.name != **name));
-        let unread: Vec<String> = unread.map(|name| quoted(name)).collect();
-        let help = match idle.name.to_lowercase().as_str() {
-            "t" | "q" | "test" | "tests" | "cases" if index == 0 => {
-                "for the number of tests, write `tests`".into()
-            }
-            _ if unread.is_empty() => return None,
-            _ => format!("the game has {}; write `_` to skip a number", listed(&unread)),
-        };
-        let message = format!("{} is read in each test, and not used", quoted(&idle.name));
-        Some(Warning::new(message).with_help(help))
+    /// A name that sets nothing may be a slip for `tests`, or for a parameter.
+    fn slip(&self) -> Option<Error> {
+        let (rules, tokens) = (&self.game.setup.rules, &self.game.setup.tokens);
+        let is_unread = |name: &&str| self.fields.iter().all(|field| field.name != *name);
+        let settings = rules.params.iter().chain(&rules.states).map(|it| &*it.rule.name.text);
+        let unread: Vec<&str> = settings.filter(is_unread).collect();
+        let unread_tokens = || tokens.iter().map(|token| &*token.name).filter(is_unread);
+        self.fields.iter().enumerate().find_map(|(index, Field { name, meaning })| {
+            let lowercase = name.to_lowercase();
+            let mut names = unread.iter().copied().chain(unread_tokens());
+            let meant = match names.find(|it| it.to_lowercase() == lowercase) {
+                _ if *meaning != Meaning::Number || name.starts_with('_') => return None,
+                Some(setting) => format!("{} to set it", quoted(setting)),
+                None if self.is_count(index) => return None,
+                None if index == 0 && NAMES_OF_TESTS.contains(&&*lowercase) => {
+                    "`tests` for the number of tests".into()
+                }
+                None if unread.is_empty() => return None,
+                None => {
+                    let names = Vec::from_iter(unread.iter().map(|name| quoted(name)));
+                    format!("{} to set it", names.join(" or "))
+                }
+            };
+            let (name, idle) = (quoted(name), quoted(&format!("_{name}")));
+            let error = Error::bad_input(format!("{name} is read in each test, and sets nothing"));
+            Some(error.with_help(format!("write {meant}, or {idle} if that is meant")))
+        })
     }
 }

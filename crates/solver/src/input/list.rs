@@ -1,9 +1,11 @@
-//! The heaps on one line. Whatever could be read in two ways gets an error or a warning.
+//! The heaps on one line. Whatever could be read in two ways gets an error.
+
+use std::ops::Range;
 
 use bouton_rules::number::written::{is_digits, is_space, number};
 use bouton_rules::number::{MAX_DIGITS, bit_length};
-use bouton_rules::words::{counted, quoted};
-use bouton_rules::{Error, Natural, Result, Warning};
+use bouton_rules::words::quoted;
+use bouton_rules::{Error, Natural, Result};
 
 /// An answer takes a few hundred bytes for each heap.
 pub(super) const MAX_HEAPS: usize = 4_000_000;
@@ -75,66 +77,105 @@ pub(super) fn too_many_heaps() -> Error {
 }
 
 /// Reads heap sizes separated by spaces, tabs, commas or semicolons, in brackets or quotes or not.
-/// For text from a person, prefer [`typed`], which also says what may have been meant otherwise.
+/// Each is a [`number`](super::number()). `expected` is how many there should be, if that is known.
 ///
 /// ```
-/// assert_eq!(bouton::input::heaps("[3, 5, 8]")?, [3.into(), 5.into(), 8.into()]);
-/// assert!(bouton::input::heaps("1,000 2,000").is_err());
-/// # Ok::<(), bouton::Error>(())
-/// ```
-pub fn heaps(line: &str) -> Result<Vec<Natural>> {
-    Ok(typed(line, None)?.heaps)
-}
-
-/// Heaps that were read from text.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Typed {
-    /// The sizes, in the order given.
-    pub heaps: Vec<Natural>,
-    /// What may have been meant otherwise.
-    pub warnings: Vec<Warning>,
-}
-
-/// Reads [`heaps`], each a [`number`](super::number()), and warns if they could be fewer numbers
-/// with their thousands marked. `expected` is how many there should be, where that is known.
+/// use bouton::input::heaps;
 ///
-/// ```
-/// let typed = bouton::input::typed("1,234,568", None)?;
-/// assert_eq!((typed.heaps.len(), typed.warnings.len()), (3, 1));
-/// assert!(bouton::input::typed("100,200", Some(2))?.warnings.is_empty());
+/// assert_eq!(heaps("[3, 5, 8]", None)?, [3.into(), 5.into(), 8.into()]);
+/// assert!(heaps("100,200", None).is_err(), "it could be one number");
+/// assert_eq!(heaps("100,200", Some(2))?.len(), 2);
 /// # Ok::<(), bouton::Error>(())
 /// ```
-pub fn typed(line: &str, expected: Option<usize>) -> Result<Typed> {
+pub fn heaps(line: &str, expected: Option<usize>) -> Result<Vec<Natural>> {
     check_length(line)?;
-    list(line, expected, false)
+    Clues::alone(|clues| list(line, expected, clues))
 }
 
-/// The same for a line whose length has been checked. If `separator_is_known`, only zeros that
-/// fill a group still suggest thousands.
-pub(super) fn list(line: &str, expected: Option<usize>, separator_is_known: bool) -> Result<Typed> {
+/// A way to write heaps that could also be a way to mark thousands.
+#[derive(Clone, Copy)]
+enum Habit {
+    Commas,
+    Spaces,
+    LeadingZeros,
+}
+
+/// The error that heaps get unless their file turns out to have the habit.
+pub(super) struct Doubt(Habit, Error);
+
+/// What the lines of one file show about each other.
+#[derive(Default)]
+pub(super) struct Clues {
+    /// For each habit, whether a line has shown it that has only one reading.
+    shown: [bool; 3],
+    /// Those of the lines since they were last taken.
+    pub doubts: Vec<Doubt>,
+}
+
+impl Clues {
+    /// Reads text that has no other lines to settle a doubt.
+    pub fn alone<T>(read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let mut clues = Self::default();
+        let value = read(&mut clues)?;
+        clues.doubts.pop().map_or(Ok(value), |Doubt(_, error)| Err(error))
+    }
+
+    pub fn unsettled<'a>(&self, doubts: &'a [Doubt]) -> Option<&'a Error> {
+        doubts.iter().find(|doubt| !self.shown[doubt.0 as usize]).map(|doubt| &doubt.1)
+    }
+
+    fn learn_from(&mut self, items: &[Item]) {
+        let [first, second, ..] = items else { return };
+        self.shown[Habit::Commas as usize] |= second.gap.contains(',');
+        self.shown[Habit::Spaces as usize] |= second.gap.bytes().all(|byte| byte == b' ');
+        self.shown[Habit::LeadingZeros as usize] |= has_leading_zero(first.word);
+    }
+}
+
+/// The heaps on a line whose length has been checked. A doubt about them goes to the `clues`.
+pub(super) fn list(line: &str, expected: Option<usize>, clues: &mut Clues) -> Result<Vec<Natural>> {
     let items: Vec<Item> = items(line).collect();
     let mut sizes = Sizes::default();
     items.iter().try_for_each(|item| sizes.push(item.word))?;
     check_gaps(&items)?;
-    let trusted = separator_is_known || expected == Some(items.len());
-    let (shown, reading) = match zero_filled(&items) {
-        Some([before, item]) => {
-            let reading =
-                format!("{} and {}", before.word, item.word.parse::<f64>().unwrap_or(0.0));
-            ([before.word, if item.gap == "," { "," } else { " " }, item.word].concat(), reading)
+    let (habit, groups) = match zero_filled(&items) {
+        Some(groups) => (Habit::LeadingZeros, groups),
+        None if expected != Some(items.len()) && suggests_one_number(&items) => {
+            (if items[1].gap == "," { Habit::Commas } else { Habit::Spaces }, 0..items.len())
         }
-        None if !trusted && suggests_one_number(&items) => {
-            (line.trim().into(), counted(items.len(), "heap"))
+        None => {
+            clues.learn_from(&items);
+            return Ok(sizes.read);
         }
-        None => return Ok(Typed { heaps: sizes.read, warnings: vec![] }),
     };
+    let error = || with_both_spellings(&items[groups.clone()], &sizes.read[groups], habit);
     if expected.is_some_and(|count| count < items.len()) {
-        return Err(one_or_two(&shown));
+        return Err(error());
     }
-    let message = format!("{} could be one number, but is read as {reading}", quoted(&shown));
-    let help = "write one number without separators or as in `1_000`, and several as in `[1, 200]`";
-    Ok(Typed { heaps: sizes.read, warnings: vec![Warning::new(message).with_help(help)] })
+    if !clues.shown[habit as usize] {
+        clues.doubts.push(Doubt(habit, error()));
+    }
+    Ok(sizes.read)
+}
+
+/// For items that could be the groups of one number's digits.
+fn with_both_spellings(items: &[Item], sizes: &[Natural], habit: Habit) -> Error {
+    let gap = if items[1].gap == "," { "," } else { " " };
+    let written = Vec::from_iter(items.iter().map(|item| item.word)).join(gap);
+    let sizes = Vec::from_iter(sizes.iter().map(Natural::to_string));
+    let thousands: String = sizes[1..].iter().map(|group| format!("_{group:0>3}")).collect();
+    let several = match habit {
+        Habit::Commas => sizes.join(", "),
+        Habit::Spaces => format!("[{}]", sizes.join(" ")),
+        Habit::LeadingZeros => sizes.join(gap),
+    };
+    let (one, several) = (quoted(&(sizes[0].clone() + &thousands)), quoted(&several));
+    Error::bad_input(format!("{} could be one number or several", quoted(&written)))
+        .with_help(format!("write {one} for one number, or {several} for {}", sizes.len()))
+}
+
+fn has_leading_zero(word: &str) -> bool {
+    word.len() > 1 && word.starts_with('0') && is_digits(word)
 }
 
 /// Whether `word` could be the next three digits of the number that `before` is a part of.
@@ -144,15 +185,17 @@ fn continues(before: &str, word: &str) -> bool {
     group.len() == 3 && leads && is_digits(group) && is_digits(before)
 }
 
-/// As in `100,000`, unless the line starts with zeros too.
-fn zero_filled<'a>(items: &[Item<'a>]) -> Option<[Item<'a>; 2]> {
-    let fills = |[before, item]: &[Item; 2]| {
-        item.word.starts_with('0')
-            && continues(before.word, item.word)
-            && (item.gap == "," || item.gap.bytes().all(|byte| byte == b' '))
+/// The items that could be one number with a group such as the `000` of `100,000`, unless the line
+/// starts with zeros too.
+fn zero_filled(items: &[Item]) -> Option<Range<usize>> {
+    let is_joined = |&at: &usize| {
+        let Item { gap, word } = items[at];
+        continues(items[at - 1].word, word) && (gap == "," || gap.bytes().all(|byte| byte == b' '))
     };
-    let first = items.first()?.word;
-    items.array_windows().copied().find(fills).filter(|_| first == "0" || !first.starts_with('0'))
+    let zeros = (1..items.len()).find(|at| items[*at].word.starts_with('0') && is_joined(at))?;
+    let start = (1..zeros).rfind(|at| !is_joined(at)).unwrap_or(0);
+    let end = (zeros..items.len()).find(|at| !is_joined(at)).unwrap_or(items.len());
+    (!has_leading_zero(items[0].word)).then_some(start..end)
 }
 
 /// Whether the whole line is one number with its thousands marked by commas or by spaces.

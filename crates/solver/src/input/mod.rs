@@ -6,6 +6,7 @@ mod columns;
 mod contest;
 mod header;
 mod heading;
+mod held;
 mod layout;
 mod list;
 mod parts;
@@ -19,12 +20,12 @@ mod text;
 pub use bouton_rules::number::written::{integer, number};
 pub use cases::Cases;
 pub use layout::Layout;
-pub use list::{Typed, heaps, typed};
+pub use list::heaps;
 pub use parts::{RuleFiles, position};
 pub use rows::Rows;
 pub use text::decode;
 
-use bouton_rules::{Error, Position, Warning};
+use bouton_rules::{Error, Position};
 
 /// A line of a position file.
 #[derive(Debug)]
@@ -34,8 +35,6 @@ pub struct Row {
     pub line: usize,
     /// What it holds.
     pub entry: Entry,
-    /// What may have been meant otherwise.
-    pub warnings: Vec<Warning>,
 }
 
 /// What a line holds.

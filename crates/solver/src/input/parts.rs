@@ -4,10 +4,10 @@ use std::io;
 
 use rustc_hash::FxHashMap;
 
-use super::list::{check_length, is_separator, list};
+use super::list::{Clues, check_length, is_separator, list};
 use bouton_rules::number::written::{integer, number};
 use bouton_rules::words::{quoted, unknown_name};
-use bouton_rules::{Error, Game, Position, Result, Warning};
+use bouton_rules::{Error, Game, Position, Result};
 
 /// Gives the text of the rule file with this path.
 pub type RuleFiles = fn(&str) -> io::Result<String>;
@@ -15,42 +15,33 @@ pub type RuleFiles = fn(&str) -> io::Result<String>;
 /// More games than one file is likely to name, and few enough to keep.
 const MAX_KEPT_GAMES: usize = 256;
 
-/// Reads a position: [`typed`](super::typed) heaps, after any values of its own for the game's
+/// Reads a position: [`heaps`](super::heaps), after any values of its own for the game's
 /// parameters, states or tokens.
 ///
 /// ```
 /// let game = bouton::Game::named("moore")?;
-/// let (position, warnings) = bouton::input::position(&game, "k=3 10 1e3")?;
+/// let position = bouton::input::position(&game, "k=3 10 1e3")?;
 /// assert_eq!(position.to_string(), "10 1000");
 /// assert_eq!(position.game().params(), [("k", "3".into())]);
-/// assert!(warnings.is_empty());
 /// # Ok::<(), bouton::Error>(())
 /// ```
-pub fn position(game: &Game, text: &str) -> Result<(Position, Vec<Warning>)> {
+pub fn position(game: &Game, text: &str) -> Result<Position> {
     check_length(text)?;
-    read_position(game, text, false)
+    Clues::alone(|clues| read_position(game, text, clues))
 }
 
-pub(super) fn read_position(
-    game: &Game,
-    mut text: &str,
-    separator_is_known: bool,
-) -> Result<(Position, Vec<Warning>)> {
+pub(super) fn read_position(game: &Game, mut text: &str, clues: &mut Clues) -> Result<Position> {
     let mut game = game.clone();
     while let (word, rest) = first_word(text)
         && let Some((name, value)) = word.split_once('=').filter(|(name, _)| !name.is_empty())
     {
         (game, text) = (with_setting(&game, name, value.trim_end_matches([',', ';']))?, rest);
     }
-    let typed = list(text, game.heap_count(), separator_is_known).map_err(|error| {
-        match text.contains('=') {
-            true => {
-                error.with_help("a value such as `k=3` is one word, and comes before the heaps")
-            }
-            false => error,
-        }
+    let heaps = list(text, game.heap_count(), clues).map_err(|error| match text.contains('=') {
+        true => error.with_help("a value such as `k=3` is one word, and comes before the heaps"),
+        false => error,
     })?;
-    Ok((game.position(typed.heaps)?, typed.warnings))
+    game.position(heaps)
 }
 
 pub(super) fn first_word(text: &str) -> (&str, &str) {
@@ -124,15 +115,13 @@ impl Games {
     }
 
     /// Reads `kayles 7`, `k=3 10` or `10`.
-    pub fn part(&mut self, text: &str, warnings: &mut Vec<Warning>) -> Result<Position> {
+    pub fn part(&mut self, text: &str, clues: &mut Clues) -> Result<Position> {
         let (word, rest) = first_word(text);
         let is_name = !word.contains('=')
             && !word.starts_with(is_separator)
             && (word.starts_with(char::is_alphabetic) || word.ends_with(".game"));
         let (game, text) =
             if is_name { (self.named(word)?, rest) } else { (self.own.clone(), text) };
-        let (position, own_warnings) = read_position(&game, text, false)?;
-        warnings.extend(own_warnings);
-        Ok(position)
+        read_position(&game, text, clues)
     }
 }

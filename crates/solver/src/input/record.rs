@@ -3,11 +3,10 @@
 use std::collections::VecDeque;
 use std::io::{self, Read};
 
+use super::cells::{DELIMITERS, cuts};
 use super::text::{Lines, MAX_LINE_BYTES};
 use bouton_rules::number::written::is_space;
 
-/// What may stand between cells, besides spaces. Where they tie, the earlier one is meant.
-pub(super) const DELIMITERS: [char; 4] = ['\t', ';', '|', ','];
 /// A quote that is still open after so many lines is a slip.
 const MAX_CELL_LINES: usize = 1000;
 
@@ -61,7 +60,7 @@ fn trimmed(text: &str) -> &str {
 
 pub(super) struct Records<R> {
     lines: Lines<R>,
-    /// Lines that were read in search of a closing quote.
+    /// The next line, and any that were read in search of a closing quote.
     ahead: VecDeque<String>,
     line: usize,
 }
@@ -72,19 +71,23 @@ impl<R: Read> Records<R> {
     }
 
     pub fn read(&mut self) -> io::Result<Option<Record>> {
-        let first = self.ahead.pop_front().map(Ok).or_else(|| self.lines.next());
-        let Some(mut whole) = first.transpose()? else { return Ok(None) };
-        self.line += 1;
-        let line = self.line;
-        let has_stray_quote = ends_in_quotes(&whole, false) && !self.join(&mut whole)?;
+        if self.ahead.is_empty() {
+            self.ahead.extend(self.lines.next().transpose()?);
+        }
+        let Some(first) = self.ahead.front() else { return Ok(None) };
+        let last = if ends_in_quotes(first) { self.closing_line()? } else { Some(0) };
+        let (line, count) = (self.line + 1, last.unwrap_or(0) + 1);
+        let whole = self.ahead.drain(..count).reduce(|all, next| all + "\n" + &next);
+        let (whole, has_stray_quote) = (whole.unwrap_or_default(), last.is_none());
+        self.line += count;
         let comment = comment_starts(&whole).next().unwrap_or(whole.len());
         Ok(Some(Record { line, whole, comment, has_stray_quote }))
     }
 
-    /// Adds the lines up to the closing quote, if there is one.
-    fn join(&mut self, whole: &mut String) -> io::Result<bool> {
-        let mut bytes = whole.len();
-        for index in 0..MAX_CELL_LINES {
+    /// The index of the line ahead that closes the first one's quote, if there is one.
+    fn closing_line(&mut self) -> io::Result<Option<usize>> {
+        let mut bytes = self.ahead[0].len();
+        for index in 1..=MAX_CELL_LINES {
             if index == self.ahead.len() {
                 self.ahead.extend(self.lines.next().transpose()?);
             }
@@ -100,65 +103,32 @@ impl<R: Read> Records<R> {
             {
                 break;
             }
-            if !ends_in_quotes(next, true) {
-                self.ahead.drain(..=index).for_each(|line| whole.extend(["\n", &line]));
-                self.line += index + 1;
-                return Ok(true);
+            if !ends_in_quotes(&format!("\"{next}")) {
+                return Ok(Some(index));
             }
         }
-        Ok(false)
+        Ok(None)
     }
 }
 
-/// Follows double quotes through a line. One opens a cell only at that cell's start.
-#[derive(Default)]
-struct Quotes {
-    open: bool,
-    just_closed: bool,
-    in_cell: bool,
-    /// Spaces separate cells only where nothing else does.
-    delimited: bool,
-}
-
-impl Quotes {
-    /// Whether the character is outside quotes.
-    fn pass(&mut self, c: char) -> bool {
-        let (was_open, reopens) = (self.open, std::mem::take(&mut self.just_closed));
-        match c {
-            '"' if was_open => (self.open, self.just_closed) = (false, true),
-            _ if was_open => {}
-            '"' => (self.open, self.in_cell) = (reopens || !self.in_cell, true),
-            _ if DELIMITERS.contains(&c) => (self.in_cell, self.delimited) = (false, true),
-            _ if is_space(c) => self.in_cell &= self.delimited,
-            _ => self.in_cell = true,
-        }
-        !was_open && !self.open
-    }
-}
-
-pub(super) fn outside_quotes(text: &str) -> impl Iterator<Item = (usize, char)> {
-    let mut quotes = Quotes::default();
-    text.char_indices().filter(move |&(_, c)| quotes.pass(c))
-}
-
-fn ends_in_quotes(line: &str, open: bool) -> bool {
+/// Whether a quote is left open, other than in a comment.
+fn ends_in_quotes(line: &str) -> bool {
     if !line.contains('"') {
-        return open;
+        return false;
     }
-    let mut quotes = Quotes { open, in_cell: open, ..Quotes::default() };
-    for (at, c) in line.char_indices() {
+    let (cuts, mut is_delimited) = (cuts(line, None), false);
+    let is_comment = |(at, c): (usize, char)| {
+        is_delimited |= DELIMITERS.contains(&c);
         // Between delimiters, a `#` that does not stand alone may be part of a note.
         let stands_alone = line[..at].ends_with(' ') && line[at..].starts_with("# ");
-        if quotes.pass(c) && (!quotes.delimited || stands_alone) && starts_comment(line, at) {
-            break;
-        }
-    }
-    quotes.open
+        (!is_delimited || stands_alone) && starts_comment(line, at)
+    };
+    cuts.ends_in_quotes && !cuts.places.into_iter().any(is_comment)
 }
 
 fn comment_starts(text: &str) -> impl Iterator<Item = usize> {
-    let searched = if text.contains(['#', '/']) { text } else { "" };
-    outside_quotes(searched).map(|(at, _)| at).filter(|&at| starts_comment(text, at))
+    let places = if text.contains(['#', '/']) { cuts(text, None).places } else { vec![] };
+    places.into_iter().map(|(at, _)| at).filter(|&at| starts_comment(text, at))
 }
 
 fn starts_comment(text: &str, at: usize) -> bool {

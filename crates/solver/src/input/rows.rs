@@ -6,15 +6,21 @@ use super::cells::cells_of;
 use super::contest::Resemblance;
 use super::header::{Header, check_choice};
 use super::heading::{is_heading, is_number, is_ruling, numbers_its_columns};
-use super::list::{check_length, is_separator, items};
+use super::held::Held;
+use super::list::{Clues, check_length, is_separator, items};
 use super::parts::{Games, RuleFiles, first_word, read_position, split_sum};
 use super::record::{Record, Records};
 use super::{Entry, Row};
 use bouton_rules::words::quoted;
-use bouton_rules::{Game, Result, Warning};
+use bouton_rules::{Error, Game, Result};
 
 /// The rows of a file with one position a line, read as they are needed.
 /// Only blank lines, comments and the lines drawn around a table are left out.
+///
+/// A row such as `1,234` waits until a later one shows that commas stand between heaps, and is an
+/// error if none does. Rows that could be a judge's input wait likewise. So that a program can
+/// converse, a read that fails with [`TimedOut`](io::ErrorKind::TimedOut) ends the wait. That error
+/// is passed on too, and the rows go on after it.
 pub struct Rows<R> {
     records: Records<R>,
     games: Games,
@@ -27,9 +33,16 @@ pub struct Rows<R> {
     /// The line of the first position and its heaps, if those may be the numbers of columns.
     column_numbers: Option<(usize, usize)>,
     started: bool,
-    /// Whether some row has shown that spaces, and that commas, stand between heaps.
-    separates: [bool; 2],
+    clues: Clues,
     resemblance: Resemblance,
+    /// Why no position of this file can be trusted.
+    misreading: Option<Error>,
+    held: Held,
+    /// Whether the writer has waited for an answer, so that only a row's own doubt holds it back.
+    converses: bool,
+    last_line: usize,
+    /// It is given out after the rows before it.
+    failure: Option<io::Error>,
 }
 
 impl<R: Read> Rows<R> {
@@ -44,8 +57,13 @@ impl<R: Read> Rows<R> {
             last_comment: None,
             column_numbers: None,
             started: false,
-            separates: [false; 2],
-            resemblance: Resemblance::default(),
+            clues: Clues::default(),
+            resemblance: Resemblance::new(game),
+            misreading: None,
+            held: Held::default(),
+            converses: false,
+            last_line: 0,
+            failure: None,
         }
     }
 
@@ -62,16 +80,49 @@ impl<R: Read> Rows<R> {
         self
     }
 
-    /// What the rows so far suggest about the file as a whole. Ask after the last one.
-    pub fn warnings(&self) -> Vec<Warning> {
-        self.resemblance.warning().into_iter().collect()
+    /// Reads one record, or learns that none is coming for now. False once nothing is left.
+    fn advance(&mut self) -> bool {
+        match self.records.read() {
+            Ok(Some(record)) => {
+                if let Some(entry) = self.entry(&record).transpose() {
+                    self.hold(record.line, entry.unwrap_or_else(Entry::Bad));
+                }
+                if self.held.is_full() || self.misreading.is_some() {
+                    self.decide();
+                }
+            }
+            Ok(None) if self.converses && self.resemblance.is_possible() => {
+                // The answers are out, but the run must not pass for a success.
+                let refusal = self.resemblance.refusal();
+                refusal.into_iter().for_each(|error| self.hold(self.last_line, Entry::Bad(error)));
+                self.resemblance.rule_out();
+            }
+            Ok(None) if self.held.is_waiting() => self.decide(),
+            Ok(None) => return false,
+            Err(error) => {
+                self.converses |= self.held.is_waiting() && error.kind() == io::ErrorKind::TimedOut;
+                self.decide();
+                self.failure = Some(error);
+            }
+        }
+        true
+    }
+
+    fn hold(&mut self, line: usize, entry: Entry) {
+        self.last_line = line;
+        self.held.push(Row { line, entry }, std::mem::take(&mut self.clues.doubts));
+    }
+
+    fn decide(&mut self) {
+        let as_judges = || self.resemblance.refusal().filter(|_| !self.converses);
+        self.held.decide(&self.clues, self.misreading.clone().or_else(as_judges).as_ref());
     }
 
     /// `None` for what is left out.
-    fn entry(&mut self, record: &Record, warnings: &mut Vec<Warning>) -> Result<Option<Entry>> {
+    fn entry(&mut self, record: &Record) -> Result<Option<Entry>> {
         check_length(record.with_comment())?;
         let text = record.text();
-        let is_boxed = self.header.as_ref().is_some_and(|it| it.splitter.delimiter == '|');
+        let is_boxed = self.header.as_ref().is_some_and(|it| it.delimiter == '|');
         if is_ruling(text) && (!self.started || is_boxed) {
             return Ok(None);
         }
@@ -81,7 +132,7 @@ impl<R: Read> Rows<R> {
             return Ok(Some(Entry::Note(format!("{shown} is read as a heading{remark}"))));
         }
         if record.is_blank() {
-            if self.header.as_mut().is_some_and(|it| it.could_label(record.with_comment())) {
+            if self.header.as_ref().is_some_and(|it| it.could_label(record.with_comment())) {
                 let shown = quoted(record.with_comment());
                 return Ok(Some(Entry::Note(format!(
                     "{shown} is read as a comment, not as a row"
@@ -96,15 +147,21 @@ impl<R: Read> Rows<R> {
         if !std::mem::replace(&mut self.started, true) {
             self.header.iter_mut().for_each(|header| header.settle_row_names(record));
             self.settle_header(text);
-            warnings.extend(self.header_in_comment(text));
-            self.column_numbers = printed_numbers(record).map(|count| (record.line, count));
-        } else {
-            warnings.extend(self.header_in_numbers(record));
+            self.misreading = self.header_in_comment(text);
+            if self.header.is_none() && self.wanted.is_empty() {
+                self.column_numbers = printed_numbers(record).map(|count| (record.line, count));
+            } else {
+                self.resemblance.rule_out();
+            }
+        } else if let Some(error) = self.header_in_numbers(record) {
+            self.misreading = Some(error);
         }
+        self.resemblance.note(text);
         if record.has_stray_quote {
-            warnings.push(Warning::new("a quote is never closed, so the row ends with its line"));
+            return Err(Error::bad_input("a quote is never closed")
+                .with_help("close it where its cell ends, or remove it"));
         }
-        self.question(record, warnings).map(Some)
+        self.question(record).map(Some)
     }
 
     /// If the record is a title or a header, how it is read.
@@ -141,7 +198,7 @@ impl<R: Read> Rows<R> {
             // Under a header, a line with a number is a row, and one without may give the units.
             return (!items(text).any(|item| is_number(item.word))).then(String::new);
         }
-        let remark = if header.is_clear() || header.splitter.delimiter != ' ' {
+        let remark = if header.is_clear() || header.delimiter != ' ' {
             header.remark()
         } else {
             String::new()
@@ -166,7 +223,8 @@ impl<R: Read> Rows<R> {
                 header.columns.heaps.first().is_some_and(is_heap) && !numbers_its_columns(text)
             });
         (parts.len() > 1 && parts.iter().all(ends_in_heap))
-            || (first_word(text).0.contains('=') && read_position(game, text, false).is_ok())
+            || (first_word(text).0.contains('=')
+                && read_position(game, text, &mut Clues::default()).is_ok())
             || in_numbered_columns
     }
 
@@ -184,7 +242,7 @@ impl<R: Read> Rows<R> {
     }
 
     /// NumPy and gnuplot write the header as a comment, and `#` may also head the rows' numbers.
-    fn header_in_comment(&mut self, row: &str) -> Option<Warning> {
+    fn header_in_comment(&mut self, row: &str) -> Option<Error> {
         let (line, comment) = self.last_comment.take().filter(|_| self.header.is_none())?;
         let (header, width) = (Header::new(&comment, &self.games.own), cells_of(row).len());
         let fits = match header.columns.are_all_heaps() {
@@ -192,31 +250,31 @@ impl<R: Read> Rows<R> {
             false => header.names.len() == width,
         };
         (is_heading(&comment) && header.is_clear() && fits).then(|| {
-            Warning::new(format!(
-                "the comment on line {line} looks like a header, but every column is read as a heap"
-            ))
-            .with_help("say which columns to read with `--columns`")
+            let error = Error::bad_input(format!("the comment on line {line} could be a header"));
+            error.with_help("if every column is a heap, remove the comment").with_advice(
+                "otherwise choose the columns",
+                "columns",
+                header.example(),
+            )
         })
     }
 
-    /// Only the second row shows that the first was pandas' `  0  1`, which is answered by then.
-    fn header_in_numbers(&mut self, record: &Record) -> Option<Warning> {
+    /// Only the second row shows that the first was pandas' `  0  1`.
+    fn header_in_numbers(&mut self, record: &Record) -> Option<Error> {
         let (line, count) = self.column_numbers.take()?;
         (!record.is_indented() && items(record.text()).count() == count + 1).then(|| {
             let heaps = Vec::from_iter((2..=count + 1).take(12).map(|it| it.to_string()));
-            Warning::new(format!(
-                "line {line} looks like the numbers of columns, and the first number here like \
-                 the row's name, but both are read as rows of numbers"
-            ))
-            .with_help(format!("to leave them out, add `--columns {}`", heaps.join(",")))
+            Error::bad_input(format!("line {line} could number the columns of a table"))
+                .with_help(format!("if every number is a heap, do not indent line {line}"))
+                .with_advice("otherwise choose the columns", "columns", heaps.join(","))
         })
     }
 
-    fn question(&mut self, record: &Record, warnings: &mut Vec<Warning>) -> Result<Entry> {
+    fn question(&mut self, record: &Record) -> Result<Entry> {
         let (text, game) = (record.text(), &self.games.own);
-        match &mut self.header {
+        match &self.header {
             Some(header) if header.is_chosen || self.wanted.is_empty() => {
-                return header.position(record, game, warnings).map(Entry::Position);
+                return header.position(record, game, &mut self.clues).map(Entry::Position);
             }
             header if !self.wanted.is_empty() => {
                 return Err(Header::lacks(header.as_ref(), &self.wanted));
@@ -224,15 +282,13 @@ impl<R: Read> Rows<R> {
             _ => {}
         }
         if let parts @ [_, _, ..] = &split_sum(text)[..] {
-            let parts = parts.iter().map(|part| self.games.part(part, warnings));
+            let parts = parts.iter().map(|part| self.games.part(part, &mut self.clues));
             return parts.collect::<Result<_>>().map(Entry::Sum);
         }
-        let separates = &mut self.separates[usize::from(text.contains(','))];
-        let (position, doubts) = read_position(game, text, *separates)?;
-        *separates |= doubts.is_empty() && position.heaps.len() > 1;
-        warnings.extend(doubts);
-        if game.heap_count().is_none() {
-            self.resemblance.note(&position);
+        let position = read_position(game, text, &mut self.clues)?;
+        if game.heap_count().is_some() {
+            // The game has shown what stands between the heaps.
+            self.clues.doubts.clear();
         }
         Ok(Entry::Position(position))
     }
@@ -250,14 +306,12 @@ impl<R: Read> Iterator for Rows<R> {
 
     fn next(&mut self) -> Option<Self::Item> {
         loop {
-            let record = match self.records.read().transpose()? {
-                Ok(record) => record,
-                Err(error) => return Some(Err(error)),
-            };
-            let mut warnings = Vec::new();
-            if let Some(entry) = self.entry(&record, &mut warnings).transpose() {
-                let entry = entry.unwrap_or_else(Entry::Bad);
-                return Some(Ok(Row { line: record.line, entry, warnings }));
+            let is_open = self.resemblance.is_possible() || self.column_numbers.is_some();
+            if let Some(row) = self.held.pop(&self.clues, is_open && !self.converses) {
+                return Some(Ok(row));
+            }
+            if self.failure.is_some() || !self.advance() {
+                return self.failure.take().map(Err);
             }
         }
     }

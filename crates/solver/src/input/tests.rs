@@ -2,7 +2,7 @@ mod contests;
 mod files;
 mod mutations;
 
-use super::{Entry, Row, Rows, heaps, integer, number, typed};
+use super::{Entry, Row, Rows, heaps, integer, number};
 use bouton_rules::Position;
 use bouton_rules::testing::game;
 
@@ -13,10 +13,10 @@ fn with_settings(position: &Position) -> String {
         + &position.to_string()
 }
 
-/// The rows without the headings, as in "3 5 / 100 200? / error: …". `?` marks a warning.
+/// The rows without the headings, as in "3 5 / error: …".
 fn summary(rows: impl Iterator<Item = std::io::Result<Row>>) -> String {
     let describe = |row: Row| {
-        let text = match row.entry {
+        Some(match row.entry {
             Entry::Position(position) => with_settings(&position),
             Entry::Sum(parts) => {
                 let part = |it: &Position| format!("{} {}", it.game().name(), with_settings(it));
@@ -24,10 +24,24 @@ fn summary(rows: impl Iterator<Item = std::io::Result<Row>>) -> String {
             }
             Entry::Note(_) => return None,
             Entry::Bad(error) => format!("error: {}", error.message()),
-        };
-        Some(text + &"?".repeat(row.warnings.len()))
+        })
     };
     rows.filter_map(|row| describe(row.unwrap())).collect::<Vec<_>>().join(" / ")
+}
+
+/// Input whose writer pauses after each piece.
+struct Pausing<'a>(std::vec::IntoIter<Option<&'a [u8]>>);
+
+impl<'a> Pausing<'a> {
+    fn between(pieces: impl Iterator<Item = &'a [u8]>) -> Self {
+        Self(Vec::from_iter(pieces.flat_map(|piece| [Some(piece), None])).into_iter())
+    }
+}
+
+impl std::io::Read for Pausing<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        self.0.next().unwrap_or(Some(b"")).ok_or(std::io::ErrorKind::TimedOut)?.read(buffer)
+    }
 }
 
 /// Each row as "line: heaps", "line: note" or "line: error".
@@ -62,7 +76,7 @@ fn every_way_to_write_a_row_reads_alike() {
         "003,015,800",
         "3.0E+00 1.5e1 8.000000000000000000e+02",
     ] {
-        assert_eq!(heaps(line).unwrap(), [3.into(), 15.into(), 800.into()], "{line}");
+        assert_eq!(heaps(line, None).unwrap(), [3.into(), 15.into(), 800.into()], "{line}");
     }
 }
 
@@ -98,7 +112,7 @@ fn what_is_ambiguous_or_wrong_is_refused() {
         ("3 (5)", "brackets"),
         ("1000000000000000000.0", "not a whole number"),
     ] {
-        assert!(heaps(line).unwrap_err().message().contains(reason), "{line}");
+        assert!(heaps(line, None).unwrap_err().message().contains(reason), "{line}");
     }
 }
 
@@ -109,13 +123,16 @@ fn encodings_and_line_ends_do_not_matter() {
         text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>()
     };
     for end in ["\n", "\r\n", "\r"] {
-        for mark in ["", "\u{feff}"] {
-            let text = format!("{mark}{}", text.replace('\n', end));
-            for bytes in
-                [utf16(&text, u16::to_le_bytes), utf16(&text, u16::to_be_bytes), text.into_bytes()]
-            {
-                assert_eq!(read("nim", &bytes), ["1: note", "4: 3 5", "6: 1 2"]);
-            }
+        let text = text.replace('\n', end);
+        let marked = format!("\u{feff}{text}");
+        let stray = text.chars().map(|c| u8::try_from(c).unwrap_or(0xf1)).collect();
+        let [little, big] = [u16::to_le_bytes, u16::to_be_bytes].map(|order| utf16(&marked, order));
+        let unmarked = Rows::new(&little[2..], &game("nim")).next().unwrap().unwrap_err();
+        assert!(unmarked.to_string().contains("UTF-8"));
+        for bytes in [little, big, stray, marked.into_bytes(), text.into_bytes()] {
+            assert_eq!(read("nim", &bytes), ["1: note", "4: 3 5", "6: 1 2"]);
+            let by_bytes = Rows::new(Pausing::between(bytes.chunks(1)), &game("nim"));
+            assert_eq!(summary(by_bytes.filter(Result::is_ok)), "3 5 / 1 2");
         }
     }
 }
@@ -221,14 +238,42 @@ fn a_number_that_may_not_be_what_it_seems_is_refused() {
 }
 
 #[test]
-fn heaps_that_could_be_one_number_get_a_warning() {
-    let warnings = |text, expected| typed(text, expected).unwrap().warnings.len();
-    for text in ["1,234,568", "100,200,300", "1,234.00", "1 234 568", "100 000", "5  1  000"] {
-        assert_eq!(warnings(text, None), 1, "{text}");
+fn heaps_that_could_be_one_number_are_refused_with_both_spellings() {
+    for (text, one, several) in [
+        ("1,234,568", "1_234_568", "1, 234, 568"),
+        ("1,234.00", "1_234", "1, 234"),
+        ("1 234 568", "1_234_568", "[1 234 568]"),
+        ("1,234,000", "1_234_000", "1,234,0"),
+        ("100 000", "100_000", "100 0"),
+        ("5  1  050  7", "1_050", "1 50"),
+    ] {
+        let error = heaps(text, None).unwrap_err();
+        let offered = Vec::from_iter(error.help().unwrap().split('`').skip(1).step_by(2));
+        assert_eq!(offered, [one, several]);
+        assert_eq!(heaps(one, None).unwrap().len(), 1);
+        assert_eq!(heaps(several, None).unwrap().len(), one.split('_').count());
     }
     for text in ["100 200 300", "1  234", "[100,200]", "1, 234", "3,5,800", "1234,567", "003,015"] {
-        assert_eq!(warnings(text, None), 0, "{text}");
+        assert!(heaps(text, None).is_ok(), "{text}");
     }
-    assert_eq!(warnings("1,234", Some(2)), 0);
-    assert!(typed("1,234", Some(1)).unwrap_err().message().contains("one number or two"));
+    assert!(heaps("1,234", Some(2)).is_ok() && heaps("1,234", Some(1)).is_err());
+}
+
+#[test]
+fn a_writer_that_waits_gets_a_reply_to_each_row() {
+    let (thousands, judges) = ("error: `1,234` could be one number or several", "judge's input");
+    for (rows, replies) in [
+        (&["5\n", "1,234\n", "3,5\n", "1,234\n"][..], &["5", thousands, "3 5", "1 234", ""][..]),
+        (&["1 1\n", "1 2\n", "1 3\n", "2 1\n"], &["1 1", "1 2", "1 3", "2 1", ""]),
+        (&["1\n", "3\n1 2 3\n"], &["1", "3 / 1 2 3", judges]),
+        (&["a,note,b\n3,\"x\n", "y\",5\n"], &["", "3 5", ""]),
+    ] {
+        let mut read =
+            Rows::new(Pausing::between(rows.iter().map(|it| it.as_bytes())), &game("nim"));
+        for reply in replies {
+            let before_pause = summary(read.by_ref().take_while(Result::is_ok));
+            assert!(before_pause.ends_with(reply), "{rows:?}: {before_pause}");
+            assert_eq!(before_pause.is_empty(), reply.is_empty(), "{rows:?}: {before_pause}");
+        }
+    }
 }

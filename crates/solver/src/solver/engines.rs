@@ -54,12 +54,15 @@ impl Solver {
             Err((Some(Solving::Strip | Solving::Table | Solving::Search), error))
                 if sought && error.help().is_none() =>
             {
-                let longer = effort::more_patient_limit(budget.work_limit())
-                    .map(|steps| format!("`--work {steps:.0e}` looks for longer, and "));
-                Err(error.with_help(format!(
-                    "no pattern for all sizes was proved either; {}`discover` says what it finds",
-                    longer.unwrap_or_default()
-                )))
+                let help =
+                    "no pattern for all sizes was proved either; `discover` says what it finds";
+                let error = error.with_help(help);
+                Err(match effort::more_patient_limit(budget.work_limit()) {
+                    Some(steps) => {
+                        error.with_advice("look for one for longer", "work", format!("{steps:.0e}"))
+                    }
+                    None => error,
+                })
             }
             Err((_, error)) => Err(error),
         }

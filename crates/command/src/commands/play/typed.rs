@@ -49,7 +49,7 @@ pub fn read(line: &str, position: &Position) -> Result<Typed> {
 }
 
 fn attempt(line: &str, position: &Position) -> Result<Attempt> {
-    warn_of_thousands(line)?;
+    check_thousands(line)?;
     let words: Vec<&str> =
         line.split([' ', '\t', ',', ';', ':']).filter(|word| !word.is_empty()).collect();
     let is = |at: usize, word: &str| words.get(at).is_some_and(|it| it.eq_ignore_ascii_case(word));
@@ -128,13 +128,11 @@ fn clause(mut attempt: Attempt, words: &[&str], position: &Position) -> Result<A
     }
 }
 
-/// `1,000` must not pass for two numbers, and `1,200` not without a word.
-fn warn_of_thousands(line: &str) -> Result<()> {
+/// `1,200` and `1 000` must not pass for two numbers.
+fn check_thousands(line: &str) -> Result<()> {
     let runs = line.split([' ', '\t', ';', ':', '=']).map(|word| word.trim_matches(','));
     for run in runs.filter(|run| run.contains(',') && !run.contains(char::is_alphabetic)) {
-        for warning in input::typed(run, None)?.warnings {
-            crate::progress::remark(&format!("warning: {warning}"));
-        }
+        input::heaps(run, None)?;
     }
     match line
         .split_whitespace()

@@ -6,17 +6,16 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use bouton_front::Caution;
-use bouton_rules::{Game, Position, Warning};
+use bouton_rules::{Game, Position};
 use bouton_solver::Solvers;
 use bouton_solver::input::{Cases, Entry, Layout, Row, Rows};
 
 use super::Arguments;
 use super::reply::Reply;
+use super::timed::Timed;
 use crate::failure::{Exit, Failure, Result};
 use crate::{options, output, progress};
 
-/// One slip in a program that writes rows repeats in each; the first few say it all.
-const MAX_SHOWN_WARNINGS: usize = 5;
 /// How long an answer may wait in the buffer while later rows are worked on.
 const FLUSH_INTERVAL: Duration = Duration::from_millis(100);
 
@@ -36,29 +35,28 @@ impl<W: Write> Read for FlushFirst<'_, W> {
 
 pub fn run(path: &Path, game: &Game, solvers: Solvers, arguments: &Arguments) -> Result<Exit> {
     let name = if path == "-" { "standard input".into() } else { path.display().to_string() };
-    let input: Box<dyn Read> = if path == "-" {
+    let input: Box<dyn Read + Send> = if path == "-" {
         Box::new(io::stdin())
     } else {
         Box::new(std::fs::File::open(path).map_err(|error| unreadable(&name, &error))?)
     };
     let style = &arguments.style;
     let out = RefCell::new(output::endless_stdout(!style.json && style.say.is_none()));
-    let input = FlushFirst { input, out: &out };
+    let flushing = |input| FlushFirst { input, out: &out };
     let mut batch = Batch { name, game, solvers, arguments, out: &out, tally: Tally::default() };
     let finished = if let Some(layout) = &arguments.read {
         let layout = Layout::new(layout, game, Some(options::rule_text));
         let layout = layout.map_err(|error| Failure::from(error).about("--read"))?;
-        layout.warnings().iter().for_each(|warning| warn("--read", warning));
-        batch.answer_all(Cases::new(input, layout))
+        batch.answer_all(Cases::new(flushing(input as Box<dyn Read>), layout))
     } else {
-        let mut rows = Rows::new(input, game).with_rule_files(options::rule_text);
+        let input = Timed::new(input).map_err(|error| unreadable(&batch.name, &error))?;
+        let mut rows =
+            Rows::new(flushing(Box::new(input)), game).with_rule_files(options::rule_text);
         if let Some(columns) = &arguments.columns {
             let chosen = rows.with_columns(&Vec::from_iter(columns.split(',')));
             rows = chosen.map_err(|error| Failure::from(error).about("--columns"))?;
         }
-        let finished = batch.answer_all(&mut rows);
-        rows.warnings().iter().for_each(|warning| warn(&batch.name, warning));
-        finished
+        batch.answer_all(rows.filter(|row| !row.as_ref().is_err_and(Timed::is_pause)))
     };
     match finished {
         Err(failure) if failure.exit != Exit::Answered => Err(failure),
@@ -77,10 +75,6 @@ fn leaves(game: &Game, entry: &Entry) -> bool {
 
 fn unreadable(name: &str, error: &io::Error) -> Failure {
     Failure::bad_input(format!("cannot read {name}: {error}"))
-}
-
-fn warn(place: &str, warning: &Warning) {
-    progress::remark(&format!("warning: {place}: {warning}"));
 }
 
 struct Batch<'a, W> {
@@ -126,12 +120,6 @@ impl<W: Write> Batch<'_, W> {
                 return Ok(());
             }
         };
-        for warning in &row.warnings {
-            tally.warnings += 1;
-            if tally.warnings <= MAX_SHOWN_WARNINGS {
-                warn(&format!("line {}", row.line), warning);
-            }
-        }
         match reply.as_ref().map_err(|failure| failure.exit) {
             Ok(_) => {}
             Err(Exit::BadInput) => tally.bad += 1,
@@ -141,7 +129,7 @@ impl<W: Write> Batch<'_, W> {
         tally.rows += 1;
         let out = &mut *self.out.borrow_mut();
         Ok(match reply {
-            Ok(reply) => reply.write(out, Some(row.line), &row.warnings, style),
+            Ok(reply) => reply.write(out, Some(row.line), style),
             Err(failure) if style.json => {
                 let fields =
                     serde_json::json!({ "line": row.line, "error": failure.in_one_line() });
@@ -158,18 +146,11 @@ struct Tally {
     bad: usize,
     unanswered: usize,
     headings: usize,
-    warnings: usize,
 }
 
 impl Tally {
     fn exit(&self, name: &str) -> Result<Exit> {
-        let Self { rows, bad, unanswered, headings, warnings } = *self;
-        if warnings > MAX_SHOWN_WARNINGS {
-            let more = warnings - MAX_SHOWN_WARNINGS;
-            progress::remark(&format!(
-                "warning: {name}: {more} more; `--json` gives each with its row"
-            ));
-        }
+        let Self { rows, bad, unanswered, headings } = *self;
         match (bad, unanswered) {
             (0, 0) if rows == 0 && headings > 0 => {
                 Err(Failure::bad_input(format!("{name} has text, but no position")))

@@ -2,18 +2,19 @@
 
 mod file;
 mod reply;
+mod timed;
 
 use std::io::Write;
 use std::path::PathBuf;
 
 use bouton_front::solve::SolveRequest;
-use bouton_rules::{Game, Position, Warning};
+use bouton_rules::{Game, Position};
 use bouton_solver::{Solvers, input};
 
 use crate::checkpoint::CheckpointOptions;
 use crate::failure::{Exit, Failure, Result};
 use crate::options::{GameOptions, LimitOptions};
-use crate::{output, progress};
+use crate::output;
 use reply::{Reply, Words};
 
 /// Say who wins a position, and how
@@ -72,15 +73,14 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     if is_sum && arguments.checkpoint.is_given() {
         return Err(Failure::bad_input("a checkpoint belongs to one game, so a sum takes none"));
     }
-    let (mut parts, mut warnings) = (Vec::new(), Vec::new());
+    let mut parts = Vec::new();
     for words in arguments.heaps.split(|word| word == "+").filter(|_| arguments.file.is_none()) {
-        let (position, doubts) = match words.split_first() {
-            _ if parts.is_empty() => read(&game, words)?,
-            Some((name, words)) => read(&arguments.rules.game(name)?, words)?,
+        let part = match words.split_first() {
+            _ if parts.is_empty() => position(&game, words)?,
+            Some((name, words)) => position(&arguments.rules.game(name)?, words)?,
             None => return Err(Failure::bad_input("a game and its heaps must follow each `+`")),
         };
-        parts.push(position);
-        warnings.extend(doubts);
+        parts.push(part);
     }
     let played = parts.first().map_or(&game, Position::game);
     let limits = arguments.checkpoint.attach(played, arguments.limits.limits())?;
@@ -93,18 +93,13 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     let reply =
         reply.map_err(|failure| if is_sum { failure } else { failure.in_text(game.name()) })?;
     let mut out = output::stdout();
-    reply.write(&mut out, None, &warnings, style)?;
+    reply.write(&mut out, None, style)?;
     out.flush()?;
     Ok(Exit::Answered)
 }
 
 /// The position that the command line's words give.
 pub fn position(game: &Game, words: &[String]) -> Result<Position> {
-    Ok(read(game, words)?.0)
-}
-
-/// The same, with the warnings, which have been shown.
-fn read(game: &Game, words: &[String]) -> Result<(Position, Vec<Warning>)> {
     if words.is_empty() {
         let name = game.name();
         let sizes = ["3", "5", "8"].into_iter().cycle().take(game.heap_count().unwrap_or(3));
@@ -115,7 +110,5 @@ fn read(game: &Game, words: &[String]) -> Result<(Position, Vec<Warning>)> {
         return Err(Failure::bad_input("the heaps are missing").with_help(example));
     }
     // The shell has already said where these words end, so two spaces rule out thousands.
-    let (position, warnings) = input::position(game, &words.join("  "))?;
-    warnings.iter().for_each(|warning| progress::remark(&format!("warning: {warning}")));
-    Ok((position, warnings))
+    Ok(input::position(game, &words.join("  "))?)
 }

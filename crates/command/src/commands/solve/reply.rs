@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use bouton_front::solve::Solved;
 use bouton_front::{Report, json};
-use bouton_rules::{Outcome, Position, Warning};
+use bouton_rules::{Outcome, Position};
 use bouton_solver::Solvers;
 
 use super::Style;
@@ -31,7 +31,6 @@ impl Reply {
         &self,
         out: &mut impl Write,
         line: Option<usize>,
-        warnings: &[Warning],
         style: &Style,
     ) -> io::Result<()> {
         let is_brief = line.is_some() && !style.request.explain;
@@ -43,7 +42,6 @@ impl Reply {
             Self::Solved(solved) if style.json => {
                 let mut json = solved.json();
                 json.line = line;
-                json.warnings.extend(warnings.iter().map(Warning::to_string));
                 json::write_line(out, &json)
             }
             Self::Solved(solved) if is_brief => writeln!(out, "{}", solved.in_one_line()),

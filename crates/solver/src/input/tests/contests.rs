@@ -1,5 +1,5 @@
 use super::summary;
-use crate::input::{Cases, Layout, Rows};
+use crate::input::{Cases, Entry, Layout, Rows};
 use bouton_rules::Game;
 use bouton_rules::testing::game;
 
@@ -47,7 +47,7 @@ fn input_that_does_not_fit_its_layout_gets_an_error_in_its_place() {
 }
 
 #[test]
-fn a_layout_that_cannot_be_meant_is_refused_or_doubted() {
+fn a_layout_that_cannot_be_meant_is_refused() {
     for (name, layout, cause) in [
         ("nim", "tests n", "no heap is read"),
         ("nim", "heaps[n] n", "read before it"),
@@ -57,29 +57,47 @@ fn a_layout_that_cannot_be_meant_is_refused_or_doubted() {
         ("nim", "n a[n]", "neither"),
         ("wythoff", "a", "`b` is not read"),
         ("wythoff", "a heaps[1]", "both"),
+        ("moore", "n K heaps[n]", "write `k` to set it, or `_K`"),
+        ("moore", "K heaps[K]", "write `k` to set it, or `_K`"),
+        ("moore", "n m heaps[n]", "write `k` to set it, or `_m`"),
+        ("nim", "t n heaps[n]", "`tests`"),
     ] {
         let error = Layout::new(layout, &game(name), None).unwrap_err();
-        assert!(error.message().contains(cause), "{layout}: {error}");
+        assert!(error.to_string().contains(cause), "{layout}: {error}");
     }
-    let warnings = |layout| Layout::new(layout, &interval(), None).unwrap().warnings().len();
-    let layouts = ["n L R heaps[n]", "t n l r heaps[n]", "id n l r heaps[n]", "_ n heaps[n]"];
-    assert_eq!(layouts.map(warnings), [1, 1, 0, 0]);
+    for layout in ["id n l r heaps[n]", "_ n heaps[n]", "_L heaps[_L]"] {
+        assert!(Layout::new(layout, &interval(), None).is_ok(), "{layout}");
+    }
 }
 
 #[test]
-fn a_contest_input_without_a_layout_is_noticed() {
-    for (file, layout) in [
-        ("3 1 2 3\n2 5 5", Some("\"n heaps[n]\"")),
-        ("2\n3 1 2 3\n2 5 5", Some("\"tests n heaps[n]\"")),
-        ("2\n3\n1 2 3\n1\n5", Some("\"tests n heaps[n]\"")),
-        ("3\n1 2 3", Some("\"n heaps[n]\"")),
-        ("3 1 2 3\n3 5 5", None),
-        ("2 3 5", None),
+fn every_row_of_a_judges_input_is_refused_with_its_layout() {
+    for (name, file, layout) in [
+        ("nim", "3 1 2 3\n2 5 5", Some("n heaps[n]")),
+        ("nim", "2\n3 1 2 3\n2 5 5", Some("tests n heaps[n]")),
+        ("nim", "2\n3\n1 2 3\n1\n5", Some("tests n heaps[n]")),
+        ("nim", "3\n1 2 3", Some("n heaps[n]")),
+        ("nim", "2\n3 5\n4 4", Some("tests heaps[2]")),
+        ("moore", "2\n3 2\n1 2 3\n2 4\n5 10", Some("tests n k heaps[n]")),
+        ("nim", "3 2\n1 2 3", None),
+        ("nim", "3\n3 5\n4 4", None),
+        ("nim", "3 1 2 3\n3 5 5", None),
+        ("nim", "2 3 5", None),
+        ("nim", "2,3,5\n2,4,6", None),
+        ("nim", "2 3 5\n[2 4 6]", None),
+        ("nim", "a b c\n2 3 5\n2 4 6", None),
+        ("wythoff", "1 2\n1 3\n1 4", None),
     ] {
-        let mut rows = Rows::new(file.as_bytes(), &game("nim"));
-        rows.by_ref().for_each(drop);
-        let advice = rows.warnings().pop().map(|warning| warning.to_string());
-        assert_eq!(advice.is_some(), layout.is_some(), "{file}");
-        assert!(advice.unwrap_or_default().contains(layout.unwrap_or_default()), "{file}");
+        let advised =
+            Rows::new(file.as_bytes(), &game(name)).filter_map(|row| match row.unwrap().entry {
+                Entry::Bad(error) => Some(Some(error.advice().unwrap().value.clone())),
+                Entry::Note(_) => None,
+                _ => Some(None),
+            });
+        let rows = file.lines().filter(|line| !line.starts_with('a')).count();
+        assert_eq!(Vec::from_iter(advised), vec![layout.map(String::from); rows], "{file}");
+        if let Some(layout) = layout {
+            assert!(!read(&game(name), layout, file).contains("error"), "{file}");
+        }
     }
 }

@@ -1,5 +1,5 @@
 use super::summary;
-use crate::input::Rows;
+use crate::input::{Entry, Rows};
 use bouton_rules::Game;
 use bouton_rules::testing::game;
 
@@ -119,7 +119,9 @@ fn columns_settle_it() {
         ("a,b,compiled / 3,5,1", "B,Compiled", "5 1"),
         ("id,value / 1,3", "value", "3"),
         ("a,b / 1,3,5", "2,3", "3 5"),
-        ("a,b / 3,5,1", "a,b", "3 5?"),
+        ("a,b / 3,5,1", "a,b", "error: the row has 3 cells, but the header `a,b` has 2"),
+        ("a,b,_ / 3,5,1", "a,b", "3 5"),
+        ("1 3 5 \"\"", "2,3,4", "3 5"),
         ("Ann 3 / Bob 5", "2", "3 / 5"),
         (",0,1 / 1,3,5", "1,0", "5 3"),
         ("   0  1 / 0  3  5", "2,3", "3 5"),
@@ -136,20 +138,38 @@ fn columns_settle_it() {
 }
 
 #[test]
-fn doubts_that_a_script_may_not_share_are_warnings() {
-    let nim = game("nim");
-    for (file, expected) in [
-        ("100,200,300 / 3,5,8 / 100,200,300", "100 200 300? / 3 5 8 / 100 200 300"),
-        ("a,b / 100,200", "100 200"),
-        ("size / 1,234 / 12 / 1 234", "1 234? / 12 / 1 234?"),
-        ("# id,a,b / 1,3,5", "1 3 5?"),
-        ("# a,b / 3,5", "3 5"),
-        ("   0  1 / 0  3  5 / 1  3  5", "0 1 / 0 3 5? / 1 3 5"),
-        (" 0 1 /  3 5 / 1 3 5", "0 1 / 3 5 / 1 3 5"),
-        ("\"3 5 / 1 2 / \"4\" \"6\"", "3 5? / 1 2 / 4 6"),
+fn a_doubtful_row_is_an_error_unless_a_row_a_header_or_the_game_settles_it() {
+    for (name, file, expected) in [
+        ("nim", "100,200,300 / 7 / 3,5,8 / 100,200", "100 200 300 / 7 / 3 5 8 / 100 200"),
+        ("nim", "5 100 / 1 2 3", "5 100 / 1 2 3"),
+        ("nim", "100,050 / 003,015", "100 50 / 3 15"),
+        ("nim", "a,b / 100,200 / 100,050", "100 200 / 100 50"),
+        ("wythoff", "100,200 / 100,050", "100 200 / 100 50"),
+        ("nim", "id,heaps / 1,5 100 / 2,3 5", "5 100 / 3 5"),
+        ("nim", "5 100 + nim 7 / 3 5", "nim 5 100 + nim 7 / 3 5"),
+        ("nim", "size / 1,234 / 12 / 1 234", "? / 12 / ?"),
+        ("nim", "1,234 / 3 5", "? / 3 5"),
+        ("nim", "1 234 / 3;5", "? / 3 5"),
+        ("nim", "100,000 / 3,5", "? / 3 5"),
+        ("nim", "a;b / 1,234", "?"),
+        ("nim", "# id,a,b / 1,3,5 / 2,4,6", "? / ?"),
+        ("nim", "# a,b / 3,5", "3 5"),
+        ("nim", "   0  1 / 0  3  5 / 1  3  5", "? / ? / ?"),
+        ("nim", " 0 1 /  3 5 / 1 3 5", "0 1 / 3 5 / 1 3 5"),
+        ("nim", "\"3 5 / 1 2 / \"4\" \"6\"", "? / 1 2 / 4 6"),
     ] {
-        assert_eq!(read(&nim, file, ""), expected, "{file}");
+        let read = read(&game(name), file, "");
+        let rows = read.split(" / ").map(|row| if row.starts_with("error") { "?" } else { row });
+        assert_eq!(rows.collect::<Vec<_>>().join(" / "), expected, "{file}: {read}");
     }
+}
+
+#[test]
+fn rows_are_not_held_without_end() {
+    let file = format!("{}3,5", "2**33000\n1,234\n".repeat(10_000));
+    let rows = Rows::new(file.as_bytes(), &game("nim")).flatten();
+    let is_bad = Vec::from_iter(rows.map(|row| matches!(row.entry, Entry::Bad(_))));
+    assert_eq!((is_bad.len(), is_bad[1], is_bad[19_999]), (20_001, true, false));
 }
 
 #[test]
@@ -163,7 +183,7 @@ fn the_first_row_settles_whether_rows_have_names() {
 #[test]
 fn a_comment_that_fits_the_columns_is_noted() {
     let rows = Rows::new(&b"id,a,b\n#1,3,3\n# not this\n2,4,5"[..], &game("nim"));
-    let noted = rows.flatten().filter(|row| matches!(row.entry, crate::input::Entry::Note(_)));
+    let noted = rows.flatten().filter(|row| matches!(row.entry, Entry::Note(_)));
     assert_eq!(noted.map(|row| row.line).collect::<Vec<_>>(), [1, 2]);
 }
 

@@ -37,7 +37,7 @@ fn check(rows: impl Iterator<Item = std::io::Result<Row>>) -> usize {
     for row in rows.map_while(Result::ok) {
         assert!(row.line >= std::mem::replace(&mut line, row.line));
         if let Entry::Position(position) = row.entry {
-            assert_eq!(input::heaps(&position.to_string()), Ok(position.heaps()));
+            assert_eq!(input::heaps(&format!("[{position}]"), None), Ok(position.heaps()));
             positions += 1;
         }
     }

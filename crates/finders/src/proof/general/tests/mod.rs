@@ -212,7 +212,7 @@ fn what_is_beyond_the_method_says_why_and_how_far_it_holds() {
 fn bad_input_stays_bad_input() {
     let nim = game(NIM);
     let error = Statement::for_any_heaps(&nim, "a == b").unwrap_err();
-    assert!(error.help().unwrap().contains("--heaps"), "{error}");
+    assert!(error.advice().is_some_and(|it| it.option == "heaps"), "{error}");
     assert!(Statement::for_any_heaps(&nim, XOR).unwrap().for_every("k").is_err());
     let cases = [
         (NIM, "xor(heaps) == 0 and heaps[1] >= 0", ""),
