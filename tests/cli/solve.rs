@@ -138,3 +138,14 @@ fn rows_are_answered_as_they_come_and_a_closed_pipe_is_no_error() {
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &b""[..]));
 }
+
+#[test]
+fn a_sum_says_that_an_ending_stops_only_its_own_part() {
+    let folder = tempfile::tempdir().unwrap();
+    let goal = file(&folder, "goal.game", "heaps a\nmove a' < a\nlost if a == 1");
+    let sum = format!("solve nim 2 + {goal} 3");
+    bouton(&sum).says("The `lost if` of part 2 stops only that part");
+    assert_eq!(bouton(&format!("{sum} --json")).json()["parts_that_end_alone"][0], 1);
+    let rows = file(&folder, "rows.txt", "2 + 3\n");
+    bouton(&format!("solve {goal} --file {rows}")).says("stops only its own part");
+}

@@ -276,6 +276,8 @@ def games() -> list[str]:
 def solve_sum(parts: Iterable[tuple[Game | str, Heaps]], **options: Unpack[SolveOptions]) -> Answer:
     """Who wins a sum of games, in which each turn is a move in one part.
 
+    A `lost if` stops only its own part, and play goes on in the rest.
+
     A part is a game and its heaps. The first game's limits apply, unless others are given here.
     """
     if "misere" in options:

@@ -121,6 +121,8 @@ class Answer(_Result):
     """The winning moves, each with the heaps that it changes."""
     all_moves: bool
     """Whether `moves` is known to hold them all."""
+    parts_that_end_alone: list[int]
+    """Only for a sum: the parts, from 0, with a `lost if`. It stops that part, not the game."""
 
     def explain(self) -> Explanation:
         """The reasoning, as a teacher would give it."""

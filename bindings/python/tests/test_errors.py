@@ -19,6 +19,7 @@ ENDLESS: list[Callable[[], object]] = [
     lambda: bouton.Game("officers", work="unlimited").solve([10**8]),
     lambda: bouton.Game("nim2", work="unlimited").table(heaps=4, max=4095).count(),
     lambda: bouton.Game("officers", work="unlimited").discover(heaps=1, max=10**8),
+    lambda: bouton.Game("subtract:1,2", work="unlimited").table(heaps=400, max=10**20000).count(),
 ]
 
 

@@ -89,6 +89,13 @@ def test_a_sum_has_parts_with_their_own_parameters() -> None:
         bouton.solve_sum([("nim", [1]), ("nim", [2])], misere=True)
 
 
+def test_a_sum_says_that_an_ending_stops_only_its_own_part() -> None:
+    goal = bouton.Game.from_rules("heaps a\nmove a' < a\nlost if a == 1")
+    answer = bouton.solve_sum([("nim", [2]), (goal, [3])])
+    assert answer.parts_that_end_alone == [1]
+    assert "part 2 stops only that part" in str(answer)
+
+
 def test_a_rule_file_may_be_in_utf_16(tmp_path: Path) -> None:
     path = tmp_path / "mine.game"
     path.write_text("# Mine\n" + TAKE_UP_TO_K, encoding="utf-16")

@@ -93,7 +93,7 @@ impl Budget {
         self.account.limits.checkpoint.as_ref()?.downcast_ref()
     }
 
-    fn spent(&self) -> u64 {
+    pub fn spent(&self) -> u64 {
         self.account.spent.load(Ordering::Relaxed)
     }
 
@@ -127,6 +127,10 @@ impl Budget {
             .short_of(Shortage::Work(None))
     }
 
+    pub fn beyond_share() -> Error {
+        Error::stopped(Stop::Share, "the attempt would pass its share of the work")
+    }
+
     /// Refuses a job by its estimate, before anything is allocated. `job` reads like "this table".
     pub fn afford(&self, job: &str, bytes: f64, steps: f64) -> Result<()> {
         let known = |amount: f64| Some(whole(amount));
@@ -149,10 +153,7 @@ impl Budget {
             let need = format!("{} of work", steps_in_words(in_all));
             (need, steps_in_words(limit), Shortage::Work(known(in_all)))
         } else if steps > self.estimate_ceiling.saturating_sub(self.spent()) as f64 {
-            return Err(Error::stopped(
-                Stop::Share,
-                "the attempt would pass its share of the work",
-            ));
+            return Err(Self::beyond_share());
         } else {
             return self.spend(0);
         };

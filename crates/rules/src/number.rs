@@ -107,6 +107,18 @@ pub fn bit_length(number: &Int) -> usize {
     }
 }
 
+/// The steps that a product or a quotient of numbers with so many bits takes beyond the usual few.
+pub fn product_steps(first: u64, second: u64) -> u64 {
+    let (shorter, longer) = (first.min(second) / 64 + 1, first.max(second) / 64);
+    // Long factors are cut into pieces, which is quicker than taking them word by word.
+    longer.saturating_mul(shorter.min(6 * shorter.isqrt()))
+}
+
+/// The steps that it takes to write a number with so many bits in decimal.
+pub fn printing_steps(bits: u64) -> u64 {
+    product_steps(bits, bits).saturating_mul(3)
+}
+
 /// Python's `//`. The divisor is not 0.
 pub fn floor_div(dividend: &Int, divisor: &Int) -> Int {
     let quotient = dividend / divisor;
@@ -165,6 +177,17 @@ mod tests {
         }
         assert!(is_prime((1 << 61) - 1));
         assert!(!is_prime(149_491 * 747_451 * 34_233_211), "a strong pseudoprime to nine bases");
+    }
+
+    #[test]
+    fn long_numbers_have_their_gcd_and_their_root() {
+        let power = |exponent: usize| Int::ONE << exponent;
+        let (a, b) = (power(9600) + power(6400) + 1u8, power(9600) + 1u8);
+        // Their difference is a power of two, and both are odd.
+        assert_eq!(gcd(&a, &b), Int::ONE);
+        assert_eq!(gcd(&(&a * &b), &(&b * 6u8)), &b * 3u8);
+        assert_eq!(square_root(&power(1_120_000)), power(560_000));
+        assert_eq!(square_root(&(power(1_120_000) - 1u8)), power(560_000) - 1u8);
     }
 
     #[test]

@@ -22,9 +22,9 @@ pub use stops::Stops;
 pub use tables::{TableFacts, Tabulating};
 pub use theorems::{Generalising, Instance};
 
-use bouton_rules::Result;
 use bouton_rules::budget::{Budget, steps_in_words};
 use bouton_rules::error::Stop;
+use bouton_rules::{Result, Shortage};
 use effort::ALL;
 
 /// One way of answering a kind of question.
@@ -125,6 +125,15 @@ impl<M: Method> Plan<M> {
                         unfit.push(step.method);
                     }
                     refused |= step.role == Role::Estimate;
+                    // A higher limit would not enlarge the step's share, so it must not be advised.
+                    let error = match error.shortage() {
+                        Some(Shortage::Work(Some(need)))
+                            if need.saturating_sub(budget.spent()) > allowed =>
+                        {
+                            Budget::beyond_share()
+                        }
+                        _ => error,
+                    };
                     if step.role != Role::Trial || stop == Stop::NotApplicable {
                         stops.add(step.method, error);
                     }

@@ -97,3 +97,16 @@ fn an_aside_keeps_to_its_amount_and_leaves_the_rest() {
     budget.spend(500).unwrap();
     assert_eq!(aside.draw(&budget, left), Ok(70));
 }
+
+#[test]
+fn more_work_is_not_advised_for_a_step_whose_share_is_fixed() {
+    let budget = Budget::new(&Limits::default());
+    let shortage = |share| {
+        let step = Step::new(Solving::Table, Role::Attempt).within(share);
+        let end = Plan::new("try", [(true, step)])
+            .run(&budget, |_, share| share.afford("this", 0.0, 1e12).map(Some));
+        end.unwrap().unwrap_err().last().shortage()
+    };
+    assert_eq!(shortage(ALL), Some(Shortage::Work(Some(1_000_000_000_000))));
+    assert_eq!(shortage(effort::FULL), None);
+}

@@ -125,7 +125,7 @@ impl Prover {
     /// At the point on trial. Loops are paid for, since one may take millions of turns.
     fn value(&mut self, condition: &Term) -> Option<bool> {
         let found = condition.holds_counting(&mut self.point);
-        let turns = found.map_or_else(Fault::loop_turns, |(_, turns)| turns);
+        let turns = found.map_or_else(Fault::cost, |(_, cost)| cost).steps(100) / 100 - 1;
         self.pay(saturated_size(turns) / TURNS_PER_FUEL);
         found.ok().map(|(holds, _)| holds)
     }

@@ -7,7 +7,7 @@ use crate::explanation::Explainer;
 use crate::shape::Play;
 use bouton_rules::budget::Budget;
 use bouton_rules::engine::{Finding, Question};
-use bouton_rules::number::{Int, square_root};
+use bouton_rules::number::{Int, bit_length, product_steps, square_root};
 use bouton_rules::words::brief;
 use bouton_rules::{Game, Result};
 
@@ -20,8 +20,12 @@ impl Theorem for Wythoff {
         Recognised::by_model(Self, play, &MODEL)
     }
 
-    fn solve(&self, question: &Question, _: &Budget) -> Result<Option<Finding>> {
+    fn solve(&self, question: &Question, budget: &Budget) -> Result<Option<Finding>> {
         let (a, b) = (&question.position.heaps[0], &question.position.heaps[1]);
+        // Five squares and their roots.
+        let bits = bit_length(a.max(b)) as u64;
+        let steps = 15 * product_steps(bits, bits);
+        budget.afford("this position", 0.0, steps as f64).and_then(|()| budget.spend(steps))?;
         let excess = a.min(b) - golden(&(a.max(b) - a.min(b)));
         let from_both = (excess > Int::ZERO)
             .then(|| question.position.resize([(0, a - &excess), (1, b - &excess)], None));

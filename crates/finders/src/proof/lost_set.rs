@@ -35,6 +35,10 @@ impl LostSet {
         (given, sorted): (&Term, bool),
         budget: &Budget,
     ) -> Result<Self> {
+        // A total keeps what each digit of each heap is worth, and those are as long as the heaps.
+        let bits = ranges.iter().map(|range| bit_length(&range.1) as f64);
+        let bytes = bits.map(|bits| bits * bits / 16.0).sum();
+        budget.afford("counting by an automaton", bytes, bytes)?;
         let solution = solve(game, ranges, budget)?;
         let heaps = now(ranges.len());
         let members = solution.lost_in_scope(budget)?.exists(|track| track >= heaps, budget)?;

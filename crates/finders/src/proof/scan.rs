@@ -150,8 +150,8 @@ impl<'a> Scan<'a> {
         let position = game.at(values.now.clone());
         let mut holds = |term: &Term, source| {
             let result = term.holds_counting(&mut values);
-            let (holds, turns) = result.map_err(|fault| fault_error(fault, source, &position))?;
-            budget.spend(self.cost * turns).map(|()| holds)
+            let (holds, cost) = result.map_err(|fault| fault_error(fault, source, &position))?;
+            budget.spend(cost.steps(self.cost) - self.cost).map(|()| holds)
         };
         let legal = holds(&game.ground(heaps)?.require, "`require`");
         match (legal, holds(&self.statement.scope.given, "the given condition")) {

@@ -149,7 +149,11 @@ impl Solved {
             Subject::Position(answer) => {
                 (format!("{:#}", answer.position()), position::moves(answer).next())
             }
-            Subject::Sum(sum) => (sum::name(sum), sum::moves(sum).next()),
+            Subject::Sum(sum) => {
+                let has_endings = !sum.parts_that_end_alone().is_empty();
+                let remark = if has_endings { " (`lost if` stops only its own part)" } else { "" };
+                (sum::name(sum) + remark, sum::moves(sum).next())
+            }
         };
         match (self.outcome(), found) {
             (Outcome::Loss, _) => format!("{name}: loss"),

@@ -25,6 +25,7 @@ pub struct Fields {
     misere_grundy: (),
     basis: &'static str,
     parts: Vec<PartFields>,
+    parts_that_end_alone: Vec<usize>,
     moves: Vec<MoveFields>,
     all_moves: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -73,6 +74,7 @@ pub fn fields(sum: &Sum, request: SolveRequest) -> Fields {
         misere_grundy: (),
         basis: sum.basis().name(),
         parts: each.collect(),
+        parts_that_end_alone: sum.parts_that_end_alone(),
         moves: moves.collect(),
         all_moves: sum.lists_all_moves(),
         explanation: request.explain.then(|| sum.explain().to_string()),
@@ -98,6 +100,7 @@ pub fn moves(sum: &Sum) -> impl Iterator<Item = String> {
 pub fn text(sum: &Sum, request: SolveRequest) -> Text {
     let mut text = Text::default();
     text.paragraph(verdict(spans![strong(name(sum))], sum.outcome()));
+    sum.remark_on_endings().into_iter().for_each(|remark| text.say(remark));
     request.list_moves(&mut text, moves(sum).collect(), sum.lists_all_moves());
     let values: Vec<String> = sum.part_values().iter().map(Natural::to_string).collect();
     text.say(format!("Grundy value: {} = {}", sum.grundy(), values.join(" ^ ")));

@@ -8,7 +8,8 @@ use rustc_hash::FxHashSet;
 use super::{Change, Game, Move};
 use crate::budget::Budget;
 use crate::ground::{GroundMove, Lowering};
-use crate::number::Int;
+use crate::narrow::saturated_size;
+use crate::number::{Int, bit_length, printing_steps};
 use crate::rules::syntax::{Aggregate, Expr, ExprKind, Items, Source, Stated};
 use crate::term::{Fault, Interval, Slots, Term};
 use crate::words::{brief, brief_list};
@@ -198,15 +199,31 @@ impl Position {
     ) -> Result<Vec<Move>> {
         let (mut moves, mut seen) = (Vec::new(), FxHashSet::default());
         if at_most > 0 {
+            let bytes = self.move_bytes();
             self.visit_moves(budget, |found| {
                 if wanted(&found)? && seen.insert(found.clone()) {
                     moves.push(found);
-                    budget.hold("the list of moves", 512 * moves.len() as u64)?;
+                    budget.hold("the list of moves", bytes * moves.len() as u64)?;
                 }
                 Ok(if moves.len() < at_most { Continue(()) } else { Break(()) })
             })?;
         }
         Ok(moves)
+    }
+
+    /// How many moves the limits leave room to list and to print; at least one.
+    pub fn room_for_moves(&self, budget: &Budget) -> usize {
+        let by_work = budget.work_limit() / (4 * printing_steps(self.longest_bits())).max(1);
+        saturated_size(by_work.min(budget.memory() / self.move_bytes())).max(1)
+    }
+
+    /// A listed move has a heap's old and new sizes, and then their decimal digits.
+    fn move_bytes(&self) -> u64 {
+        512 + self.longest_bits()
+    }
+
+    fn longest_bits(&self) -> u64 {
+        self.heaps.iter().chain(&self.extras).map(bit_length).max().unwrap_or(0) as u64
     }
 
     /// Whether an ending holds, and if so whether the player to move has lost.

@@ -45,9 +45,18 @@ impl Ground {
             if !restrict(rule, &mut bounds) {
                 continue;
             }
-            let cost = (legal.size as u64 + 8) * words;
+            let pass = legal.size as u64 + 8;
             let values = &mut values;
-            let mut walk = Walk { rule, legal, cost, position, budget, values, visit };
+            let mut walk = Walk {
+                rule,
+                legal,
+                pass,
+                narrowing: pass * NARROWING_STEPS * words,
+                position,
+                budget,
+                values,
+                visit,
+            };
             if walk.solve(&bounds, &legal.unknowns)?.is_break() {
                 return Ok(Break(()));
             }
@@ -60,7 +69,9 @@ impl Ground {
 struct Walk<'a> {
     rule: &'a GroundMove,
     legal: &'a Legal,
-    cost: u64,
+    /// The nodes that one pass over the condition meets, and the steps of narrowing by it once.
+    pass: u64,
+    narrowing: u64,
     position: &'a Position,
     budget: &'a Budget,
     values: &'a mut Slots<Int>,
@@ -79,8 +90,8 @@ impl Walk<'_> {
             let pin = self.legal.pins.iter().find(|pin| {
                 open.contains(&pin.var) && !pin.needs.iter().any(|var| open.contains(var))
             })?;
-            let (value, loop_turns) = pin.value.evaluate_counting(self.values).ok()?;
-            if let Err(error) = self.budget.spend(self.cost * (1 + loop_turns)) {
+            let (value, cost) = pin.value.evaluate_counting(self.values).ok()?;
+            if let Err(error) = self.budget.spend(cost.steps(self.pass)) {
                 return Some(Err(error));
             }
             may_skip_faults |= pin.follows_faults;
@@ -114,7 +125,7 @@ impl Walk<'_> {
     fn narrow(&mut self, bounds: &mut Slots<Interval>, open: &[Var]) -> Result<bool> {
         let mut unbounded = usize::MAX;
         loop {
-            self.budget.spend(self.cost * NARROWING_STEPS)?;
+            self.budget.spend(self.narrowing)?;
             if !bounds.assume(&self.legal.term) {
                 return Ok(false);
             }
@@ -193,7 +204,7 @@ impl Walk<'_> {
             self.legal.term.substitute(&known),
             Term::from(var).at_least(Term::Const(far.clone())),
         ];
-        self.budget.spend(self.cost * NARROWING_STEPS * 20)?;
+        self.budget.spend(20 * self.narrowing)?;
         if !self.narrow(&mut beyond, rest)? || !may_hold(&Term::all(far_out)) {
             return Ok(far);
         }
@@ -223,8 +234,8 @@ impl Walk<'_> {
     fn try_values(&mut self) -> Flow {
         let faulty = |fault| self.position.fault(fault).at(self.rule.place.clone());
         let found = self.legal.term.holds_counting(self.values);
-        let loop_turns = found.map_or_else(Fault::loop_turns, |(_, turns)| turns);
-        let paid = self.budget.spend(self.cost * EVALUATION_STEPS * (1 + loop_turns));
+        let cost = found.map_or_else(Fault::cost, |(_, cost)| cost);
+        let paid = self.budget.spend(cost.steps(self.pass * EVALUATION_STEPS));
         // A fault says more than a limit does.
         let (holds, _) = found.map_err(faulty)?;
         paid?;

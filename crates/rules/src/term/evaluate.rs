@@ -1,14 +1,33 @@
 //! The exact value of a term.
 
 use super::functions::{MAX_ZECKENDORF_BITS, power, xor_mod};
-use super::{Aggregate, Binary, Loop, Reduce, Slots, Term};
+use super::{Aggregate, Binary, Function, Loop, Reduce, Slots, Term};
 use crate::Error;
-use crate::number::{self, Int, bit_length, is_negative};
+use crate::number::{self, Int, bit_length, is_negative, product_steps};
 
 /// The most bits that a left shift or a power adds, and the most bits in the smaller factor of a product.
 pub(super) const MAX_GROWTH_BITS: usize = 1 << 16;
 /// The most turns of all the loops in one evaluation.
 const MAX_LOOP_TURNS: u64 = 1 << 22;
+/// Nothing interrupts an evaluation, so its loops also end after so many steps on long numbers.
+const MAX_LONG_STEPS: u64 = 1 << 32;
+/// The most bytes of items that a loop of `distinct` keeps.
+const MAX_KEPT_BYTES: u64 = 16 << 20;
+
+/// What an evaluation took besides one pass over its term.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Cost {
+    loop_turns: u64,
+    /// Steps of arithmetic on numbers that are longer than a machine word.
+    long_steps: u64,
+}
+
+impl Cost {
+    /// In all, where one pass over the term takes `pass` steps.
+    pub fn steps(self, pass: u64) -> u64 {
+        pass.saturating_mul(1 + self.loop_turns).saturating_add(self.long_steps)
+    }
+}
 
 /// Why a term has no value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -31,9 +50,10 @@ pub enum Fault {
 }
 
 impl Fault {
-    /// The turns of loops that an evaluation is known to have taken before it failed so.
-    pub fn loop_turns(self) -> u64 {
-        if self == Fault::RangeTooLong { MAX_LOOP_TURNS } else { 0 }
+    /// What an evaluation is taken to have cost before it failed so.
+    pub fn cost(self) -> Cost {
+        let loop_turns = if self == Fault::RangeTooLong { MAX_LOOP_TURNS } else { 0 };
+        Cost { loop_turns, long_steps: 0 }
     }
 
     /// `place` reads like "at position 3 0".
@@ -60,7 +80,9 @@ impl Fault {
                 limit(format!("a power, shift or product adds more than {MAX_GROWTH_BITS} bits"))
             }
             Fault::PrimeTooLarge => limit("`is_prime` meets a number above 2^64".into()),
-            Fault::RangeTooLong => limit(format!("ranges have more than {MAX_LOOP_TURNS} numbers")),
+            Fault::RangeTooLong => limit("ranges have too many numbers".into()).with_help(format!(
+                "the most is {MAX_LOOP_TURNS}, and less on long numbers or in `distinct`"
+            )),
         }
     }
 }
@@ -142,29 +164,34 @@ pub(super) fn all_different<T: Ord>(mut values: Vec<T>) -> bool {
 impl Term {
     /// The value. Loops use `values.locals` for their counters, and lengthen it if need be.
     pub fn evaluate(&self, values: &mut Slots<Int>) -> Result<Int, Fault> {
-        Evaluation { values, loop_turns: 0 }.value(self)
+        Evaluation { values, cost: Cost::default() }.value(self)
     }
 
     pub fn holds(&self, values: &mut Slots<Int>) -> Result<bool, Fault> {
-        Evaluation { values, loop_turns: 0 }.holds(self)
+        Ok(!self.evaluate(values)?.is_zero())
     }
 
-    /// Like `evaluate`, with the number of turns that loops took.
-    pub fn evaluate_counting(&self, values: &mut Slots<Int>) -> Result<(Int, u64), Fault> {
-        let mut evaluation = Evaluation { values, loop_turns: 0 };
-        Ok((evaluation.value(self)?, evaluation.loop_turns))
+    /// Like `evaluate`, with what it cost.
+    pub fn evaluate_counting(&self, values: &mut Slots<Int>) -> Result<(Int, Cost), Fault> {
+        let mut evaluation = Evaluation { values, cost: Cost::default() };
+        Ok((evaluation.value(self)?, evaluation.cost))
     }
 
-    /// Like `holds`, with the number of turns that loops took.
-    pub fn holds_counting(&self, values: &mut Slots<Int>) -> Result<(bool, u64), Fault> {
-        let mut evaluation = Evaluation { values, loop_turns: 0 };
-        Ok((evaluation.holds(self)?, evaluation.loop_turns))
+    /// Like `holds`, with what it cost.
+    pub fn holds_counting(&self, values: &mut Slots<Int>) -> Result<(bool, Cost), Fault> {
+        self.evaluate_counting(values).map(|(value, cost)| (!value.is_zero(), cost))
     }
 }
 
 struct Evaluation<'a> {
     values: &'a mut Slots<Int>,
-    loop_turns: u64,
+    cost: Cost,
+}
+
+/// The bits of a number, down to whole words. So most numbers have none, and cost nothing.
+#[inline]
+fn long_bits(number: &Int) -> u64 {
+    size_of_val(number.as_sign_words().1).saturating_sub(1) as u64 / 8 * 64
 }
 
 impl Evaluation<'_> {
@@ -181,25 +208,52 @@ impl Evaluation<'_> {
         Ok(false)
     }
 
+    #[inline]
+    fn pay_product(&mut self, a: &Int, b: &Int) {
+        let (a, b) = (long_bits(a), long_bits(b));
+        if a > 0 && b > 0 {
+            self.cost.long_steps += product_steps(a, b);
+        }
+    }
+
+    fn reduce(&mut self, reduce: Reduce, a: &Int, b: &Int) -> Int {
+        if reduce == Reduce::Gcd {
+            self.cost.long_steps += long_bits(a) / 64 * long_bits(b) / 64;
+        }
+        reduce.apply(a, b)
+    }
+
     fn value(&mut self, term: &Term) -> Result<Int, Fault> {
-        Ok(match term {
+        let value = match term {
             Term::Const(value) => value.clone(),
             Term::Var(var) => self.values[*var].clone(),
             Term::Sum(constant, parts) => {
                 let mut total = constant.clone();
                 for (weight, part) in parts {
-                    total += self.value(part)? * weight;
+                    let part = self.value(part)?;
+                    self.pay_product(&part, weight);
+                    total += part * weight;
                 }
                 total
             }
             Term::Reduce(reduce, operands) => {
                 let mut result = self.value(&operands[0])?;
                 for operand in &operands[1..] {
-                    result = reduce.apply(&result, &self.value(operand)?);
+                    let operand = self.value(operand)?;
+                    result = self.reduce(*reduce, &result, &operand);
                 }
                 result
             }
-            Term::Binary(binary, a, b) => binary.apply(&self.value(a)?, &self.value(b)?)?,
+            Term::Binary(binary, a, b) => {
+                let (a, b) = (self.value(a)?, self.value(b)?);
+                let result = binary.apply(&a, &b)?;
+                match binary {
+                    Binary::Mul | Binary::Div | Binary::Mod => self.pay_product(&a, &b),
+                    Binary::Pow => self.pay_product(&result, &result),
+                    Binary::Shl | Binary::Shr => {}
+                }
+                result
+            }
             Term::Abs(only) => self.value(only).map(|value| value.signum() * value)?,
             Term::If(condition, then, otherwise) => {
                 let branch = if self.holds(condition)? { then } else { otherwise };
@@ -213,9 +267,21 @@ impl Evaluation<'_> {
                 let values = operands.iter().map(|operand| self.value(operand));
                 all_different(values.collect::<Result<_, _>>()?).into()
             }
-            Term::IsSquare(only) => number::is_square(&self.value(only)?).into(),
+            Term::IsSquare(only) => {
+                let only = self.value(only)?;
+                self.pay_product(&only, &only);
+                number::is_square(&only).into()
+            }
             Term::IsPrime(only) => primality(&self.value(only)?)?,
-            Term::Apply(function, only) => function.apply(&self.value(only)?)?,
+            Term::Apply(function, only) => {
+                let only = self.value(only)?;
+                match function {
+                    Function::Isqrt => self.pay_product(&only, &only),
+                    Function::ZeckLow => self.cost.long_steps += 64 * long_bits(&only),
+                    _ => {}
+                }
+                function.apply(&only)?
+            }
             Term::XorMod(modulus, operands) => {
                 let modulus = self.value(modulus)?;
                 let values = operands.iter().map(|operand| self.value(operand));
@@ -229,7 +295,10 @@ impl Evaluation<'_> {
                 value
             }
             Term::Fail(fault) => return Err(*fault),
-        })
+        };
+        // Each value is written once, and read once.
+        self.cost.long_steps += long_bits(&value) / 32;
+        Ok(value)
     }
 
     fn run(&mut self, it: &Loop) -> Result<Int, Fault> {
@@ -237,24 +306,50 @@ impl Evaluation<'_> {
         if self.values.locals.len() <= it.counter {
             self.values.locals.resize(it.counter + 1, Int::ZERO);
         }
-        let mut items = Vec::new();
+        let (mut so_far, mut kept, mut kept_bytes) = (None::<Int>, Vec::new(), 0);
         while (&to - &counter).signum() == it.step.signum() {
-            self.loop_turns += 1;
-            if self.loop_turns > MAX_LOOP_TURNS {
+            self.cost.loop_turns += 1;
+            self.cost.long_steps += long_bits(&counter) / 16;
+            let Cost { loop_turns, long_steps } = self.cost;
+            if loop_turns > MAX_LOOP_TURNS
+                || long_steps > MAX_LONG_STEPS
+                || kept_bytes > MAX_KEPT_BYTES
+            {
                 return Err(Fault::RangeTooLong);
             }
             self.values.locals[it.counter] = counter.clone();
-            if self.holds(&it.filter)? {
-                match (it.aggregate, self.value(&it.body)?) {
-                    (Aggregate::All, item) if item.is_zero() => return Ok(Int::ZERO),
-                    (Aggregate::Any, item) if !item.is_zero() => return Ok(Int::ONE),
-                    (Aggregate::First, item) => return Ok(item),
-                    (_, item) => items.push(Term::Const(item)),
-                }
-            }
             counter += &it.step;
+            if !self.holds(&it.filter)? {
+                continue;
+            }
+            let item = self.value(&it.body)?;
+            so_far = match (it.aggregate, so_far) {
+                (Aggregate::All, _) if item.is_zero() => return Ok(Int::ZERO),
+                (Aggregate::Any, _) if !item.is_zero() => return Ok(Int::ONE),
+                (Aggregate::First, _) => return Ok(item),
+                (Aggregate::All | Aggregate::Any, _) => None,
+                (Aggregate::Distinct, _) => {
+                    kept_bytes += size_of::<Int>() as u64 + long_bits(&item) / 8;
+                    kept.push(item);
+                    None
+                }
+                (Aggregate::Sum, sum) => Some(sum.unwrap_or_default() + item),
+                (Aggregate::Count, count) => {
+                    Some(count.unwrap_or_default() + u8::from(!item.is_zero()))
+                }
+                (Aggregate::Xor, xor) => Some(xor.unwrap_or_default() ^ item),
+                (Aggregate::Gcd, gcd) => {
+                    Some(self.reduce(Reduce::Gcd, &gcd.unwrap_or_default(), &item))
+                }
+                (Aggregate::Min, least) => least.into_iter().chain([item]).min(),
+                (Aggregate::Max, most) => most.into_iter().chain([item]).max(),
+            };
         }
-        self.value(&Term::aggregate(it.aggregate, items))
+        match so_far {
+            Some(value) => Ok(value),
+            None if it.aggregate == Aggregate::Distinct => Ok(all_different(kept).into()),
+            None => self.value(&Term::aggregate(it.aggregate, vec![])),
+        }
     }
 }
 

@@ -2,11 +2,13 @@
 
 mod expressions;
 mod interpreter;
+mod near;
 mod plain;
 mod random;
 mod wording;
 
 pub use expressions::{random_expression, value_as_written};
+pub use near::near_miss;
 pub use plain::Plain;
 pub use random::{RandomRules, random_game};
 pub use wording::reworded;

@@ -39,6 +39,9 @@ impl Sum {
     pub fn explain(&self) -> Explanation {
         let mut out = Explanation::default();
         out.say("By the Sprague–Grundy theorem, each part of a sum plays like a Nim heap whose size is its Grundy value.");
+        if let Some(remark) = self.remark_on_endings() {
+            out.say(remark + " If it is meant to end the whole game, these values do not apply.");
+        }
         let first = self.winning_moves().first();
         out.xor_rule(&self.values, "the value of part", first.map(|(part, _)| *part));
         if let Some((part, found)) = first {

@@ -36,8 +36,14 @@ impl Solver {
             heaps,
             work_limit: budget.work_limit(),
         };
+        // Where automata cannot follow the rules, they give up at once, and more work is no use.
+        let mut was_cut_short = false;
         let end = Plan::for_position(facts).run(budget, |step, share| {
-            Ok(self.attempt(step.method, question, share)?.map(|finding| (step.method, finding)))
+            let before = share.work_left();
+            let found = self.attempt(step.method, question, share);
+            was_cut_short |= step.method == Solving::Automaton
+                && before - share.work_left() >= effort::QUICK.min(before);
+            Ok(found?.map(|finding| (step.method, finding)))
         })?;
         let sought = !is_open_problem && question.target.is_none();
         match end.map_err(|stops| stops.most_useful(&TELLING, budget)) {
@@ -57,7 +63,8 @@ impl Solver {
                 let help =
                     "no pattern for all sizes was proved either; `discover` says what it finds";
                 let error = error.with_help(help);
-                Err(match effort::more_patient_limit(budget.work_limit()) {
+                let patient = effort::more_patient_limit(budget.work_limit());
+                Err(match patient.filter(|_| was_cut_short) {
                     Some(steps) => {
                         error.with_advice("look for one for longer", "work", format!("{steps:.0e}"))
                     }

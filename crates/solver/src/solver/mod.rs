@@ -87,14 +87,15 @@ impl Solver {
 
     /// Who wins a position of this solver's game, and how.
     pub fn solve(&mut self, position: &Position) -> Result<Answer> {
-        // One move beyond those to be listed shows whether they are all.
-        let max_moves = self.max_moves + usize::from(self.max_moves > 0);
-        let question = Question { position, max_moves, target: None };
         let budget = self.budget();
+        let listed = self.max_moves.min(position.room_for_moves(&budget));
+        // One move beyond those to be listed shows whether they are all.
+        let max_moves = listed + usize::from(listed > 0);
+        let question = Question { position, max_moves, target: None };
         let mut finding = self.ask(&question, &budget)?;
         self.complete(&question, &mut finding, &budget)?;
         finding.exhaustive &= finding.moves.len() < max_moves || finding.lost;
-        finding.moves.truncate(self.max_moves);
+        finding.moves.truncate(listed);
         Ok(Answer { position: position.clone(), finding })
     }
 

@@ -36,7 +36,9 @@ impl Sum {
 
     pub(super) fn solve_with(parts: &[Position], solvers: &mut Solvers) -> Result<Sum> {
         parts.iter().try_for_each(check_has_value)?;
-        let (budget, max_moves) = (Budget::new(&solvers.limits), solvers.max_moves);
+        let budget = Budget::new(&solvers.limits);
+        let room = parts.iter().map(|part| part.room_for_moves(&budget));
+        let max_moves = room.fold(solvers.max_moves, usize::min);
         let mut ask = |position: &Position, max_moves, target| {
             let question = Question { position, max_moves, target: Some(target) };
             solvers.with_solver(position.game(), |solver| solver.ask(&question, &budget))
@@ -106,6 +108,28 @@ impl Sum {
     /// Whether [`winning_moves`](Self::winning_moves) is known to hold them all.
     pub fn lists_all_moves(&self) -> bool {
         self.all_moves
+    }
+
+    /// The indexes of the parts whose rules have a `lost if`, unless there is only one part.
+    ///
+    /// Such an ending stops its own part, and play goes on in the others. So this is not the game
+    /// in which one part's ending decides the whole.
+    pub fn parts_that_end_alone(&self) -> Vec<usize> {
+        let has_ending = |&part: &usize| !self.parts[part].game.setup.rules.endings.is_empty();
+        (0..self.parts.len()).filter(|_| self.parts.len() > 1).filter(has_ending).collect()
+    }
+
+    /// The same in a sentence, if there are any.
+    pub fn remark_on_endings(&self) -> Option<String> {
+        let place = match &self.parts_that_end_alone()[..] {
+            [] => return None,
+            [only] => format!("part {}", only + 1),
+            all if all.len() == self.parts.len() => "each part".into(),
+            some => format!("{} of the parts", some.len()),
+        };
+        Some(format!(
+            "The `lost if` of {place} stops only that part, and play goes on in the rest."
+        ))
     }
 
     /// The least general basis among the parts: search, then period, proof and theorem.

@@ -4,13 +4,13 @@ use super::selection::{RowTerm, Selection};
 use bouton_engines::sequence::Cycle;
 use bouton_rules::budget::{Budget, Meter};
 use bouton_rules::narrow::Narrow;
-use bouton_rules::number::{Int, approximate};
+use bouton_rules::number::{Int, approximate, bit_length, printing_steps, product_steps};
 use bouton_rules::term::{Term, Var, equivalent};
 use bouton_rules::{Error, Result};
 
-pub(super) const JOB: &str = "counting by the heaps' values";
-/// For one sum or product of big numbers.
-pub(super) const ARITHMETIC_STEPS: f64 = 15.0;
+const JOB: &str = "counting by the heaps' values";
+/// For one sum or product of short numbers.
+const ARITHMETIC_STEPS: u64 = 15;
 const SIZE_STEPS: u64 = 25;
 
 /// All that the heaps have to do with each other.
@@ -94,6 +94,36 @@ impl Apart {
         let tallies = different.iter().map(|heap| heap.tally(classes, budget));
         Ok((tallies.collect::<Result<_>>()?, kinds))
     }
+
+    /// Refuses unless the limits allow so many products of a running total and a tally's number,
+    /// with so many totals kept at once. Gives the steps of one product.
+    pub fn afford(
+        &self,
+        tallies: &[Tally],
+        products: f64,
+        kept: usize,
+        budget: &Budget,
+    ) -> Result<u64> {
+        let sizes =
+            tallies.iter().map(|it| it.counts.iter().sum::<Int>()).max().unwrap_or_default();
+        let sums = tallies.iter().flat_map(|it| &it.sums).chain([&self.constant]);
+        let (bits, sum_bits) = (bit_length(&sizes), sums.map(bit_length).max().unwrap_or(0));
+        let heaps = self.heaps.len();
+        let count_bits = match usize::try_from(sizes) {
+            // Few sizes make few multisets, however many heaps there are.
+            Ok(sizes) if sizes < heaps && self.order != Order::Any => {
+                sizes as u64 * ((heaps / sizes.max(1)).ilog2() + 3) as u64
+            }
+            _ => heaps as u64 * bits as u64,
+        };
+        let total_bits = count_bits + sum_bits as u64;
+        let each = ARITHMETIC_STEPS + product_steps(total_bits / 2, bits.max(sum_bits) as u64);
+        // The last total also takes its decimal digits, and room to work them out.
+        let bytes = (kept as f64 + 12.0) * total_bits as f64 / 8.0;
+        let printing = printing_steps(total_bits);
+        budget.afford(JOB, bytes, products * each as f64 + printing as f64)?;
+        budget.spend(printing).map(|()| each)
+    }
 }
 
 /// `joint` are the conditions on several heaps.
@@ -145,7 +175,9 @@ impl Heap {
             .as_ref()
             .map_or(high.clone(), |(start, length)| (start + length - 1u8).min(high.clone()));
         let sizes = approximate(&(&last - low)) + 1.0;
-        budget.afford(JOB, 0.0, sizes * SIZE_STEPS as f64)?;
+        let bits = bit_length(high) as u64;
+        let size_steps = SIZE_STEPS + 4 * product_steps(bits, bits);
+        budget.afford(JOB, 0.0, sizes * size_steps as f64)?;
         // Whole turns change no class, so sizes are looked up as small ones.
         let skipped = turn.as_ref().zip(cycle).map_or(Int::ZERO, |((start, length), cycle)| {
             (start - Int::from(cycle.start)) / length * length
@@ -158,7 +190,7 @@ impl Heap {
         let mut given = RowTerm::new(&self.given, "the given condition");
         let (mut summand, mut meter) = (RowTerm::new(&self.summand, "the sum"), Meter::new(budget));
         for small in first..=end {
-            meter.spend(SIZE_STEPS)?;
+            meter.spend(size_steps)?;
             if given.at(&[small], &mut meter)?.is_zero() {
                 continue;
             }
@@ -170,7 +202,7 @@ impl Heap {
             }
             tally.add((classes.of)(small), count, sum, budget)?;
         }
-        Ok(tally)
+        meter.settle().map(|()| tally)
     }
 }
 
@@ -178,7 +210,8 @@ impl Tally {
     fn add(&mut self, class: u64, count: Int, sum: Int, budget: &Budget) -> Result<()> {
         if class >= self.counts.len() as u64 {
             let length = (class + 1).next_power_of_two();
-            budget.hold(JOB, length.saturating_mul(4 * size_of::<Int>() as u64))?;
+            let digits = (bit_length(&count) + bit_length(&sum)) / 8;
+            budget.hold(JOB, length.saturating_mul((4 * size_of::<Int>() + 2 * digits) as u64))?;
             self.counts.resize(length.to_usize(), Int::ZERO);
             self.sums.resize(length.to_usize(), Int::ZERO);
         }

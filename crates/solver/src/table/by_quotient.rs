@@ -1,10 +1,10 @@
 //! Totals over independent heaps in misère play, from how many sizes have each element.
 
-use super::apart::{ARITHMETIC_STEPS, Apart, Classes, JOB, Order, Tally};
+use super::apart::{Apart, Classes, Order, Tally};
 use bouton_engines::quotient::Quotient;
 use bouton_rules::Result;
-use bouton_rules::budget::Budget;
-use bouton_rules::narrow::{Narrow, whole};
+use bouton_rules::budget::{Budget, Meter};
+use bouton_rules::narrow::Narrow;
 use bouton_rules::number::Int;
 
 /// The quotient covers every size.
@@ -13,8 +13,10 @@ pub(super) fn total(quotient: &Quotient, apart: &Apart, budget: &Budget) -> Resu
     let (tallies, kinds) = apart.tallies(&Classes { of: &of, cycle: quotient.period() }, budget)?;
     let (order, heaps) = (quotient.order(), kinds.len());
     let products = if apart.order == Order::Any { heaps } else { heaps * heaps / 2 };
-    let steps = 4.0 * (order as f64).powi(2) * ARITHMETIC_STEPS;
-    budget.afford(JOB, 0.0, products as f64 * steps)?;
+    let kept = 2 * order * (heaps + 1);
+    let steps =
+        apart.afford(&tallies, products as f64 * (4 * order * order) as f64, kept, budget)?;
+    let mut meter = Meter::new(budget);
 
     // For each number of heaps so far, the positions by their elements.
     let mut positions = vec![Tally::of_nothing(order)];
@@ -25,12 +27,12 @@ pub(super) fn total(quotient: &Quotient, apart: &Apart, budget: &Budget) -> Resu
         let most = if apart.order == Order::Any { 1 } else { before + 1 };
         let mut powers = Vec::from_iter(0..order.to_u32());
         for copies in 1..=most {
-            budget.spend(whole(steps))?;
             let (rest, sign) = (&positions[before + 1 - copies], apart.order.sign(copies));
             let sizes = tallies[kind].counts.iter().zip(&tallies[kind].sums).zip(&powers);
             for ((count, sum), &power) in sizes.filter(|((count, _), _)| !count.is_zero()) {
                 let (count, sum) = (count * sign, sum * copies * sign);
                 for (other, (others, theirs)) in (0..).zip(rest.counts.iter().zip(&rest.sums)) {
+                    meter.spend(4 * steps)?;
                     let product = quotient.times(power, other) as usize;
                     longer.counts[product] += &count * others;
                     longer.sums[product] += &sum * others + &count * theirs;

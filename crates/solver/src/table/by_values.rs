@@ -4,10 +4,9 @@
 //! positions is the mean, over all masks, of the total over all positions with the odd ones
 //! negated, and that is a product over the heaps. The Walsh–Hadamard transform does all masks at once.
 
-use super::apart::{ARITHMETIC_STEPS, Apart, Classes, JOB, Order, Tally};
+use super::apart::{Apart, Classes, Order, Tally};
 use bouton_engines::sequence::Sequence;
 use bouton_rules::budget::{Budget, Meter};
-use bouton_rules::narrow::whole;
 use bouton_rules::number::Int;
 use bouton_rules::{ErrorKind, Result};
 
@@ -33,18 +32,23 @@ pub(super) fn total(
         return Ok(Some(Int::ZERO));
     }
     let masks = tallies.iter().map(|it| it.counts.len()).max().unwrap_or(0).next_power_of_two();
-    let operations = masks as f64 * (2.0 * f64::from(masks.ilog2()) + 6.0 * kinds.len() as f64);
-    budget.afford(JOB, 0.0, operations * ARITHMETIC_STEPS)?;
+    // For each mask: the sums of the transform, and a few products for each heap.
+    let operations = 2 * u64::from(masks.ilog2()) + 3 * kinds.len() as u64;
+    let steps = apart.afford(&tallies, masks as f64 * operations as f64, 6, budget)?;
     tallies.iter_mut().for_each(|it| it.transform(masks));
     let (mut total, mut meter) = (Int::ZERO, Meter::new(budget));
     for mask in 0..masks {
-        meter.spend(whole(operations * ARITHMETIC_STEPS) / masks as u64)?;
+        meter.spend(2 * u64::from(masks.ilog2()) * steps)?;
+        // One mask can take seconds, so each heap is paid for in its turn.
+        let mut pay = || meter.spend(3 * steps);
         let (count, sum) = match apart.order {
-            Order::Any => kinds.iter().fold((Int::ONE, Int::ZERO), |(count, sum), &kind| {
+            Order::Any => kinds.iter().try_fold((Int::ONE, Int::ZERO), |(count, sum), &kind| {
                 let it = &tallies[kind];
-                (&count * &it.counts[mask], sum * &it.counts[mask] + count * &it.sums[mask])
-            }),
-            order => tallies[0].in_order(order, kinds.len(), mask),
+                pay().map(|()| {
+                    (&count * &it.counts[mask], sum * &it.counts[mask] + count * &it.sums[mask])
+                })
+            })?,
+            order => tallies[0].in_order(order, kinds.len(), mask, pay)?,
         };
         total += count * &apart.constant + sum;
     }
@@ -75,16 +79,23 @@ impl Tally {
     /// The counts are the coefficients of (1 − t)^−even · (1 + t)^−odd, or for sets of
     /// (1 + t)^even · (1 − t)^odd, whose derivative gives the recurrence. A size adds to the sum
     /// once for each number of copies that a multiset has of it.
-    fn in_order(&self, order: Order, heaps: usize, mask: usize) -> (Int, Int) {
+    fn in_order(
+        &self,
+        order: Order,
+        heaps: usize,
+        mask: usize,
+        mut pay: impl FnMut() -> Result<()>,
+    ) -> Result<(Int, Int)> {
         let (mut fewer, mut count, mut sum) = (Int::ZERO, Int::ONE, Int::ZERO);
         let pairs = &self.counts[0] * order.sign(2);
         for size in 0..heaps {
+            pay()?;
             let copies = heaps - size;
             let each = &self.sums[if copies.is_multiple_of(2) { 0 } else { mask }];
             sum += &count * each * order.sign(copies);
             let more = &count * &self.counts[mask] + fewer * (&pairs + size - 1u8);
             fewer = std::mem::replace(&mut count, more / (size + 1));
         }
-        (count, sum)
+        Ok((count, sum))
     }
 }

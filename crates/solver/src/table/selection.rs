@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{self, Continue};
 
 use bouton_rules::budget::Meter;
-use bouton_rules::number::{Int, approximate};
+use bouton_rules::number::{Int, approximate, bit_length};
 use bouton_rules::term::{Interval, Slots, Term, Var};
 use bouton_rules::words::brief_list;
 use bouton_rules::{Error, Result};
@@ -104,14 +104,15 @@ impl<'a> RowTerm<'a> {
 
     pub fn at(&mut self, heaps: &[u64], meter: &mut Meter) -> Result<Int> {
         if let Some(constant) = self.term.constant() {
+            meter.spend(bit_length(constant) as u64 / 64)?;
             return Ok(constant.clone());
         }
         self.values.now.clear();
         self.values.now.extend(heaps.iter().copied().map(Int::from));
         let value = self.term.evaluate_counting(&mut self.values);
         let place = || format!("in {} at position {}", self.name, brief_list(&self.values.now));
-        let (value, turns) = value.map_err(|fault| fault.error(&place()))?;
-        meter.spend(self.steps.saturating_mul(turns + 1))?;
+        let (value, cost) = value.map_err(|fault| fault.error(&place()))?;
+        meter.spend(cost.steps(self.steps))?;
         Ok(value)
     }
 }

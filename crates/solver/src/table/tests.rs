@@ -4,8 +4,9 @@ use std::sync::{Arc, Mutex};
 use super::*;
 use bouton_engines::plan::Tabulating;
 use bouton_engines::plan::effort::FULL;
+use bouton_rules::budget::within_limits;
 use bouton_rules::term::Slots;
-use bouton_rules::testing::{Plain, RandomRules, budget, game, positions, random_game};
+use bouton_rules::testing::{Plain, RandomRules, budget, game, near_miss, positions, random_game};
 use bouton_rules::{ErrorKind, Position};
 
 const CONDITIONS: [&str; 7] = [
@@ -46,7 +47,8 @@ fn sizes(position: &Position) -> Vec<u64> {
 fn total(table: &Table, method: Tabulating, summand: &Term) -> Result<Option<Int>> {
     let Some(selection) = &table.selection() else { return Ok(None) };
     let routes = Routes::new(&table.game, selection, false);
-    routes.total_by(method, summand, &mut routes.sequence()?, &budget().share(FULL / 8))
+    let budget = Budget::new(&Limits::default().with_work(FULL / 8));
+    routes.total_by(method, summand, &mut routes.sequence()?, &budget)
 }
 
 #[test]
@@ -90,6 +92,54 @@ fn every_route_agrees_with_plain_enumeration() {
         }
     }
     assert!(used.iter().all(|&times| times >= 3), "{used:?}");
+}
+
+#[test]
+fn each_route_is_right_or_silent_near_the_edge_of_its_condition() {
+    use Tabulating::{Automaton, OneByOne, Quotient, Sequence, Sieve, Values};
+    let methods = [Values, Quotient, Sequence, Sieve, Tabulating::Table, OneByOne, Automaton];
+    let (limits, mut used) = (Limits::default().with_work(20_000_000), [0; 7]);
+    for seed in 0..std::env::var("N").map_or(80, |n| n.parse().unwrap()) {
+        let (game, heaps) = near_miss(seed);
+        let table = Table::new(&game, heaps, [0, 12, 6, 4][heaps]).unwrap();
+        let (table, mut plain) = (Table { ordered: seed % 2 == 0, ..table }, Plain::new(&game));
+        let (rows, selection) = (plain_rows(&table, &mut plain), table.selection().unwrap());
+        let routes = Routes::new(&game, &selection, false);
+        for (used, method) in used.iter_mut().zip(methods) {
+            for summand in ["1", "sum(heaps)"] {
+                let case = format!("{method:?}, {summand}, {table:?}\n{}", game.rules());
+                let term = game.quantity(summand, heaps).unwrap();
+                let (sequence, budget) = (&mut routes.sequence().unwrap(), Budget::new(&limits));
+                let found = within_limits(routes.total_by(method, &term, sequence, &budget));
+                let Some(found) = found.expect(&case).flatten() else { break };
+                assert_eq!(found, rows.iter().map(|row| value(&term, row)).sum(), "{case}");
+                *used += 1;
+            }
+        }
+        assert_eq!(listed(&table), Vec::from_iter(rows.iter().map(sizes)), "{}", game.rules());
+        if game.check_values().is_ok() {
+            let compare = |heaps: &[u64], value| {
+                let position = game.position(heaps.to_vec()).unwrap();
+                assert_eq!(value, plain.value(&position), "{position}\n{}", game.rules());
+                Continue(())
+            };
+            table.for_each_value(compare).unwrap();
+        }
+    }
+    assert!(used.iter().all(|&times| times >= 4), "{used:?}");
+}
+
+#[test]
+fn a_total_keeps_a_requirement_that_no_move_can_break() {
+    let nim = |require| game(&format!("heaps any; require {require}; move any x: x' < x"));
+    let table = Table::new(&nim("sum(heaps) <= 5"), 2, 5).unwrap();
+    assert_eq!(table.count_lost(), Ok(3));
+    assert_eq!(table.sum("a + b").unwrap().to_string(), "6");
+    assert_eq!(Table::new(&table.game.with_misere(), 2, 5).unwrap().count_lost(), Ok(2));
+
+    // A requirement of each heap alone still counts by values, however it is worded.
+    let table = Table::new(&nim("max(heaps) <= 7"), 200, 9).unwrap().ordered();
+    assert_eq!(total(&table, Tabulating::Values, &Term::TRUE), Ok(Some(Int::ONE << 597)));
 }
 
 fn listed(table: &Table) -> Vec<Vec<u64>> {

@@ -1,10 +1,14 @@
 mod ground;
 mod language;
+mod limits;
 mod splits;
 
 use crate::{Solver, Sum};
+use bouton_engines::plan::Solving;
+use bouton_rules::budget::Budget;
+use bouton_rules::engine::Question;
 use bouton_rules::testing::{
-    Plain, RandomRules, game, positions, positions_with_any_tokens, random_game,
+    Plain, RandomRules, game, near_miss, positions, positions_with_any_tokens, random_game,
 };
 use bouton_rules::{ErrorKind, Game, Limits, Outcome};
 
@@ -31,6 +35,44 @@ fn random_games_agree_with_the_plain_search() {
         let (game, heaps) = random_game(seed, RandomRules { nonlinear: true, splits: true });
         agrees(&game, heaps, [0, 9, 4, 2][heaps]);
     }
+}
+
+#[test]
+fn each_method_is_right_or_silent_near_the_edge_of_its_condition() {
+    use Solving::*;
+    let methods = [Theorem, Reduction, Sequence, Quotient, Table, Strip, Search];
+    let (limits, mut used) = (Limits::default().with_work(20_000_000), [0; 7]);
+    for seed in 0..std::env::var("N").map_or(80, |n| n.parse().unwrap()) {
+        let (game, heaps) = near_miss(seed);
+        let (mut plain, mut solver) = (Plain::new(&game), Solver::new(&game));
+        let mut positions = positions(&game, heaps, [0, 9, 5, 3][heaps]);
+        positions.retain(|position| position.ending() == Ok(None));
+        for (used, method) in used.iter_mut().zip(methods) {
+            for position in &positions {
+                let question = Question { position, max_moves: 10_000, target: None };
+                match solver.attempt(method, &question, &Budget::new(&limits)) {
+                    Ok(Some(finding)) => plain.compare(position, None, &finding),
+                    Ok(None) => continue,
+                    Err(error) if error.is_limit() => break,
+                    Err(error) => panic!("{method:?}: {error}\n{}", game.rules()),
+                }
+                *used += 1;
+            }
+        }
+    }
+    assert!(used.iter().all(|&times| times >= 10), "{used:?}");
+}
+
+#[test]
+fn a_sum_says_which_endings_stop_only_their_own_part() {
+    let goal = game("heaps a; move a' < a; lost if a == 1").position([3]).unwrap();
+    let nim = game("nim").position([3]).unwrap();
+    let solve = |parts: &[_]| Sum::solve(parts, 1, &Limits::default()).unwrap();
+    let sum = solve(&[nim.clone(), goal.clone()]);
+    assert_eq!(sum.parts_that_end_alone(), [1]);
+    assert!(sum.explain().to_string().contains("The `lost if` of part 2 stops only that part"));
+    assert_eq!(solve(&[nim.clone(), nim]).remark_on_endings(), None);
+    assert_eq!(solve(&[goal]).remark_on_endings(), None);
 }
 
 #[test]
