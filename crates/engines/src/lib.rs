@@ -2,6 +2,7 @@
 
 pub mod explanation;
 pub mod members;
+mod memo;
 pub mod plan;
 pub mod quotient;
 pub mod search;

@@ -23,7 +23,7 @@ struct Account {
 }
 
 /// Shared by all threads that work on one question.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Budget {
     account: Arc<Account>,
     /// How many plans it is a step of; `None` if they are too many to log.
@@ -63,7 +63,7 @@ impl Budget {
 
     /// The same budget, for the countless small questions of a table.
     pub fn unlogged(&self) -> Self {
-        Self { depth: None, ..self.share(u64::MAX) }
+        Self { depth: None, ..self.clone() }
     }
 
     pub fn log(&self, line: impl FnOnce() -> String) {

@@ -7,6 +7,7 @@
 mod advice;
 mod aside;
 pub mod effort;
+mod filling;
 mod positions;
 mod proofs;
 mod stops;
@@ -16,6 +17,7 @@ mod tests;
 mod theorems;
 
 pub use aside::Aside;
+pub use filling::Filling;
 pub use positions::{PositionFacts, Solving};
 pub use proofs::{Deciding, Discovering, DiscoveryFacts, Enclosing, Extending, Seeking};
 pub use stops::Stops;

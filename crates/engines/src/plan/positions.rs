@@ -19,6 +19,8 @@ pub enum Solving {
     Automaton,
     /// A formula that is fitted, and proved for any number of heaps.
     General,
+    /// The search, if `require` leaves hardly any of the cells of a table.
+    SparseSearch,
     Search,
 }
 
@@ -34,6 +36,7 @@ impl Method for Solving {
             Self::Values => "automaton of the values",
             Self::Automaton => "automaton",
             Self::General => "theorem for any number of heaps",
+            Self::SparseSearch => "search of few positions",
             Self::Search => "search",
         }
     }
@@ -44,6 +47,8 @@ pub struct PositionFacts {
     /// So few stones that a search may end sooner than a pattern is found.
     pub is_small: bool,
     pub has_state: bool,
+    /// If the rules have a `require`: the cells of a table up to the position.
+    pub restricted_cells: u64,
     /// No automaton is known for it, so looking for one only delays.
     pub is_open_problem: bool,
     /// Misère play on several heaps, or on one that may split.
@@ -81,6 +86,9 @@ impl Plan<Solving> {
             false => (scaled(facts.work_limit) / 10).min(UTMOST),
         };
         let general = Step::new(General, Trial).within(2 * FULL);
+        // A search in vain costs a fraction of the table that follows it.
+        let sparse_share =
+            facts.restricted_cells.saturating_mul(if facts.needs_values { 50 } else { 2 });
         let steps = [
             (true, Step::new(Theorem, Last)),
             (true, Step::new(Reduction, Last)),
@@ -90,6 +98,10 @@ impl Plan<Solving> {
             (facts.is_misere_sum, Step::new(Quotient, Trial).within(SECOND)),
             (facts.is_misere_sum, Step::new(Sequence, Trial).within(FULL * 3 / 4)),
             (!facts.is_misere_sum, Step::new(Sequence, Estimate)),
+            (
+                facts.is_small && sparse_share > EXTRA / 20,
+                Step::new(SparseSearch, Trial).within(sparse_share.min(scaled(facts.work_limit))),
+            ),
             (true, Step::new(Table, Trial).within(FULL * 3 / 4)),
             (searched && facts.is_small, Step::new(Search, Trial).within(EXTRA)),
             (

@@ -20,6 +20,10 @@ impl<M: PartialEq> Stops<M> {
         self.0.push((method, reason));
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// The reason of the step that went furthest.
     pub fn last(mut self) -> Error {
         self.0.pop().map_or_else(nothing_applies, |(_, reason)| reason)

@@ -2,11 +2,13 @@
 
 use rustc_hash::FxHashMap;
 
-use super::kernel::bits;
 use super::packing::{Kind, Packed, Packing};
-use bouton_rules::Result;
+use crate::memo::{Memo, Seen, Tree};
 use bouton_rules::budget::{Budget, Meter};
+use bouton_rules::error::Stop;
 use bouton_rules::narrow::Narrow;
+use bouton_rules::narrow::saturated_size;
+use bouton_rules::{Error, Result};
 
 const BYTES_PER_POSITION: usize = 38;
 
@@ -32,20 +34,16 @@ fn afford_positions(count: f64, budget: &Budget) -> Result<()> {
 pub(super) struct Search {
     /// The kind of each heap.
     kinds: Vec<Kind>,
-    /// For each kind, the distinct lists of kinds that a move may leave.
-    options: Vec<Vec<Box<[Kind]>>>,
     option_bytes: usize,
-    packing: Packing,
-    values: FxHashMap<Packed, u32>,
+    sums: Sums,
+    values: Memo<Packed>,
 }
 
-/// A position whose options are being looked up.
-struct Frame {
-    position: Packed,
-    /// The place in the position, and the option, to try next.
-    cursor: (u32, usize),
-    /// Where its set of reached values begins in the shared stack.
-    reached: usize,
+#[derive(Debug)]
+struct Sums {
+    /// For each kind, the distinct lists of kinds that a move may leave.
+    options: Vec<Vec<Box<[Kind]>>>,
+    packing: Packing,
 }
 
 impl Search {
@@ -76,7 +74,7 @@ impl Search {
         let mut options = vec![Vec::new(); known.len()];
         known.into_iter().for_each(|(list, kind)| options[kind as usize] = list);
         let packing = Packing::for_kinds(options.len());
-        Ok(Self { kinds, options, option_bytes, packing, values: FxHashMap::default() })
+        Ok(Self { kinds, option_bytes, sums: Sums { options, packing }, values: Memo::default() })
     }
 
     pub fn largest(&self) -> usize {
@@ -84,7 +82,7 @@ impl Search {
     }
 
     pub fn bytes(&self) -> usize {
-        self.option_bytes + BYTES_PER_POSITION * self.values.capacity()
+        self.option_bytes + saturated_size(self.values.bytes())
     }
 
     /// Refuses heaps whose positions are far too many, judging by how they can shrink one by one.
@@ -108,81 +106,55 @@ impl Search {
     ) -> Result<Option<u32>> {
         let start = heaps
             .into_iter()
-            .try_fold(0, |packed, heap| self.packing.add(packed, self.kinds[heap]));
+            .try_fold(0, |packed, heap| self.sums.packing.add(packed, self.kinds[heap]));
         let Some(start) = start else { return Ok(None) };
-        if let Some(&value) = self.values.get(&start) {
-            return Ok(Some(value));
+        match self.values.settle(&mut self.sums, start, true, meter) {
+            Err(error) if error.stop() == Some(Stop::NotApplicable) => Ok(None),
+            value => value.map(Some),
         }
-        let mut stack = vec![Frame { position: start, cursor: (0, 0), reached: 0 }];
-        let mut reached: Vec<u64> = Vec::new();
-        let mut value = 0;
-        while let Some(frame) = stack.last_mut() {
-            match self.next_unknown(frame, &mut reached, meter)? {
-                Next::TooManyHeaps => return Ok(None),
-                Next::Unknown(position) => {
-                    stack.push(Frame { position, cursor: (0, 0), reached: reached.len() });
-                }
-                Next::Done => {
-                    let mex = bits::first_absent(&reached[frame.reached..], 0).to_u32();
-                    value = if frame.position == 0 { 1 } else { mex };
-                    reached.truncate(frame.reached);
-                    let position = frame.position;
-                    stack.pop();
-                    self.remember(position, value, 64 * stack.capacity(), meter)?;
-                }
-            }
-        }
-        Ok(Some(value))
-    }
-
-    fn remember(
-        &mut self,
-        position: Packed,
-        value: u32,
-        stack: usize,
-        meter: &Meter,
-    ) -> Result<()> {
-        if self.values.len() == self.values.capacity() {
-            // The old table and one of twice its size exist together for a moment.
-            let table = 3 * BYTES_PER_POSITION * self.values.capacity();
-            meter.budget.hold("the misère search", (table + self.option_bytes + stack) as u64)?;
-        }
-        if self.values.len().is_multiple_of(1 << 14) {
-            meter.budget.report("searching", self.values.len() as u64, None);
-        }
-        self.values.insert(position, value);
-        Ok(())
-    }
-
-    /// Notes the values of the frame's options, up to the first that has none yet.
-    fn next_unknown(
-        &self,
-        frame: &mut Frame,
-        reached: &mut Vec<u64>,
-        meter: &mut Meter,
-    ) -> Result<Next> {
-        let steps = if self.values.len() < 1 << 17 { 12 } else { 50 };
-        while let Some((kind, rest, after)) = self.packing.take(frame.position, frame.cursor.0) {
-            let options = self.options[kind as usize].iter().enumerate();
-            for (index, option) in options.skip(frame.cursor.1) {
-                meter.spend(steps)?;
-                let next = option.iter().try_fold(rest, |rest, &kind| self.packing.add(rest, kind));
-                let Some(next) = next else { return Ok(Next::TooManyHeaps) };
-                let Some(&value) = self.values.get(&next) else {
-                    frame.cursor.1 = index;
-                    return Ok(Next::Unknown(next));
-                };
-                reached.resize(reached.len().max(frame.reached + value as usize / 64 + 1), 0);
-                bits::insert(&mut reached[frame.reached..], value as usize);
-            }
-            frame.cursor = (after, 0);
-        }
-        Ok(Next::Done)
     }
 }
 
-enum Next {
-    Unknown(Packed),
-    TooManyHeaps,
-    Done,
+impl Tree for Sums {
+    type Node = Packed;
+    /// The position, the place in it of the heap to move in, and that heap's next option.
+    type Options = (Packed, u32, usize);
+    const JOB: &'static str = "the misère search";
+
+    #[inline]
+    fn options(
+        &mut self,
+        &position: &Packed,
+        seen: &mut Seen<Packed>,
+        _: &mut Meter,
+    ) -> Result<Self::Options> {
+        // The player who cannot move wins, as if by a move to 0.
+        if position == 0 {
+            seen.note(0);
+        }
+        Ok((position, 0, 0))
+    }
+
+    #[inline]
+    fn first_unknown(
+        &self,
+        (position, place, tried): &mut Self::Options,
+        seen: &mut Seen<Packed>,
+        meter: &mut Meter,
+    ) -> Result<Option<Packed>> {
+        let steps = if seen.memo.count() < 1 << 17 { 12 } else { 50 };
+        while let Some((kind, rest, after)) = self.packing.take(*position, *place) {
+            for (index, option) in self.options[kind as usize].iter().enumerate().skip(*tried) {
+                meter.spend(steps)?;
+                let next = option.iter().try_fold(rest, |rest, &kind| self.packing.add(rest, kind));
+                let next = next.ok_or_else(|| Error::not_applicable("too many heaps to pack"))?;
+                if !seen.note_known(&next) {
+                    *tried = index;
+                    return Ok(Some(next));
+                }
+            }
+            (*place, *tried) = (after, 0);
+        }
+        Ok(None)
+    }
 }

@@ -5,11 +5,13 @@ use std::ops::ControlFlow::{Break, Continue};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::code::Space;
-use super::moves::Compiled;
+use super::moves::{COMPILING_STEPS, Compiled};
 use super::reach::{HUGE, Reach, saturated};
+use super::reached::{Reached, is_sparse};
 use super::shape::BoundedShape;
 use super::sieve::Completions;
 use super::solved::{Entries, Need, Solved};
+use crate::plan::Aside;
 use bouton_rules::budget::{Budget, Meter, within_limits};
 use bouton_rules::engine::{Engine, Finding, Question};
 use bouton_rules::narrow::whole;
@@ -17,15 +19,12 @@ use bouton_rules::number::Int;
 use bouton_rules::term::Var;
 use bouton_rules::{Basis, Game, Move, Position, Result};
 
-/// A Grundy value that nobody asked for may take so many steps.
-const UNASKED_VALUE_STEPS: u64 = 40_000_000;
-/// A table for all questions so far may cost so many times what their own tables did.
-const MAX_WIDE_FACTOR: u64 = 4;
 const LOOKUP_STEPS: u64 = 30;
 
 pub struct TableEngine {
     game: Game,
-    unasked_steps: u64,
+    /// Whether it tries for Grundy values that nobody asked for.
+    adds_values: bool,
     /// By the number of heaps; `None` where tables do not apply.
     by_heaps: FxHashMap<usize, Option<Tables>>,
 }
@@ -37,6 +36,8 @@ struct Tables {
     values: Cache,
     /// The volume of the smallest box whose values were too dear to be worked out unasked.
     too_dear: f64,
+    reached: Reached,
+    is_sparse: Option<bool>,
 }
 
 /// The tables kept for one kind of question.
@@ -68,20 +69,51 @@ struct Kept {
 
 impl TableEngine {
     pub fn new(game: &Game) -> Self {
-        Self {
-            game: game.clone(),
-            unasked_steps: UNASKED_VALUE_STEPS,
-            by_heaps: FxHashMap::default(),
-        }
+        Self { game: game.clone(), adds_values: true, by_heaps: FxHashMap::default() }
     }
 
     /// From now on, finds Grundy values only when they are asked for.
     pub fn skip_values(&mut self) {
-        self.unasked_steps = 0;
+        self.adds_values = false;
     }
 
     pub fn forget(&mut self) {
         self.by_heaps.clear();
+    }
+
+    /// Searches with compiled moves, in place of filling a table.
+    pub fn search(&mut self, question: &Question, budget: &Budget) -> Result<Option<Finding>> {
+        let Some(tables) = self.tables(question.position, budget)? else { return Ok(None) };
+        tables.reached.solve(&tables.shape, &tables.asked(question.position), question, budget)
+    }
+
+    /// Whether the position needs a new table, in which hardly any cell would be a position.
+    pub fn would_be_sparse(&mut self, question: &Question, budget: &Budget) -> Result<bool> {
+        let Some(tables) = self.tables(question.position, budget)? else { return Ok(false) };
+        let asked = tables.asked(question.position);
+        let is_kept = tables.values.serves(&asked)
+            || question.target.is_none() && tables.outcomes.serves(&asked);
+        Ok(!is_kept
+            && *tables.is_sparse.get_or_insert_with(|| is_sparse(&tables.shape.ground, &asked)))
+    }
+
+    fn tables(&mut self, position: &Position, budget: &Budget) -> Result<Option<&mut Tables>> {
+        let heaps = position.heaps.len();
+        if self.bytes_held() > budget.memory() / 4 {
+            self.by_heaps.retain(|&count, _| count == heaps);
+        }
+        if !self.by_heaps.contains_key(&heaps) {
+            let tables = |shape: BoundedShape| Tables {
+                shape: shape.in_any_order(),
+                outcomes: Cache::default(),
+                values: Cache::default(),
+                too_dear: f64::INFINITY,
+                reached: Reached::default(),
+                is_sparse: None,
+            };
+            self.by_heaps.insert(heaps, BoundedShape::of(&self.game, heaps, budget)?.map(tables));
+        }
+        Ok(self.by_heaps.get_mut(&heaps).and_then(Option::as_mut))
     }
 
     #[cfg(test)]
@@ -93,49 +125,45 @@ impl TableEngine {
 
 impl Engine for TableEngine {
     fn solve(&mut self, question: &Question, budget: &Budget) -> Result<Option<Finding>> {
-        let heaps = question.position.heaps.len();
-        if self.bytes_held() > budget.memory() / 4 {
-            self.by_heaps.retain(|&count, _| count == heaps);
-        }
-        if !self.by_heaps.contains_key(&heaps) {
-            let tables = |shape: BoundedShape| Tables {
-                shape: shape.in_any_order(),
-                outcomes: Cache::default(),
-                values: Cache::default(),
-                too_dear: f64::INFINITY,
-            };
-            self.by_heaps.insert(heaps, BoundedShape::of(&self.game, heaps, budget)?.map(tables));
-        }
-        match self.by_heaps.get_mut(&heaps) {
-            Some(Some(tables)) => tables.solve(question, self.unasked_steps, budget),
-            _ => Ok(None),
-        }
+        let adds_values = self.adds_values;
+        let Some(tables) = self.tables(question.position, budget)? else { return Ok(None) };
+        tables.solve(question, adds_values, budget)
     }
 
     fn bytes_held(&self) -> u64 {
         let caches =
             self.by_heaps.values().flatten().flat_map(|tables| [&tables.outcomes, &tables.values]);
         let kept = caches.flat_map(|cache| [&cache.wide, &cache.last]).flatten();
-        kept.map(Kept::bytes).sum()
+        let searched = self.by_heaps.values().flatten().map(|tables| tables.reached.bytes());
+        kept.map(Kept::bytes).chain(searched).sum()
     }
 }
 
 impl Tables {
+    /// The coordinates that a table has to cover for this position.
+    fn asked(&self, position: &Position) -> Vec<i64> {
+        let mut asked: Vec<i64> = position.coordinates().iter().map(saturated).collect();
+        self.shape.normalise(&mut asked);
+        self.shape.even_tokens(&mut asked);
+        asked
+    }
+
     fn solve(
         &mut self,
         question: &Question,
-        unasked_steps: u64,
+        adds_values: bool,
         budget: &Budget,
     ) -> Result<Option<Finding>> {
         let (shape, position) = (&self.shape, question.position);
-        let mut asked: Vec<i64> = position.coordinates().iter().map(saturated).collect();
-        shape.normalise(&mut asked);
-        shape.even_tokens(&mut asked);
+        let asked = self.asked(position);
         let volume = asked.iter().map(|&top| top as f64 + 1.0).product::<f64>();
         let with_values = match (&question.target, position.has_value()) {
-            (Some(_), _) => self.values.cover(shape, &asked, Need::Values, u64::MAX, budget)?,
-            (None, true) if unasked_steps > 0 && volume < self.too_dear => {
-                let unasked = self.values.cover(shape, &asked, Need::Values, unasked_steps, budget);
+            (Some(_), _) => {
+                self.values.cover(shape, &asked, Need::Values, Aside::OWN_TABLE, budget)?
+            }
+            (None, true) if adds_values && volume < self.too_dear => {
+                let unasked =
+                    self.values.cover(shape, &asked, Need::Values, Aside::TABLE_OF_VALUES, budget);
                 let unasked = within_limits(unasked)?.flatten();
                 self.too_dear = if unasked.is_some() { self.too_dear } else { volume };
                 unasked
@@ -148,33 +176,36 @@ impl Tables {
         if question.target.is_some() {
             return Ok(None);
         }
-        let kept = self.outcomes.cover(shape, &asked, Need::Outcomes, u64::MAX, budget)?;
+        let kept = self.outcomes.cover(shape, &asked, Need::Outcomes, Aside::OWN_TABLE, budget)?;
         kept.map(|kept| kept.answer(shape, question, false, budget)).transpose()
     }
 }
 
 impl Cache {
-    /// A table for the position. One for it alone may take `at_most` steps.
+    fn serves(&self, asked: &[i64]) -> bool {
+        [&self.wide, &self.last].into_iter().flatten().any(|kept| kept.serves(asked))
+    }
+
+    /// A table for the position. One for it alone is built as `alone`.
     fn cover(
         &mut self,
         shape: &BoundedShape,
         asked: &[i64],
         need: Need,
-        at_most: u64,
+        alone: Aside,
         budget: &Budget,
     ) -> Result<Option<&Kept>> {
-        let serves = |kept: &Option<Kept>| kept.as_ref().is_some_and(|kept| kept.serves(asked));
-        if !serves(&self.wide) && !serves(&self.last) {
+        if !self.serves(asked) {
             self.last = None;
             self.wide.take_if(|wide| wide.bytes() > budget.memory() / 4);
             let hull = self.grown_hull(shape, asked);
             if !self.hull.is_empty() && self.spent >= self.retry_at {
                 self.try_wide(shape, &hull, need, budget)?;
             }
-            if !serves(&self.wide) {
+            if !self.serves(asked) {
                 let need = if need == Need::Outcomes { Need::OnePosition } else { need };
                 let before = budget.work_left();
-                self.last = Kept::build(shape, asked, need, &budget.share(at_most))?;
+                self.last = alone.run(budget, |share| Kept::build(shape, asked, need, share))?;
                 self.spent = self.spent.saturating_add(before - budget.work_left());
             }
             self.hull = hull;
@@ -193,8 +224,8 @@ impl Cache {
         need: Need,
         budget: &Budget,
     ) -> Result<()> {
-        let allowance = self.spent.saturating_mul(MAX_WIDE_FACTOR).min(budget.work_left() / 2);
-        let wide = within_limits(Kept::build(shape, hull, need, &budget.share(allowance)))?;
+        let wide = Aside::wide_table(self.spent)
+            .attempt(budget, |share| Kept::build(shape, hull, need, share))?;
         match wide.flatten() {
             Some(wide) => self.wide = Some(wide),
             None => self.retry_at = self.spent.saturating_add(self.spent / 2),
@@ -228,7 +259,7 @@ impl Kept {
         let Some(space) = Reach::new(shape, &tops).map(|reach| reach.space(0)) else {
             return Ok(None);
         };
-        budget.spend(200_000 * shape.ground.moves.len() as u64)?;
+        budget.spend(COMPILING_STEPS * shape.ground.moves.len() as u64)?;
         let moves = shape.ground.moves.iter().map(|rule| Compiled::forwards(rule, &space));
         let moves = moves.collect::<Option<_>>();
         let completion_steps = match solved.entries {

@@ -11,6 +11,7 @@ mod moves;
 mod pieces;
 mod plane;
 mod reach;
+mod reached;
 mod region;
 mod rows;
 mod searched;

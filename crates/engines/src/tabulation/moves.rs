@@ -10,6 +10,9 @@ use bouton_rules::budget::Meter;
 use bouton_rules::ground::{Ground, GroundMove};
 use bouton_rules::term::{Term, Var};
 
+/// For one rule.
+pub(super) const COMPILING_STEPS: u64 = 200_000;
+
 pub(super) struct Compiled {
     pub changes: Vec<usize>,
     pub spend: Option<usize>,
@@ -29,6 +32,11 @@ impl Compiled {
     /// Solves for the new sizes, whether or not `require` allows them.
     pub fn forwards(rule: &GroundMove, space: &Space) -> Option<Self> {
         Self::forwards_under(rule, &allowed(rule), space)
+    }
+
+    /// Solves for the new sizes that `require` allows.
+    pub fn legal(rule: &GroundMove, space: &Space) -> Option<Self> {
+        Self::forwards_under(rule, &rule.legal(), space)
     }
 
     /// Solves for the old sizes, with coordinate `axis` innermost.
@@ -65,7 +73,7 @@ impl Mobility {
     /// Holds nothing in normal play.
     pub fn new(ground: &Ground, space: &Space) -> Option<Self> {
         let rules = ground.moves.iter().filter(|_| ground.misere);
-        let compiled = rules.map(|rule| Compiled::forwards_under(rule, &rule.legal(), space));
+        let compiled = rules.map(|rule| Compiled::legal(rule, space));
         compiled.collect::<Option<_>>().map(Self)
     }
 

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use super::code::Space;
 use super::reach::{Ceiling, ceilings};
 use super::solutions::Solutions;
+use crate::plan::Aside;
 use crate::shape::{Ray, Shape, Step};
-use bouton_rules::budget::{Budget, Meter, within_limits};
+use bouton_rules::budget::{Budget, Meter};
 use bouton_rules::ground::{Descent, Ground, GroundMove};
 use bouton_rules::term::{Term, Var};
 use bouton_rules::{Game, Result};
@@ -138,15 +139,16 @@ pub(super) fn list_steps(
     let falls: Vec<Var> = coordinates.iter().map(|&c| fall(ground, c)).collect();
     let Some(solutions) = Solutions::new(condition, &falls, space) else { return Ok(None) };
     let (first, mut steps) = (space.slot(fall(ground, 0)), Vec::new());
-    let share = budget.share(50_000_000);
-    let cut_short = solutions.each(&mut space.registers(), &mut Meter::new(&share), |registers| {
-        if steps.len() == MAX_STEPS {
-            return std::ops::ControlFlow::Break(());
-        }
-        steps.push(registers[first..][..ground.heaps + ground.states].to_vec());
-        Continue(40)
+    let cut_short = Aside::FIXED_MOVES.attempt(budget, |share| {
+        solutions.each(&mut space.registers(), &mut Meter::new(share), |registers| {
+            if steps.len() == MAX_STEPS {
+                return std::ops::ControlFlow::Break(());
+            }
+            steps.push(registers[first..][..ground.heaps + ground.states].to_vec());
+            Continue(40)
+        })
     });
-    if within_limits(cut_short)? != Some(false) {
+    if cut_short? != Some(false) {
         return Ok(None);
     }
     steps.sort_by_cached_key(|step| (step.iter().map(|n| n.abs()).sum::<i64>(), step.clone()));

@@ -1,5 +1,7 @@
 //! Chooses the engine for a table, by the shape of the rules.
 
+use std::cell::LazyCell;
+
 use super::bits;
 use super::cells::Cells;
 use super::plane::Plane;
@@ -9,12 +11,10 @@ use super::shape::BoundedShape;
 use super::sieve::{Keep, Sieve, Sieved};
 use super::tail::Tail;
 use super::thresholds::Thresholds;
-use bouton_rules::budget::{Budget, within_limits};
+use crate::plan::{Filling, Plan};
+use bouton_rules::budget::Budget;
 use bouton_rules::narrow::Narrow;
 use bouton_rules::{Error, Result};
-
-/// How often the rows are doubled in length, in the hope that they end in a constant stretch.
-const TAIL_ATTEMPTS: u32 = 3;
 
 /// What a table must be able to tell.
 #[derive(Clone, Copy, PartialEq)]
@@ -55,41 +55,41 @@ impl Solved {
             return Err(too_large());
         }
         // Where nothing is lost past `end`, and no move tells larger sizes apart.
-        let empty_from =
-            |end: i64| (end < asked[axis]).then_some(Tail { axis, from: end, top: end + 1 });
-        if need != Need::Values {
-            if Sieve::suits(shape)
-                && let Some(sieved) = sieve(shape, asked, need, budget)?
-            {
-                return Ok(Some(Self {
-                    tail: empty_from(sieved.end),
-                    entries: Entries::Sieved(sieved),
-                }));
-            }
-            if let Some(plane) = Plane::build(shape, asked, axis, budget)? {
-                return Ok(Some(Self {
-                    tail: empty_from(plane.end),
-                    entries: Entries::Plane(plane),
-                }));
-            }
-            if let Some(solved) = Self::with_tail(shape, asked, axis, budget)? {
-                return Ok(Some(solved));
-            }
-        }
-        if asked.contains(&HUGE) {
-            return Err(too_large());
-        }
-        let Some(reach) = Reach::new(shape, asked) else { return Ok(None) };
-        if need != Need::Values
-            && let Some(table) = Thresholds::build(shape, &reach, budget)?
-        {
-            return Ok(Some(Self { entries: Entries::Thresholds(table), tail: None }));
-        }
-        let entries = match need != Need::Values && shape.order.is_some() {
-            true => Rows::build(shape, &reach, budget)?.map(Entries::Rows),
-            false => Cells::build(shape, &reach, need == Need::Values, budget)?.map(Entries::Cells),
+        let empty_from = |end: i64, entries| Self {
+            entries,
+            tail: (end < asked[axis]).then_some(Tail { axis, from: end, top: end + 1 }),
         };
-        Ok(entries.map(|entries| Self { entries, tail: None }))
+        let whole = |entries: Option<Entries>| entries.map(|entries| Self { entries, tail: None });
+        let (reach, is_valued) = (LazyCell::new(|| Reach::new(shape, asked)), need == Need::Values);
+        let end =
+            Plan::for_filling(is_valued, shape.order.is_some()).run(budget, |step, budget| {
+                Ok(match step.method {
+                    Filling::Sieve => sieve(shape, asked, need, budget)?
+                        .map(|it| empty_from(it.end, Entries::Sieved(it))),
+                    Filling::Plane => Plane::build(shape, asked, axis, budget)?
+                        .map(|it| empty_from(it.end, Entries::Plane(it))),
+                    Filling::ShortRows(times) => {
+                        Self::with_tail(shape, asked, axis, times, budget)?
+                    }
+                    _ if asked.contains(&HUGE) => return Err(too_large()),
+                    method => whole(match (method, &*reach) {
+                        (_, None) => None,
+                        (Filling::Thresholds, Some(reach)) => {
+                            Thresholds::build(shape, reach, budget)?.map(Entries::Thresholds)
+                        }
+                        (Filling::Rows, Some(reach)) => {
+                            Rows::build(shape, reach, budget)?.map(Entries::Rows)
+                        }
+                        (_, Some(reach)) => {
+                            Cells::build(shape, reach, is_valued, budget)?.map(Entries::Cells)
+                        }
+                    }),
+                })
+            })?;
+        match end {
+            Err(stops) if !stops.is_empty() => Err(stops.last()),
+            end => Ok(end.ok()),
+        }
     }
 
     /// Rows that stop well short of the largest heap, if they can be shown to stay constant.
@@ -97,34 +97,24 @@ impl Solved {
         shape: &BoundedShape,
         asked: &[i64],
         axis: usize,
+        times: u8,
         budget: &Budget,
     ) -> Result<Option<Self>> {
-        if !shape.shrinks || shape.ground.states > 0 {
-            return Ok(None);
-        }
         let others = (0..shape.ground.heaps).filter(|&heap| heap != axis);
         let others = others.fold(0, |sum, heap| (sum + asked[heap]).min(HUGE));
-        if others > asked[axis] / 4 || others > HUGE / 256 {
+        if !shape.shrinks || shape.ground.states > 0 || others > (asked[axis] / 4).min(HUGE / 256) {
             return Ok(None);
         }
-        let mut tops = asked.to_vec();
-        for attempt in 0..TAIL_ATTEMPTS {
-            let from = (2 * others + 64) << (2 * attempt);
-            let tail = Tail { axis, from, top: (from + from / 2) | 63 };
-            tops[axis] = tail.top;
-            if tail.top > asked[axis] / 2 || !tail.suits(shape, &tops) {
-                continue;
-            }
-            let Some(reach) = Reach::new(shape, &tops) else { break };
-            // The first refusal says what the position really needs.
-            let rows = Rows::build(shape, &reach, budget);
-            let rows = if attempt == 0 { rows? } else { within_limits(rows)?.flatten() };
-            let Some(rows) = rows else { break };
-            if rows.is_constant(from.to_usize(), tail.top.to_usize()) {
-                return Ok(Some(Self { entries: Entries::Rows(rows), tail: Some(tail) }));
-            }
+        let from = (2 * others + 64) * i64::from(times);
+        let (tail, mut tops) = (Tail { axis, from, top: (from + from / 2) | 63 }, asked.to_vec());
+        tops[axis] = tail.top;
+        if tail.top > asked[axis] / 2 || !tail.suits(shape, &tops) {
+            return Ok(None);
         }
-        Ok(None)
+        let Some(reach) = Reach::new(shape, &tops) else { return Ok(None) };
+        let is_constant = |rows: &Rows| rows.is_constant(from.to_usize(), tail.top.to_usize());
+        let rows = Rows::build(shape, &reach, budget)?.filter(is_constant);
+        Ok(rows.map(|rows| Self { entries: Entries::Rows(rows), tail: Some(tail) }))
     }
 
     /// Brings the largest heap of a normalised position within the table.
@@ -174,6 +164,9 @@ fn sieve(
     need: Need,
     budget: &Budget,
 ) -> Result<Option<Sieved>> {
+    if !Sieve::suits(shape) {
+        return Ok(None);
+    }
     let keep = if need == Need::OnePosition { Keep::Near(asked) } else { Keep::All };
     let mut band = asked[..asked.len() - 2].iter().fold(192, |sum, top| (sum + 2 * top).min(HUGE));
     loop {
@@ -181,6 +174,7 @@ fn sieve(
         if let Some(sieved) = sieve.collect()? {
             return Ok(Some(sieved));
         }
+        budget.log(|| format!("a band of {band} sizes was too narrow"));
         band *= 4;
     }
 }

@@ -50,7 +50,7 @@ impl Wavefront {
         let shared = fits && columns > 1 && steps >= MIN_SHARED_STEPS;
         let threads = if shared { budget.threads().min(lanes) } else { 1 };
         let progress = (0..threads).map(|_| Progress::default()).collect();
-        Self { lanes, progress, stopped: AtomicBool::new(false), budget: budget.share(u64::MAX) }
+        Self { lanes, progress, stopped: AtomicBool::new(false), budget: budget.clone() }
     }
 
     pub fn threads(&self) -> usize {

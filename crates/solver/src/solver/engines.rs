@@ -27,6 +27,11 @@ impl Solver {
         let facts = PositionFacts {
             is_small: is_small(position),
             has_state: !self.game.setup.rules.states.is_empty(),
+            restricted_cells: if self.game.setup.rules.requires.is_empty() {
+                0
+            } else {
+                cells(position)
+            },
             is_open_problem,
             is_misere_sum: self.game.is_misere() && (heaps > 1 || splits),
             last_move_may_lose: self.game.last_move_may_lose() && (heaps > 1 || splits),
@@ -93,7 +98,12 @@ impl Solver {
             Solving::Values => self.values.solve(question, budget),
             Solving::Automaton => self.automaton.solve(question, budget),
             Solving::General => self.general.solve(question, budget),
-            Solving::Search => self.search.solve(question, budget),
+            Solving::SparseSearch if !self.table.would_be_sparse(question, budget)? => Ok(None),
+            Solving::SparseSearch => self.table.search(question, budget),
+            Solving::Search => match self.table.search(question, budget)? {
+                None => self.search.solve(question, budget),
+                found => Ok(found),
+            },
         }
     }
 
@@ -103,7 +113,7 @@ impl Solver {
             return;
         }
         let fresh = Solver::new(&self.game);
-        if used != Solving::Table {
+        if !matches!(used, Solving::Table | Solving::SparseSearch) {
             self.table.forget();
         }
         if used != Solving::Strip {
@@ -113,6 +123,11 @@ impl Solver {
             self.search = fresh.search;
         }
     }
+}
+
+fn cells(position: &Position) -> u64 {
+    let sizes = |heap: &Int| u64::try_from(heap).unwrap_or(u64::MAX).saturating_add(1);
+    position.heaps.iter().map(sizes).fold(1, u64::saturating_mul)
 }
 
 fn is_small(position: &Position) -> bool {

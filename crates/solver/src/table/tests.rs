@@ -99,7 +99,7 @@ fn each_route_is_right_or_silent_near_the_edge_of_its_condition() {
     use Tabulating::{Automaton, OneByOne, Quotient, Sequence, Sieve, Values};
     let methods = [Values, Quotient, Sequence, Sieve, Tabulating::Table, OneByOne, Automaton];
     let (limits, mut used) = (Limits::default().with_work(20_000_000), [0; 7]);
-    for seed in 0..std::env::var("N").map_or(80, |n| n.parse().unwrap()) {
+    for seed in 0..80 {
         let (game, heaps) = near_miss(seed);
         let table = Table::new(&game, heaps, [0, 12, 6, 4][heaps]).unwrap();
         let (table, mut plain) = (Table { ordered: seed % 2 == 0, ..table }, Plain::new(&game));

@@ -36,7 +36,7 @@ const SCRATCH_ROWS: f64 = 10.0;
 const LOST_PER_ROW: f64 = 0.1;
 
 /// Which coordinates pick a row, and which one runs along it.
-struct Frame {
+struct Axes {
     axis: usize,
     /// Most significant first.
     across: Vec<usize>,
@@ -44,7 +44,7 @@ struct Frame {
     sorted: usize,
 }
 
-impl Frame {
+impl Axes {
     fn new(shape: &BoundedShape, tops: &[i64]) -> Option<Self> {
         let (ground, order) = (&shape.ground, shape.order.as_ref()?);
         // A state may change in any direction, which is harmless only if no move stays in its row.
@@ -86,17 +86,17 @@ pub(super) struct Rows {
 impl Rows {
     pub fn build(shape: &BoundedShape, reach: &Reach, budget: &Budget) -> Result<Option<Self>> {
         let (ground, tops) = (&shape.ground, &reach.tops);
-        let Some(frame) = Frame::new(shape, tops) else { return Ok(None) };
-        let (supplies, words) = (Tokens::count(shape, tops), bits::words_for(tops[frame.axis]));
-        let rows = supplies * Region::size(&frame.across, tops, frame.sorted);
+        let Some(axes) = Axes::new(shape, tops) else { return Ok(None) };
+        let (supplies, words) = (Tokens::count(shape, tops), bits::words_for(tops[axes.axis]));
+        let rows = supplies * Region::size(&axes.across, tops, axes.sorted);
         let bytes = 8.0 * (rows + SCRATCH_ROWS) * words as f64 + supplies * Tokens::OVERHEAD;
         let shift = SHIFT_STEPS + words as f64 / 2.0;
         budget.afford("this table", bytes, rows * (ROW_STEPS + shift))?;
 
-        let space = reach.space(frame.sorted);
+        let space = reach.space(axes.sorted);
         let (Some(stencil), Some(legality), Some(mobility)) = (
-            Stencil::new(shape, &frame, &space, budget)?,
-            Legality::new(ground, frame.axis, &space),
+            Stencil::new(shape, &axes, &space, budget)?,
+            Legality::new(ground, axes.axis, &space),
             Mobility::new(ground, &space),
         ) else {
             return Ok(None);
@@ -105,15 +105,14 @@ impl Rows {
         let marking = marking_steps(&stencil, tops, space.registers(), budget)?;
         let steps = rows * (row_steps + LOST_PER_ROW * marking);
 
-        let top_of = |place: usize| frame.across.get(place).map_or(0, |&c| tops[c]);
+        let top_of = |place: usize| axes.across.get(place).map_or(0, |&c| tops[c]);
         // Marks go to any later row, so they leave no part of the table to another thread.
         let columns = if stencil.marking.is_empty() { top_of(1) + 1 } else { 1 };
         let front = Wavefront::new(top_of(0).to_usize() + 1, columns, steps, budget);
-        let depth = look_back(&stencil, &frame)
+        let depth = look_back(&stencil, &axes)
             .saturating_add(front.threads())
             .min(top_of(0).to_usize() + 1);
-        let (within, sorted) =
-            (frame.across.get(1..).unwrap_or(&[]), frame.sorted.saturating_sub(1));
+        let (within, sorted) = (axes.across.get(1..).unwrap_or(&[]), axes.sorted.saturating_sub(1));
         let members = whole_size(supplies.min(2.0));
         let layer_rows = Region::size(within, tops, sorted)
             * depth as f64
@@ -121,21 +120,21 @@ impl Rows {
         budget.afford("this table", bytes + 8.0 * layer_rows * words as f64, steps)?;
 
         let (region, tokens) =
-            (Region::new(&frame.across, tops, frame.sorted), Tokens::new(shape, tops));
+            (Region::new(&axes.across, tops, axes.sorted), Tokens::new(shape, tops));
         let mut bits = vec![0; tokens.len() * region.len() * words];
         let mut layers = vec![0; whole_size(layer_rows) * words];
-        let ahead = |(_, step): (bool, &Vec<i64>)| frame.across.get(1).map_or(0, |&c| -step[c]);
+        let ahead = |(_, step): (bool, &Vec<i64>)| axes.across.get(1).map_or(0, |&c| -step[c]);
         let sweep = Sweep {
             shape,
             slab: Region::new(within, tops, sorted),
             look_ahead: stencil.steps().map(ahead).fold(0, i64::max),
             lost: Store::new(&mut bits, words),
             layers: Store::new(&mut layers, words),
-            top: tops[frame.axis].to_usize(),
+            top: tops[axes.axis].to_usize(),
             row_steps: whole(row_steps),
             region: &region,
             tokens: &tokens,
-            frame: &frame,
+            axes: &axes,
             stencil,
             legality,
             mobility,
@@ -152,7 +151,7 @@ impl Rows {
                 Continue(())
             })?;
         }
-        Ok(Some(Self { axis: frame.axis, region, tokens, words, bits }))
+        Ok(Some(Self { axis: axes.axis, region, tokens, words, bits }))
     }
 
     /// The lost positions on the row through this position.
@@ -174,9 +173,9 @@ impl Rows {
 }
 
 /// How many slabs back a layer is read.
-fn look_back(stencil: &Stencil, frame: &Frame) -> usize {
+fn look_back(stencil: &Stencil, axes: &Axes) -> usize {
     // Any sorted heap may become the first.
-    let first = frame.across.iter().take(frame.sorted.max(1));
+    let first = axes.across.iter().take(axes.sorted.max(1));
     let of_layers = stencil.steps().filter(|(layered, _)| *layered);
     saturated_size(
         of_layers.flat_map(|(_, step)| first.clone().map(|&c| step[c])).fold(0, i64::max),

@@ -51,7 +51,7 @@ impl Worker<'_> {
     #[inline]
     fn is_lost(&mut self, index: usize, size: usize) -> Result<bool> {
         let (sweep, member) = (self.sweep, &mut self.members[index]);
-        member.registers[sweep.frame.axis] = size as i64;
+        member.registers[sweep.axes.axis] = size as i64;
         if let Some(rest) = &sweep.legality.rest {
             self.meter.spend(rest.cost)?;
             if !rest.holds(&mut member.registers) {
@@ -98,7 +98,7 @@ impl Worker<'_> {
     #[inline]
     fn mark_predecessors(&mut self, index: usize, size: usize) -> Result<()> {
         let Self { sweep, members, meter, at, rank, there, registers } = self;
-        let (axis, width) = (sweep.frame.axis, sweep.shape.ground.width);
+        let (axis, width) = (sweep.axes.axis, sweep.shape.ground.width);
         let mirror = members.len() - 1 - index;
         for rule in &sweep.stencil.marking {
             let Some(supply) = sweep.tokens.before(members[index].supply, rule.spend) else {
@@ -136,9 +136,9 @@ impl Marker<'_> {
     #[inline]
     fn mark(&mut self, registers: &[i64], run: Run) -> u64 {
         let (sweep, mut at) = (self.sweep, registers);
-        if !at[..sweep.frame.sorted].is_sorted() {
+        if !at[..sweep.axes.sorted].is_sorted() {
             self.there.copy_from_slice(&registers[..self.there.len()]);
-            self.there[..sweep.frame.sorted].sort_unstable();
+            self.there[..sweep.axes.sorted].sort_unstable();
             at = self.there;
         }
         if !sweep.region.contains(at) {

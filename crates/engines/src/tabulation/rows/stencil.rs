@@ -4,7 +4,7 @@
 //! It is the layer for one ray fewer, joined with itself one step back. A *tap* reads a layer, or
 //! the lost positions themselves, at a fixed offset. So a move of any length costs two shifts.
 
-use super::Frame;
+use super::Axes;
 use crate::shape::Step;
 use crate::tabulation::bits;
 use crate::tabulation::code::{Code, Space};
@@ -65,7 +65,7 @@ impl ShiftRule {
 impl Stencil {
     pub fn new(
         shape: &BoundedShape,
-        frame: &Frame,
+        axes: &Axes,
         space: &Space,
         budget: &Budget,
     ) -> Result<Option<Self>> {
@@ -74,11 +74,11 @@ impl Stencil {
             budget.spend(100_000)?;
             let found = pieces(shape, index, space, budget)?;
             let shifts = found.and_then(|(guard, pieces)| {
-                stencil.shift_rule(frame, space, &guard, pieces, rule.spend)
+                stencil.shift_rule(axes, space, &guard, pieces, rule.spend)
             });
             match shifts {
                 Some(shifts) => stencil.rules.push(shifts),
-                None => match Compiled::backwards(&shape.ground, rule, frame.axis, space) {
+                None => match Compiled::backwards(&shape.ground, rule, axes.axis, space) {
                     Some(compiled) => stencil.marking.push(compiled),
                     None => return Ok(None),
                 },
@@ -89,7 +89,7 @@ impl Stencil {
 
     fn shift_rule(
         &mut self,
-        frame: &Frame,
+        axes: &Axes,
         space: &Space,
         guard: &Term,
         mut pieces: Vec<Piece>,
@@ -97,24 +97,24 @@ impl Stencil {
     ) -> Option<ShiftRule> {
         let in_order = |piece: &Piece| {
             let reads_finished_table = spend.is_some() && piece.rays.is_empty();
-            (reads_finished_table || frame.looks_back(&piece.offset))
-                && piece.rays.iter().all(|ray| frame.looks_back(ray))
+            (reads_finished_table || axes.looks_back(&piece.offset))
+                && piece.rays.iter().all(|ray| axes.looks_back(ray))
         };
-        if guard.reads(|var| var == Var::Now(frame.axis)) || !pieces.iter().all(in_order) {
+        if guard.reads(|var| var == Var::Now(axes.axis)) || !pieces.iter().all(in_order) {
             return None;
         }
         let guard = if *guard == Term::TRUE { None } else { Some(space.compile(guard)?) };
         let mut rule = ShiftRule { guard, spend, taps: vec![], hops: vec![], slides: vec![] };
         while let Some(Piece { offset, mut rays }) = pieces.pop() {
-            if spend.is_some() || !frame.is_along_row(&offset) {
-                rule.taps.push((self.layer(frame, spend, rays)?, offset));
-            } else if let Some(across) = rays.iter().position(|ray| !frame.is_along_row(ray)) {
+            if spend.is_some() || !axes.is_along_row(&offset) {
+                rule.taps.push((self.layer(axes, spend, rays)?, offset));
+            } else if let Some(across) = rays.iter().position(|ray| !axes.is_along_row(ray)) {
                 pieces.push(Piece { offset: plus(&offset, 1, &rays[across]), rays: rays.clone() });
                 rays.remove(across);
                 pieces.push(Piece { offset, rays });
             } else {
-                let length = saturated_size(offset[frame.axis]);
-                match rays.first().map(|ray| saturated_size(ray[frame.axis])) {
+                let length = saturated_size(offset[axes.axis]);
+                match rays.first().map(|ray| saturated_size(ray[axes.axis])) {
                     Some(stride) if length == 0 => rule.slides.push((stride, stride)),
                     Some(stride) => rule.slides.push((length, stride)),
                     None if length == 0 => {}
@@ -131,18 +131,18 @@ impl Stencil {
     /// The layer for these rays and all that it needs, or `None` if there is no room for them.
     fn layer(
         &mut self,
-        frame: &Frame,
+        axes: &Axes,
         spend: Option<usize>,
         rays: Vec<Step>,
     ) -> Option<Option<usize>> {
         let known = self.layers.len();
-        let layer = self.find_or_add(frame, spend, rays);
+        let layer = self.find_or_add(axes, spend, rays);
         let mut next = known;
         while next < self.layers.len() && self.layers.len() <= MAX_LAYERS {
-            for heap in 1..frame.sorted {
+            for heap in 1..axes.sorted {
                 let mut rays = self.layers[next].rays.clone();
                 rays.iter_mut().for_each(|ray| ray.swap(heap - 1, heap));
-                let swapped = self.find_or_add(frame, spend, rays);
+                let swapped = self.find_or_add(axes, spend, rays);
                 self.layers[next].swapped.extend(swapped);
             }
             next += 1;
@@ -156,14 +156,14 @@ impl Stencil {
 
     fn find_or_add(
         &mut self,
-        frame: &Frame,
+        axes: &Axes,
         spend: Option<usize>,
         mut rays: Vec<Step>,
     ) -> Option<usize> {
-        rays.sort_by_key(|ray| (!frame.is_along_row(ray), ray.clone()));
+        rays.sort_by_key(|ray| (!axes.is_along_row(ray), ray.clone()));
         let (_, fewer) = rays.split_last()?;
         self.layers.iter().position(|it| it.spend == spend && it.rays == rays).or_else(|| {
-            let base = self.find_or_add(frame, spend, fewer.to_vec());
+            let base = self.find_or_add(axes, spend, fewer.to_vec());
             self.layers.push(Layer { spend, rays: rays.clone(), base, swapped: vec![] });
             Some(self.layers.len() - 1)
         })

@@ -7,7 +7,7 @@
 
 #![allow(unsafe_code, reason = "reads and writes rows of the shared stores")]
 
-use super::Frame;
+use super::Axes;
 use super::legality::{Legality, Masks};
 use super::stencil::Stencil;
 use bouton_rules::budget::{Budget, Meter};
@@ -26,7 +26,7 @@ const ROWS_PER_REPORT: usize = 48;
 
 pub(super) struct Sweep<'a> {
     pub shape: &'a BoundedShape,
-    pub frame: &'a Frame,
+    pub axes: &'a Axes,
     pub region: &'a Region,
     pub slab: Region,
     pub tokens: &'a Tokens,
@@ -85,12 +85,12 @@ impl<'a> Worker<'a> {
     }
 
     pub fn sweep_slab(&mut self, lane: &mut Lane) -> Result<()> {
-        let (sweep, frame) = (self.sweep, self.sweep.frame);
+        let (sweep, axes) = (self.sweep, self.sweep.axes);
         self.at.fill(0);
-        frame.across.iter().take(frame.sorted.max(1)).for_each(|&c| self.at[c] = lane.index as i64);
+        axes.across.iter().take(axes.sorted.max(1)).for_each(|&c| self.at[c] = lane.index as i64);
         self.rank = sweep.region.rank(&self.at);
         loop {
-            let column = frame.across.get(1).map_or(0, |&c| self.at[c]);
+            let column = axes.across.get(1).map_or(0, |&c| self.at[c]);
             if self.rank.is_multiple_of(ROWS_PER_REPORT) {
                 lane.reach(column);
             }
@@ -158,7 +158,7 @@ impl<'a> Worker<'a> {
                         None => sweep.lost.row(sweep.index(supply, sweep.region.rank(&self.there))),
                     }
                 };
-                bits::or_shifted(&mut member.won, row, offset[sweep.frame.axis]);
+                bits::or_shifted(&mut member.won, row, offset[sweep.axes.axis]);
             }
         }
         Ok(())
@@ -182,8 +182,8 @@ impl<'a> Worker<'a> {
                 (sweep.layers.row_mut(first + number), base)
             };
             row.copy_from_slice(base);
-            let (ray, shift) = (layer.ray(), layer.ray()[sweep.frame.axis]);
-            if sweep.frame.is_along_row(ray) {
+            let (ray, shift) = (layer.ray(), layer.ray()[sweep.axes.axis]);
+            if sweep.axes.is_along_row(ray) {
                 bits::spread(row, saturated_size(shift));
             } else if let Some(Some(same)) =
                 sweep.step_back(&self.at, ray, Some(number), &mut self.there)
@@ -206,7 +206,7 @@ impl Sweep<'_> {
     /// Where the layers of a row begin, for one member of the group.
     #[inline]
     fn layers_at(&self, at: &[i64], member: usize) -> usize {
-        let slab = self.frame.across.first().map_or(0, |&c| at[c].to_usize() % self.depth);
+        let slab = self.axes.across.first().map_or(0, |&c| at[c].to_usize() % self.depth);
         ((slab * self.slab.len() + self.slab.rank(at)) * self.members + member)
             * self.stencil.layers.len()
     }
@@ -223,7 +223,7 @@ impl Sweep<'_> {
         for ((there, at), step) in there.iter_mut().zip(at).zip(step) {
             *there = at - step;
         }
-        for mut heap in 1..self.frame.sorted {
+        for mut heap in 1..self.axes.sorted {
             while heap > 0 && there[heap - 1] > there[heap] {
                 there.swap(heap - 1, heap);
                 heap -= 1;

@@ -1,7 +1,7 @@
 //! Finds the lost positions with one prefix.
 
+use super::addresses::{Addresses, Plane};
 use super::filter::{FAR, Filter};
-use super::layout::{Layout, Plane};
 use super::plain;
 use bouton_rules::Result;
 use bouton_rules::budget::Meter;
@@ -32,7 +32,7 @@ impl Found {
 }
 
 pub(super) struct Task<'a> {
-    layout: &'a Layout,
+    addresses: &'a Addresses,
     filter: &'a Filter,
     /// The prefix, then `c` and `d`, then room for the filter.
     pub heaps: Vec<i64>,
@@ -46,10 +46,10 @@ pub(super) struct Task<'a> {
 }
 
 impl<'a> Task<'a> {
-    pub fn new(layout: &'a Layout, filter: &'a Filter) -> Self {
-        let own = vec![0; layout.end().to_usize() / 64 + 1];
+    pub fn new(addresses: &'a Addresses, filter: &'a Filter) -> Self {
+        let own = vec![0; addresses.end().to_usize() / 64 + 1];
         let (planes, rows, plane) = Default::default();
-        Self { layout, filter, heaps: filter.registers.clone(), own, planes, rows, plane }
+        Self { addresses, filter, heaps: filter.registers.clone(), own, planes, rows, plane }
     }
 
     /// `blocks` are those of the first heap and, if it differs, of the second.
@@ -59,24 +59,25 @@ impl<'a> Task<'a> {
         found: &mut Found,
         meter: &mut Meter,
     ) -> Result<()> {
-        let (layout, length) = (self.layout, self.layout.tops.len() - 2);
+        let (addresses, length) = (self.addresses, self.addresses.tops.len() - 2);
         let prefix = &self.heaps[..length];
         self.planes.clear();
         for left_out in (0..length).rev().filter(|&i| prefix.get(i + 1) != Some(&prefix[i])) {
             self.plane.clear();
             self.plane.extend(prefix[..left_out].iter().chain(&prefix[left_out + 1..]));
-            self.planes.push(layout.plane(&self.plane, usize::from(left_out == 0 && length > 1)));
+            self.planes
+                .push(addresses.plane(&self.plane, usize::from(left_out == 0 && length > 1)));
         }
         let from = prefix[length - 1].to_usize();
-        let (at, stride) = layout.row(self.planes[0], from);
-        let (stored, rest) = self.own[from / 64..].split_at_mut(layout.row_words(from));
+        let (at, stride) = addresses.row(self.planes[0], from);
+        let (stored, rest) = self.own[from / 64..].split_at_mut(addresses.row_words(from));
         stored.iter_mut().enumerate().for_each(|(word, own)| *own = blocks[0][at + word * stride]);
         rest.fill(0);
         self.own[from / 64] |= !(!0 << (from % 64));
-        meter.spend(50 + (layout.starts.len() - from) as u64)?;
+        meter.spend(50 + (addresses.starts.len() - from) as u64)?;
         let is_plain = prefix[0] >= self.filter.plain_from;
         let own = &mut self.own;
-        match is_plain.then(|| plain::sweep(layout, own, from, &self.planes, blocks, found)) {
+        match is_plain.then(|| plain::sweep(addresses, own, from, &self.planes, blocks, found)) {
             Some(Some(steps)) => meter.spend(steps),
             _ => self.sweep_with_care(from, blocks, found, meter),
         }
@@ -90,10 +91,10 @@ impl<'a> Task<'a> {
         meter: &mut Meter,
     ) -> Result<()> {
         let mut word = from / 64;
-        while let Some(c) = next_open(self.layout, &self.own, &mut word) {
+        while let Some(c) = next_open(self.addresses, &self.own, &mut word) {
             self.rows.clear();
             self.rows.extend(self.planes.iter().map(|&plane| {
-                let (at, stride) = self.layout.row(plane, c);
+                let (at, stride) = self.addresses.row(plane, c);
                 (plane.block, at, stride)
             }));
             if let Some(d) = self.partner(c, blocks, found, meter)? {
@@ -117,8 +118,9 @@ impl<'a> Task<'a> {
         found: &mut Found,
         meter: &mut Meter,
     ) -> Result<Option<usize>> {
-        let (filter, count, end) = (self.filter, self.layout.tops.len(), self.layout.row_end(c));
-        let top = self.layout.top();
+        let (filter, count, end) =
+            (self.filter, self.addresses.tops.len(), self.addresses.row_end(c));
+        let top = self.addresses.top();
         self.heaps[count - 2] = c as i64;
         for word in c / 64..end / 64 {
             let rows = self.rows.iter();
@@ -149,9 +151,10 @@ impl<'a> Task<'a> {
 
 /// The next `c` whose line has no lost position yet. All bits below it are set.
 #[inline(always)]
-fn next_open(layout: &Layout, own: &[u64], word: &mut usize) -> Option<usize> {
+fn next_open(addresses: &Addresses, own: &[u64], word: &mut usize) -> Option<usize> {
     while own[*word] == !0 {
         *word += 1;
     }
-    Some(*word * 64 + own[*word].trailing_ones() as usize).filter(|&c| c + 1 < layout.starts.len())
+    Some(*word * 64 + own[*word].trailing_ones() as usize)
+        .filter(|&c| c + 1 < addresses.starts.len())
 }

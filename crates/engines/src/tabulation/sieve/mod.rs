@@ -4,20 +4,20 @@
 //! of all heaps but one says whether it has been found. A sorted position is a *prefix*, then `c`,
 //! then `d`. For a prefix and `c`, the lost `d` is the first zero in the OR of a few rows of bits.
 
+mod addresses;
 mod completions;
 mod filter;
 mod kernel;
-mod layout;
 mod plain;
 
 use std::ops::ControlFlow::{self, Continue};
 use std::ops::Range;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use addresses::Addresses;
 pub(super) use completions::Completions;
 use filter::Filter;
 use kernel::{Found, Task};
-use layout::Layout;
 
 use super::region::Region;
 use super::shape::BoundedShape;
@@ -53,7 +53,7 @@ pub(super) struct Slab {
 
 pub(super) struct Sieve<'a> {
     filter: Filter,
-    layout: Layout,
+    addresses: Addresses,
     prefixes: Region,
     keep: Keep<'a>,
     steps: f64,
@@ -90,28 +90,28 @@ impl<'a> Sieve<'a> {
             Keep::Near(_) => 8.0 * prefixes,
             Keep::Nothing => 0.0,
         };
-        budget.afford("this table", Layout::bytes(tops, band) + kept, steps)?;
+        budget.afford("this table", Addresses::bytes(tops, band) + kept, steps)?;
         if tops[heaps - 2] + band > i64::from(i32::MAX) {
             return Err(Error::too_large(
                 "the line sieve takes heaps below 2^31, but for the largest",
             ));
         }
-        let layout = Layout::new(tops, band);
+        let addresses = Addresses::new(tops, band);
         let prefixes = Region::new(&all[..heaps - 2], tops, heaps - 2);
-        let filter = Filter::new(shape, layout.end());
-        Ok(filter.map(|filter| Self { filter, layout, prefixes, keep, steps, budget }))
+        let filter = Filter::new(shape, addresses.end());
+        Ok(filter.map(|filter| Self { filter, addresses, prefixes, keep, steps, budget }))
     }
 
     /// Hands over the slabs in order. Returns false if it gave up because the band is too narrow.
     pub fn run(&self, mut take: impl FnMut(Slab) -> ControlFlow<()>) -> Result<bool> {
-        let (layout, firsts) = (&self.layout, self.layout.tops[0].to_usize() + 1);
+        let (addresses, firsts) = (&self.addresses, self.addresses.tops[0].to_usize() + 1);
         let blocks: Vec<Mutex<Vec<u64>>> =
-            layout.blocks.iter().map(|&len| vec![0; len].into()).collect();
+            addresses.blocks.iter().map(|&len| vec![0; len].into()).collect();
         let width = match self.keep {
             Keep::Passing => 1,
             _ => (firsts / ENOUGH_LANES).clamp(4, MAX_LANE_WIDTH),
         };
-        let columns = if layout.tops.len() > 3 { layout.tops[1] + 1 } else { 1 };
+        let columns = if addresses.tops.len() > 3 { addresses.tops[1] + 1 } else { 1 };
         let front = Wavefront::new(firsts.div_ceil(width), columns, self.steps, self.budget);
         let work = |task: &mut Task, lane: &mut Lane| {
             let own = lane.index * width..firsts.min((lane.index + 1) * width);
@@ -119,7 +119,7 @@ impl<'a> Sieve<'a> {
         };
         let mut wide_enough = true;
         front.run(
-            || Task::new(layout, &self.filter),
+            || Task::new(addresses, &self.filter),
             work,
             |slabs| {
                 wide_enough = slabs.iter().all(|slab| !slab.found.overflowed);
@@ -141,7 +141,7 @@ impl<'a> Sieve<'a> {
         task: &mut Task,
         lane: &mut Lane,
     ) -> Result<Vec<Slab>> {
-        let (tops, mut meter) = (&self.layout.tops, Meter::new(self.budget));
+        let (tops, mut meter) = (&self.addresses.tops, Meter::new(self.budget));
         let lock = |block: usize| blocks[block].lock().unwrap_or_else(PoisonError::into_inner);
         let slab = |first: usize| Slab { first: first as i64, ..Slab::default() };
         let mut slabs: Vec<Slab> = firsts.clone().map(slab).collect();
@@ -179,7 +179,7 @@ impl<'a> Sieve<'a> {
         task: &mut Task,
         meter: &mut Meter,
     ) -> Result<()> {
-        let length = self.layout.tops.len() - 2;
+        let length = self.addresses.tops.len() - 2;
         task.heaps.fill(second as i64);
         task.heaps[0] = slab.first;
         loop {
@@ -188,7 +188,7 @@ impl<'a> Sieve<'a> {
             if self.keep != Keep::Nothing {
                 slab.ends.push(slab.found.pairs.len());
             }
-            let next = (2..length).rfind(|&heap| task.heaps[heap] < self.layout.tops[heap]);
+            let next = (2..length).rfind(|&heap| task.heaps[heap] < self.addresses.tops[heap]);
             let Some(heap) = next else { return Ok(()) };
             let size = task.heaps[heap] + 1;
             task.heaps[heap..].fill(size);
@@ -209,7 +209,7 @@ impl<'a> Sieve<'a> {
         slab: &Slab,
         mut visit: impl FnMut(&[u64]) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let length = self.layout.tops.len() - 2;
+        let length = self.addresses.tops.len() - 2;
         let (mut prefix, mut row) = (vec![slab.first; length], vec![0; length + 2]);
         for index in 0..slab.ends.len() {
             row.iter_mut().zip(&prefix).for_each(|(heap, &size)| *heap = size as u64);
@@ -231,7 +231,11 @@ impl<'a> Sieve<'a> {
             slabs.push((rank - slab.ends.len(), slab));
             Continue(())
         })?;
-        Ok(wide_enough.then(|| Sieved { end: self.layout.end(), prefixes: self.prefixes, slabs }))
+        Ok(wide_enough.then(|| Sieved {
+            end: self.addresses.end(),
+            prefixes: self.prefixes,
+            slabs,
+        }))
     }
 }
 

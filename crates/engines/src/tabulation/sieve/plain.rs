@@ -6,8 +6,8 @@
 
 use std::hint::select_unpredictable;
 
+use super::addresses::{Addresses, Plane};
 use super::kernel::Found;
-use super::layout::{Layout, Plane};
 use crate::vectors::for_each_vector_set;
 
 /// For looking over one word of a tile.
@@ -16,7 +16,7 @@ const SURVEY_STEPS: u64 = 8;
 for_each_vector_set! {
     /// Sweeps the rows from `from` on, and returns the steps taken, if the planes suit it.
     pub(super) fn sweep(
-        layout: &Layout,
+        addresses: &Addresses,
         own: &mut [u64],
         from: usize,
         planes: &[Plane],
@@ -24,9 +24,9 @@ for_each_vector_set! {
         found: &mut Found,
     ) -> Option<u64> {
         Some(match *planes {
-            [a] if a.block == 0 => sweep_planes(layout, own, from, [a], blocks, found),
-            [a, b] if b.block == 1 => sweep_planes(layout, own, from, [a, b], blocks, found),
-            [a, b, c] if c.block == 1 => sweep_planes(layout, own, from, [a, b, c], blocks, found),
+            [a] if a.block == 0 => sweep_planes(addresses, own, from, [a], blocks, found),
+            [a, b] if b.block == 1 => sweep_planes(addresses, own, from, [a, b], blocks, found),
+            [a, b, c] if c.block == 1 => sweep_planes(addresses, own, from, [a, b, c], blocks, found),
             _ => return None,
         })
     }
@@ -36,24 +36,24 @@ for_each_vector_set! {
 #[inline(always)]
 #[expect(clippy::cast_possible_truncation, reason = "an inner loop; heaps have 32 bits in a sieve")]
 fn sweep_planes<const PLANES: usize>(
-    layout: &Layout,
+    addresses: &Addresses,
     own: &mut [u64],
     from: usize,
     planes: [Plane; PLANES],
     [first, second]: &mut [&mut [u64]; 2],
     found: &mut Found,
 ) -> u64 {
-    let (last, top) = (layout.starts.len() - 2, layout.top());
+    let (last, top) = (addresses.starts.len() - 2, addresses.top());
     if let Some(word) = own.get_mut(top / 64) {
         *word |= !1 << (top % 64);
     }
     let (mut partners, mut steps) = ([0; 64], 0);
     for word in from / 64..=last / 64 {
         let c = from.max(word * 64);
-        let rows = planes.map(|plane| layout.row(plane, c));
+        let rows = planes.map(|plane| addresses.row(plane, c));
         let mut seeking = !own[word] & !0 >> (63 - last.min(c | 63) % 64);
         let mut lost = 0;
-        for (index, own) in own[word..][..layout.row_words(c)].iter_mut().enumerate() {
+        for (index, own) in own[word..][..addresses.row_words(c)].iter_mut().enumerate() {
             if seeking == 0 {
                 break;
             }
@@ -67,7 +67,7 @@ fn sweep_planes<const PLANES: usize>(
             seeking &= !new & if index == 0 { !*own } else { !0 };
             (lost, steps) = (lost | new, steps + SURVEY_STEPS + u64::from(rows.count_ones()));
         }
-        found.overflowed |= seeking != 0 && layout.row_end(c) <= top;
+        found.overflowed |= seeking != 0 && addresses.row_end(c) <= top;
         found.count += u64::from(lost.count_ones());
         while found.keeps && lost != 0 {
             let row = lost.trailing_zeros();

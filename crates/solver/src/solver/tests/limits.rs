@@ -67,5 +67,5 @@ fn more_work_is_not_advised_where_no_automaton_can_follow_the_rules() {
         game("heaps a, b; move a' < a and gcd(a', b) == 1; move b' < b and is_square(a * b')");
     let position = game.position([power_of_two(70), power_of_two(70)]).unwrap();
     let error = Solver::new(&game).solve(&position).unwrap_err();
-    assert!(error.shortage().is_none() && !error.to_string().contains("longer"), "{error}");
+    assert!(error.shortage().is_none() && error.advice().is_none(), "{error}");
 }

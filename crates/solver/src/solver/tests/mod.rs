@@ -5,12 +5,13 @@ mod splits;
 
 use crate::{Solver, Sum};
 use bouton_engines::plan::Solving;
+use bouton_engines::tabulation::TableEngine;
 use bouton_rules::budget::Budget;
-use bouton_rules::engine::Question;
+use bouton_rules::engine::{Engine, Finding, Question};
 use bouton_rules::testing::{
     Plain, RandomRules, game, near_miss, positions, positions_with_any_tokens, random_game,
 };
-use bouton_rules::{ErrorKind, Game, Limits, Outcome};
+use bouton_rules::{ErrorKind, Game, Limits, Outcome, Result};
 
 fn agrees(game: &Game, heaps: usize, max: u64) {
     let (mut plain, mut solver) = (Plain::new(game), Solver::new(game).with_max_moves(10_000));
@@ -38,12 +39,35 @@ fn random_games_agree_with_the_plain_search() {
 }
 
 #[test]
+fn the_search_with_compiled_moves_agrees_with_the_plain_search() {
+    struct Compiled(TableEngine);
+    impl Engine for Compiled {
+        fn solve(&mut self, question: &Question, budget: &Budget) -> Result<Option<Finding>> {
+            self.0.search(question, budget)
+        }
+
+        fn bytes_held(&self) -> u64 {
+            self.0.bytes_held()
+        }
+    }
+    let mut checked = 0;
+    for seed in 0..80 {
+        let (game, heaps) = random_game(seed, RandomRules { nonlinear: true, splits: false });
+        let (mut plain, mut engine) = (Plain::new(&game), Compiled(TableEngine::new(&game)));
+        let positions = positions_with_any_tokens(&game, heaps, [0, 9, 4, 2][heaps]);
+        checked += positions.iter().filter(|it| plain.check(&mut engine, it)).count();
+    }
+    assert!(checked > 1000, "{checked}");
+}
+
+#[test]
 fn each_method_is_right_or_silent_near_the_edge_of_its_condition() {
     use Solving::*;
     let methods = [Theorem, Reduction, Sequence, Quotient, Table, Strip, Search];
     let (limits, mut used) = (Limits::default().with_work(20_000_000), [0; 7]);
-    for seed in 0..std::env::var("N").map_or(80, |n| n.parse().unwrap()) {
-        let (game, heaps) = near_miss(seed);
+    // Few near misses keep the reduction, so one that does is added.
+    let nim2 = game(&format!("{}; move any x: x == 3 and x' == 0", game("nim2").rules()));
+    for (game, heaps) in (0..80).map(near_miss).chain([(nim2, 3)]) {
         let (mut plain, mut solver) = (Plain::new(&game), Solver::new(&game));
         let mut positions = positions(&game, heaps, [0, 9, 5, 3][heaps]);
         positions.retain(|position| position.ending() == Ok(None));
@@ -120,6 +144,18 @@ fn a_sum_is_the_game_that_has_the_moves_of_all_its_parts() {
             );
         }
     }
+}
+
+#[test]
+fn a_position_that_reaches_little_of_its_table_is_searched_first() {
+    let chomp = game(
+        "heaps row; require heaps[0] > 0 and all(heaps[i - 1] >= heaps[i] for i in range(1, len(heaps))); \
+         move for i in range(len(heaps)): heaps'[i] < heaps[i] and \
+         all(heaps'[j] == min(heaps[j], heaps'[i]) for j in range(i + 1, len(heaps)))",
+    );
+    let mut solver = Solver::new(&chomp).with_limits(Limits::default().with_work(200_000_000));
+    let answer = solver.solve(&chomp.position([8; 8]).unwrap()).unwrap();
+    assert_eq!((answer.grundy(), answer.winning_moves().len()), (Some(13.into()), 1));
 }
 
 #[test]

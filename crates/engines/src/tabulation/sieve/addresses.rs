@@ -18,7 +18,7 @@ pub(super) struct Plane {
     first_row: usize,
 }
 
-pub(super) struct Layout {
+pub(super) struct Addresses {
     /// Of the heaps, ascending.
     pub tops: Vec<i64>,
     /// Where each row would begin in a plane that had them all; then where the last one ends.
@@ -30,7 +30,7 @@ pub(super) struct Layout {
     bases: Vec<usize>,
 }
 
-impl Layout {
+impl Addresses {
     pub fn bytes(tops: &[i64], band: i64) -> f64 {
         let (heaps, all) = (tops.len(), Vec::from_iter(0..tops.len()));
         let size = |count: usize, tops: &[i64]| Region::size(&all[1..=count], tops, count);
