@@ -6,7 +6,7 @@ import path from "node:path";
 import { startEngine } from "../../../bindings/wasm/site/engine.js";
 import { siteFolder } from "../hosts.js";
 
-/** @typedef {(task: string, request: object) => Promise<{ result?: any, error?: Refusal }>} Ask */
+/** @typedef {(task: string, request: object) => Promise<{ result?: any, error?: Refusal, file?: Buffer }>} Ask */
 
 /** Those of the server's long work. */
 const LIMITS = { mebibytes: 512, work: 4e10 };
@@ -19,11 +19,11 @@ export async function compileEngine() {
  * @param {WebAssembly.Module} module
  * @returns {Ask}
  */
-export function inBrowser(module) {
+export function inBrowser(module, limits = LIMITS) {
   const ask = startEngine(module, () => {});
   return async (task, request) => {
-    const { result, error } = ask(task, request, LIMITS);
-    return error ? { error } : { result };
+    const { result, error, file } = ask(task, request, limits);
+    return error ? { error } : { result, file: Buffer.from(await file.arrayBuffer()) };
   };
 }
 
@@ -36,7 +36,12 @@ export function onServer(url) {
     const headers = { "Content-Type": "application/json", Connection: "close" };
     const body = JSON.stringify(request);
     const response = await fetch(`${url}api/${task}`, { method: "POST", headers, body });
-    const lines = (await response.text()).split("\n");
-    return JSON.parse(lines.find((line) => !line.startsWith('{"progress"')) ?? "");
+    let rest = Buffer.from(await response.arrayBuffer());
+    for (;;) {
+      const end = rest.indexOf("\n");
+      const { progress, result, error } = JSON.parse(rest.toString("utf8", 0, end));
+      rest = rest.subarray(end + 1);
+      if (!progress) return error ? { error } : { result, file: rest };
+    }
   };
 }

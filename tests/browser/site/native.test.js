@@ -1,21 +1,31 @@
 // `usize` and the words of big integers have 32 bits in WebAssembly. No answer may show it.
 
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { readFileSync, readdirSync } from "node:fs";
+import path from "node:path";
 import { after, before, test } from "node:test";
 
 import { startServer } from "../hosts.js";
 import { compileEngine, inBrowser, onServer } from "./engines.js";
 
 const GAMES = Number(process.env.GAMES ?? 60);
+const ROOT = path.join(import.meta.dirname, "../../..");
+/** For a search for a proof, which on an open problem would use all that it gets. */
+const SEARCH = { mebibytes: 512, work: 2e8 };
 
 /** @type {Awaited<ReturnType<typeof startServer>>} */
 let server;
 /** @type {import("./engines.js").Ask[]} */
 let engines;
+/** @type {import("./engines.js").Ask} */
+let searcher;
 
 before(async () => {
   server = await startServer();
-  engines = [inBrowser(await compileEngine()), onServer(server.url)];
+  const module = await compileEngine();
+  engines = [inBrowser(module), onServer(server.url)];
+  searcher = inBrowser(module, SEARCH);
 });
 after(() => server?.stop());
 
@@ -172,4 +182,117 @@ test("discoveries agree", async () => {
   await agree("discover", { game: { name: "wythoff" } });
   await agree("discover", { game: { name: "lasker" }, grundy: true });
   await agree("quotient", { game: { name: "kayles" } });
+});
+
+/** @type {Set<string>} The tasks that both engines have answered on the named games. */
+const compared = new Set();
+
+/**
+ * Both engines must answer alike, or refuse the question alike.
+ * @param {string} task
+ * @param {object} request
+ * @param {(result: any) => unknown} essence
+ * @returns {Promise<any>} The result, if there is one.
+ */
+async function match(task, request, essence = (result) => result) {
+  const answers = await Promise.all(engines.map((ask) => ask(task, request)));
+  const [site, native] = answers.map(({ result, error, file }) =>
+    error ? { error } : { result: essence(result), file },
+  );
+  const question = `${task} ${JSON.stringify(request)}`;
+  assert.deepEqual(site, native, question);
+  const { result, error } = answers[0] ?? {};
+  if (error) assert.equal(error.kind, "input", `${question}: ${error.message}`);
+  else compared.add(task);
+  return result;
+}
+
+/**
+ * @param {GameSpec} game
+ * @param {number} heaps
+ */
+async function matchTables(game, heaps) {
+  const table = { game, heaps, max: [200, 70, 12][heaps - 1] ?? 5 };
+  const slice = Array(Math.max(heaps - 2, 0)).fill(2);
+  assert(await match("download", { ...table, format: "csv" }));
+  await match("download", { ...table, format: "csv", ordered: true });
+  await match("download", { ...table, format: "csv", grundy: true });
+  for (const grundy of [false, true]) await match("table", { ...table, grundy, slice });
+  for (const format of ["png", "svg"]) await match("download", { ...table, max: 5, format });
+}
+
+/**
+ * Plays a few turns, with every question about each position.
+ * @param {GameSpec} game
+ * @param {Position} start
+ */
+async function matchPlay(game, start) {
+  const positions = [start];
+  for (const [seed, level] of ["easy", "medium", "perfect"].entries()) {
+    const moment = { game, position: positions[seed] };
+    await match("explain", moment);
+    await match("hints", moment);
+    const { move, position, result } = await match("reply", { ...moment, level, seed });
+    await match("move", { ...moment, move });
+    positions.push(position);
+    if (result) break;
+  }
+  assert(await match("review", { game, positions }));
+}
+
+/**
+ * The server's limits are fixed, so here the native engine is the command, with the site's limits.
+ * @param {string} task
+ * @param {GameSpec} game
+ * @param {string} source The game as the command takes it.
+ * @param {{ heaps?: number, grundy?: boolean, claim?: string }} question
+ */
+async function matchSearch(task, game, source, question) {
+  const { heaps, grundy, claim } = question;
+  const words = [task, source, "--json", "--threads=1", `--work=${SEARCH.work}`];
+  words.push(`--memory=${SEARCH.mebibytes}M`);
+  if (heaps) words.push(`--heaps=${heaps}`);
+  if (grundy) words.push("--grundy");
+  if (claim) words.push(claim);
+  const { status, stdout } = spawnSync(process.env.BOUTON ?? "", words, { encoding: "utf8" });
+  const { result, error } = await searcher(task, { game, ...question });
+  const place = `${words.join(" ")}: ${stdout} ${JSON.stringify(result ?? error)}`;
+  if (error) return assert.equal(error.kind, { 2: "input", 3: "limit" }[Number(status)], place);
+
+  const native = JSON.parse(stdout);
+  const text = /** @type {Finding} */ (result).lines
+    .map(({ spans }) => spans.map((span) => span.text).join(""))
+    .join("\n");
+  assert.equal(result.status, native.status === "conjecture" ? "unknown" : native.status, place);
+  assert.deepEqual(result.position?.heaps, native.counterexample ?? undefined, place);
+  for (const field of ["formula", "period", "preperiod", "order"])
+    assert(text.includes(native[field] ?? ""), `${field} in ${place}`);
+  if (result.status !== "unknown") compared.add(task);
+}
+
+test("every built-in and example game agrees, on every kind of question", async (t) => {
+  const folder = path.join(ROOT, "examples/games");
+  const names = /** @type {Listed[]} */ (await match("games", {})).map(({ name }) => name);
+  const files = readdirSync(folder).map((file) => path.join(folder, file));
+  assert(names.includes("wythoff") && files.length > 0);
+  for (const source of [...names, ...files])
+    await t.test(path.basename(source), async () => {
+      const game = files.includes(source)
+        ? { rules: readFileSync(source, "utf8") }
+        : { name: source };
+      const opened = /** @type {Opened} */ (await match("open", { game }));
+      const heaps = opened.game.heapCount ?? (opened.game.splits.parts ? 1 : 3);
+      await matchTables(game, heaps);
+      if (opened.game.heapCount === null && heaps > 1) await matchTables(game, 2);
+      await matchTables({ ...game, misere: true }, opened.game.heapCount ?? 1);
+      assert(opened.step);
+      await matchPlay(game, opened.step.position);
+      await matchSearch("prove", game, source, { heaps, claim: "xor(heaps) == 0" });
+      await matchSearch("discover", game, source, { heaps });
+      await matchSearch("discover", game, source, { heaps, grundy: true });
+      await matchSearch("quotient", game, source, {});
+    });
+  const declared = readFileSync(path.join(ROOT, "crates/command/web/tasks.d.ts"), "utf8");
+  const tasks = Array.from(declared.matchAll(/^ {2}(\w+): \[/gm), ([, name]) => name);
+  assert.deepEqual([...compared].sort(), tasks.sort());
 });
