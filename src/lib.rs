@@ -33,6 +33,10 @@
 #[doc = include_str!("../docs/library.md")]
 struct Guide;
 
+#[cfg(doctest)]
+#[doc = include_str!("../tests/cli/released/0.1.0-rust.md")]
+struct Released;
+
 pub mod discover;
 pub mod explain;
 pub mod input;

@@ -1,13 +1,15 @@
 //! Scripts that read the JSON of a release keep working.
 //!
-//! Each line of `released/VERSION.jsonl` is a run of that version. Add files, but never change one.
+//! Each line of `released/VERSION*.jsonl` is a run of that version: its exit code, and its JSON
+//! `lines`, its `text` if that is data, or neither if it printed for people. Add files, but never
+//! change one. The examples in Rust and Python beside them run with the doc tests and with pytest.
 
 use serde_json::Value;
 
 use crate::support::bouton_with;
 
 /// These are for people, or measure the effort, so only their type is promised.
-const FREE_FIELDS: [&str; 8] = [
+const FREE_FIELDS: [&str; 9] = [
     "method",
     "explanation",
     "remark",
@@ -15,6 +17,7 @@ const FREE_FIELDS: [&str; 8] = [
     "error",
     "states",
     "checked_total",
+    "checked_sizes",
     "checked_positions",
 ];
 
@@ -35,19 +38,28 @@ fn change(old: &Value, new: &Value) -> Option<String> {
     }
 }
 
-#[test]
-fn every_released_field_keeps_its_value() {
-    let runs = include_str!("released/0.1.0.jsonl").lines();
-    let changes = runs.filter_map(|line| {
+fn replay(runs: &str) {
+    let changes = runs.lines().filter_map(|line| {
         let run: Value = serde_json::from_str(line).unwrap();
         let words = run["arguments"].as_array().unwrap().iter();
         let arguments: Vec<&str> = words.map(|word| word.as_str().unwrap()).collect();
         let ran = bouton_with(&arguments, run["input"].as_str().unwrap().as_bytes());
-        let changed = change(&run["lines"], &ran.json_lines().into())
-            .or_else(|| change(&run["code"], &ran.code.into()));
+        let changed = change(&run["code"], &ran.code.into())
+            .or_else(|| change(run.get("lines")?, &ran.json_lines().into()))
+            .or_else(|| change(run.get("text")?, &ran.stdout.as_str().into()));
         changed.map(|path| format!("{}: {path}", arguments.join(" ")))
     });
     assert_eq!(changes.collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn every_released_field_keeps_its_value() {
+    replay(include_str!("released/0.1.0.jsonl"));
+}
+
+#[test]
+fn the_transcripts_of_the_released_manual_keep_their_results() {
+    replay(include_str!("released/0.1.0-manual.jsonl"));
 }
 
 #[test]

@@ -20,6 +20,7 @@ pub const MAX_DIGITS: usize = 1_000_000;
 /// A heap size or a Grundy value: a whole number from 0 up, of any size.
 ///
 /// ```
+/// # extern crate bouton_rules as bouton;
 /// let heap: bouton::Natural = "1000000000000000000000".parse()?;
 /// assert!(heap > 7u64.into());
 /// assert_eq!(heap.to_u64(), None);

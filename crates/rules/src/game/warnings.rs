@@ -9,6 +9,7 @@ impl Game {
     /// Parameters count with the values that the rules give them.
     ///
     /// ```
+    /// # extern crate bouton_rules as bouton;
     /// let game = bouton::Game::from_rules("heaps a \n require a <= 10^9 \n move a' < a")?;
     /// assert_eq!(game.warnings()[0].message(), "`^` is xor, not a power, so `10^9` is 3");
     /// # Ok::<(), bouton::Error>(())

@@ -14,7 +14,7 @@ const WIDE_DIGITS: std::ops::RangeInclusive<char> = '０'..='９';
 /// Reads a size: plain digits, `1_000`, `1e18`, `10**18`, `2**64-1`, or a float such as `3.0`.
 ///
 /// ```
-/// # extern crate bouton_rules as bouton;
+/// # mod bouton { pub use bouton_rules::{Error, number::written as input}; }
 /// use bouton::input::number;
 ///
 /// assert_eq!(number("10**18")?, number("1e18")?);
