@@ -32,7 +32,3 @@ __all__ = [
 ]
 
 __version__: str = _native.version()
-
-# Tracebacks and pickles then use the public names.
-for _name in __all__:
-    globals()[_name].__module__ = __name__

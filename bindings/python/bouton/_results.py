@@ -7,10 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
-from . import _display, _native
-
-if TYPE_CHECKING:
-    from ._game import Question
+from . import _display, _game, _native
 
 
 def integer(digits: str) -> int:
@@ -50,7 +47,7 @@ class _Result:
     """Its name."""
     warnings: list[str]
 
-    def __init__(self, question: Question) -> None:
+    def __init__(self, question: _game.Question) -> None:
         self._question = question
         self._report = question.ask()
 

@@ -4,13 +4,18 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Literal
 
+from . import _game
+from ._errors import InputError, LimitError
 from ._results import integer
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-    from ._game import Game
+    Array = NDArray[np.int64]
+else:
+    # Importing NumPy would slow the start of the command.
+    Array = Any
 
 
 class Table:
@@ -22,7 +27,7 @@ class Table:
     names: list[str]
     """What expressions call the heaps."""
 
-    def __init__(self, game: Game, keywords: dict[str, Any]) -> None:
+    def __init__(self, game: _game.Game, keywords: dict[str, Any]) -> None:
         self._game = game
         self._keywords = keywords
         self.names = game._native.heap_names(keywords)
@@ -38,14 +43,14 @@ class Table:
         self._game._warn(sum=expression)
         return integer(self._game._native.total(expression, self._with(grundy=False)))
 
-    def lost(self) -> NDArray[np.int64]:
+    def lost(self) -> Array:
         """The lost positions, one a row, in lexicographic order.
 
         Under `heaps any` each multiset comes once, ascending, unless the table is `ordered`.
         """
         return self._game._native.lost(self._with(grundy=False))
 
-    def grundy(self) -> NDArray[np.int64]:
+    def grundy(self) -> Array:
         """The Grundy values, or the misère values, indexed by the heaps in any order.
 
         It has -1 where the heaps are no position, or are not in the table.
@@ -59,8 +64,12 @@ class Table:
     def _with(self, **keywords: object) -> dict[str, Any]:
         return {**self._keywords, **keywords}
 
-    def _repr_png_(self) -> bytes:
-        return self.picture()
+    def _repr_png_(self) -> bytes | None:
+        try:
+            return self.picture()
+        except (InputError, LimitError):
+            # A notebook then shows the text, and `picture()` still says why.
+            return None
 
     def __repr__(self) -> str:
         keywords = self._keywords.items()

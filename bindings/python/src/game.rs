@@ -222,6 +222,8 @@ impl Game {
 
     fn lost<'py>(&self, keywords: &Bound<'py, PyDict>) -> PyResult<Bound<'py, PyArrayDyn<i64>>> {
         let (py, request): (_, TableRequest) = (keywords.py(), request(keywords)?);
+        // Without this, the `numpy` crate would panic where NumPy is missing.
+        py.import("numpy")?;
         let lost =
             self.run(py, |limits| arrays::lost(&request.rows(&self.game, limits)?, limits))?;
         Ok(PyArrayDyn::from_owned_array(py, lost))

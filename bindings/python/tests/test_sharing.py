@@ -2,6 +2,8 @@
 
 import base64
 import doctest
+import importlib.metadata
+import inspect
 import json
 import pickle
 import re
@@ -11,7 +13,7 @@ import sys
 import sysconfig
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, get_type_hints
 
 import nbclient
 import nbformat
@@ -85,11 +87,41 @@ def test_the_notebook_runs_and_shows_its_results(tmp_path: Path) -> None:
     assert sum("image/png" in it for it in shown) == 3
 
 
+def test_a_table_without_a_picture_shows_as_text() -> None:
+    table = bouton.Game("officers").table(heaps=1, max=10**6, work=1000)
+    with pytest.raises(bouton.LimitError):
+        table.picture()
+    assert table._repr_png_() is None
+
+
+@pytest.mark.parametrize("name", bouton.__all__)
+def test_tools_find_the_source_and_the_types(name: str) -> None:
+    item = getattr(bouton, name)
+    assert re.search(f"(class|def) {name}", inspect.getsource(item))
+    get_type_hints(item)
+    for _, method in inspect.getmembers(item, inspect.isfunction):
+        assert get_type_hints(method).keys() == method.__annotations__.keys()
+
+
+@pytest.mark.parametrize("method", ["lost", "grundy"])
+def test_an_array_without_numpy_is_an_import_error(method: str) -> None:
+    program = "import sys; sys.modules['numpy'] = None; import bouton; "
+    program += f"bouton.Game('wythoff').table(max=3).{method}()"
+    ran = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert ran.stderr.splitlines()[-1].startswith("ModuleNotFoundError")
+
+
+def test_the_wheel_has_the_licences_of_what_it_embeds() -> None:
+    notices = importlib.metadata.distribution("bouton").read_text("licenses/LICENSE-THIRD-PARTY")
+    assert "pyo3" in (notices or "")
+
+
 @pytest.mark.filterwarnings("ignore::bouton.InputWarning")
 def test_the_examples_in_the_docs_are_true() -> None:
-    manual = (ROOT / "docs/python.md").read_text(encoding="utf-8").replace("```\n", "\n")
+    pages = [ROOT / "docs/python.md", ROOT / "tests/cli/released/0.1.0-python.md"]
+    manuals = [page.read_text(encoding="utf-8").replace("```\n", "\n") for page in pages]
     runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS)
-    for text in [manual, bouton.__doc__ or ""]:
+    for text in [*manuals, bouton.__doc__ or ""]:
         result = runner.run(doctest.DocTestParser().get_doctest(text, {}, "docs", None, 0))
         assert (result.failed, result.attempted > 0) == (0, True)
 
