@@ -212,7 +212,9 @@ async function match(task, request, essence = (result) => result) {
  * @param {number} heaps
  */
 async function matchTables(game, heaps) {
-  const table = { game, heaps, max: [200, 70, 12][heaps - 1] ?? 5 };
+  // In misère play a heap that splits has a position for each partition.
+  const max = [game.misere ? 14 : 200, game.misere ? 20 : 70, 12][heaps - 1] ?? 5;
+  const table = { game, heaps, max };
   const slice = Array(Math.max(heaps - 2, 0)).fill(2);
   assert(await match("download", { ...table, format: "csv" }));
   await match("download", { ...table, format: "csv", ordered: true });
