@@ -49,6 +49,6 @@ pub mod table;
 
 pub use bouton_rules::{
     Basis, Cancel, Change, Error, ErrorKind, Game, Limits, Move, Natural, Numeration, Outcome,
-    Place, Position, Progress, Result, Shortage, Token, Warning,
+    Place, Position, Progress, Result, Shortage, Token,
 };
 pub use bouton_solver::{Answer, Solver, Solvers, Sum};

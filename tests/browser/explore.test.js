@@ -171,14 +171,15 @@ visit("a table of other rules than the editor's takes no input", NIM, async (pag
   await assert.rejects(page.click("#downloads button", { timeout: 500 }));
 });
 
-visit("suspect rules and claims get a warning, marked in place", NIM, async (page) => {
-  await page.fill("#rules", "heaps any\nmove any x: 1 <= x - x' <= 10^9");
-  await sees(page, "#rules-warnings", "**");
-  await sees(page, "#marks mark.doubt", "^");
+visit("rules and claims with two readings are refused, and marked in place", NIM, async (page) => {
   await page.fill("#claim", "a == b");
   await page.fill("#given", "c <= 10^6");
   await press(page, "Prove mine");
-  await sees(page, "#finding .warning .formula", "c <= 10^6");
+  await sees(page, "#finding.rejected .formula mark", "10^6");
+  await page.fill("#rules", "heaps any\nmove any x: 1 <= x - x' <= 10^9");
+  await sees(page, "#rules-objection", "10**9");
+  await sees(page, "#rules-objection", "xor(10, 9)");
+  await sees(page, "#marks mark", "10^9");
 });
 
 visit("the table and its picture are downloaded", NIM, async (page) => {

@@ -86,3 +86,21 @@ visit(
     await sees(page, "#summary", "cannot move wins");
   },
 );
+
+visit(
+  "a link whose rules have two readings opens whole, with the place marked",
+  "#v=1&heaps=3,7&against=person&view=explore&claim=a+%3D%3D+b&rules=%23+Under+half%0Aheaps+any%0Amove+any+x:+0+%3C+x+-+x%27+%3C+x+/+2",
+  async (page) => {
+    const rules = "# Under half\nheaps any\nmove any x: 0 < x - x' < x / 2";
+    await sees(page, "#marks mark:visible", /^x \/ 2$/);
+    await sees(page, "#rules-objection", "2 * (x - x') < x");
+    await sees(page, "#rules-objection", "x // 2");
+    await holds(page, "#rules", rules);
+    await holds(page, "#claim", "a == b");
+    await page.fill("#rules", rules.replace("/", "//"));
+    await press(page, "Play these rules");
+    await page.waitForSelector("#play");
+    await sees(page, "#title", "Under half");
+    await hasHeaps(page, "3 7");
+  },
+);

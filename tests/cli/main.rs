@@ -2,6 +2,7 @@
 
 mod digits;
 mod discover;
+mod doubts;
 mod general;
 mod input;
 mod manuals;
@@ -21,4 +22,3 @@ mod solve;
 mod strips;
 mod support;
 mod table;
-mod warnings;

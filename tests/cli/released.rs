@@ -22,7 +22,7 @@ const FREE_FIELDS: [&str; 9] = [
 ];
 
 /// The path of the first field of `old` that `new` lacks or has changed.
-fn change(old: &Value, new: &Value) -> Option<String> {
+pub fn change(old: &Value, new: &Value) -> Option<String> {
     match (old, new) {
         (Value::Object(old), Value::Object(new)) => old.iter().find_map(|(name, old)| {
             let Some(new) = new.get(name) else { return Some(format!(".{name} is missing")) };

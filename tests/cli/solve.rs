@@ -149,3 +149,12 @@ fn a_sum_says_that_an_ending_stops_only_its_own_part() {
     let rows = file(&folder, "rows.txt", "2 + 3\n");
     bouton(&format!("solve {goal} --file {rows}")).says("stops only its own part");
 }
+
+#[test]
+fn json_counts_the_equal_parts_that_it_does_not_list() {
+    let solve =
+        |k: &str| bouton(&format!("solve examples/games/equal-heaps.game 2 --set k={k} --json"));
+    assert_eq!(solve("4").json()["next"], serde_json::json!(["1", "1", "1", "1"]));
+    let change = serde_json::json!({ "heap": 0, "to": ["1", "1"], "unlisted": "999999998" });
+    assert_eq!(solve("1000000000").json()["moves"][0]["changes"][0], change);
+}

@@ -1,4 +1,4 @@
-"""What bouton raises, and what it warns of."""
+"""What bouton raises."""
 
 
 class Error(Exception):
@@ -9,12 +9,23 @@ class InputError(Error, ValueError):
     """The rules, a position, an expression or an option is wrong.
 
     Where the fault is in a text, the message shows it marked, and `line` and `column` count from 1.
+    For text with two readings, `replacement` keeps the one of version 0.1, if it is put in place of
+    the `length` characters there.
     """
 
-    def __init__(self, message: str, line: int | None = None, column: int | None = None) -> None:
+    def __init__(
+        self,
+        message: str,
+        line: int | None = None,
+        column: int | None = None,
+        length: int | None = None,
+        replacement: str | None = None,
+    ) -> None:
         super().__init__(message)
         self.line = line
         self.column = column
+        self.length = length
+        self.replacement = replacement
 
 
 class LimitError(Error):
@@ -22,4 +33,4 @@ class LimitError(Error):
 
 
 class InputWarning(UserWarning):
-    """The rules or an expression are legal, but probably not what was meant."""
+    """Never issued, since doubtful text is an `InputError`. A filter may still name it."""

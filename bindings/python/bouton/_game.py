@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import os
 import sys
-import warnings
 from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import Any, NamedTuple, SupportsIndex, TypedDict
 
 from . import _native
-from ._errors import Error, InputError, InputWarning
+from ._errors import Error, InputError
 from ._results import Answer, Discovery, Move, Quotient, Verdict, read_field
 from ._table import Table
 
@@ -97,8 +96,6 @@ class Game:
         if unknown := options.keys() - Options.__optional_keys__:
             raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
         self.__setstate__(((name, rules), [_copied(options)]))
-        for text in self._native.warnings():
-            warnings.warn(text, InputWarning, stacklevel=3)
 
     def __getstate__(self) -> _Pickled:
         return self._source, self._options
@@ -141,11 +138,6 @@ class Game:
                 if set(heaps.keys()) == set(names):
                     return tuple(heaps[name] for name in names)
         return tuple(heaps)
-
-    def _warn(self, **expressions: str | None) -> None:
-        for name, expression in expressions.items():
-            for text in self._native.warnings_about(name, expression) if expression else []:
-                warnings.warn(text, InputWarning, stacklevel=3)
 
     @property
     def name(self) -> str:
@@ -217,7 +209,6 @@ class Game:
         `slice` fixes the first heaps, and `given` keeps the positions that satisfy it. `ordered`
         takes each order of the heaps as its own position. `grundy` makes the picture show values.
         """
-        self._warn(given=given)
         keywords = dict(
             heaps=heaps, max=max, grundy=grundy, slice=list(slice), given=given, ordered=ordered
         )
@@ -237,7 +228,6 @@ class Game:
         A claim `grundy == EXPR` gives the value instead. Without `heaps` it speaks of every number
         of heaps, and with `for_` of every value of those parameters. A false claim is a result.
         """
-        self._warn(claim=claim, given=given)
         every, game = _open_params(for_, options), self._with(options)
         keywords = dict(claim=claim, heaps=heaps, given=given, for_=every, **options)
         return Verdict(Question(game, "prove", (keywords,)))
@@ -259,7 +249,6 @@ class Game:
         heap, `max` looks for a period up to that heap. `automaton` looks for one even where a
         period would be found sooner. Finding nothing is a result.
         """
-        self._warn(given=given)
         every, game = _open_params(for_, options), self._with(options)
         keywords = dict(heaps=heaps, given=given, for_=every, grundy=grundy, max=max)
         asked = {**keywords, "automaton": automaton, **options}

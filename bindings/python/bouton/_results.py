@@ -46,6 +46,7 @@ class _Result:
     game: str
     """Its name."""
     warnings: list[str]
+    """Always empty: text with two readings is an `InputError`."""
 
     def __init__(self, question: _game.Question) -> None:
         self._question = question

@@ -40,7 +40,6 @@ class Table:
         """The sum of an expression over the lost positions."""
         if not isinstance(expression, str):
             raise TypeError('the expression must be a text, such as "a + b"')
-        self._game._warn(sum=expression)
         return integer(self._game._native.total(expression, self._with(grundy=False)))
 
     def lost(self) -> Array:

@@ -1,6 +1,6 @@
-//! Refusals and warnings, as Python raises them.
+//! Refusals, as Python raises them.
 
-use bouton::{Shortage, Warning};
+use bouton::Shortage;
 use bouton_command::machine::MEMORY;
 use bouton_front::diagnostic::marked;
 use bouton_front::{Kind, Refusal, Source, as_keyword, can_be_met};
@@ -22,20 +22,13 @@ pub fn raised(refusal: Refusal, rules: &str) -> PyErr {
     match refusal.kind {
         Kind::Input => {
             let (line, column) = place.map(|it| (it.exact.line, it.exact.column)).unzip();
-            InputError::new_err((message, line, column))
+            let length = place.map(|it| it.exact.length);
+            let replacement = place.and_then(|it| it.replacement.clone());
+            InputError::new_err((message, line, column, length, replacement))
         }
         Kind::Limit => LimitError::new_err(message),
         Kind::Cancelled | Kind::Busy | Kind::Internal => Error::new_err(message),
     }
-}
-
-/// `name` names the text that they are about.
-pub fn warning_texts(name: &str, warnings: &[Warning]) -> Vec<String> {
-    let text = |warning: &Warning| {
-        let help = warning.help().map(|help| format!("\nhelp: {help}"));
-        marked(warning.message(), warning.place().map(|it| (name, it))) + &help.unwrap_or_default()
-    };
-    warnings.iter().map(text).collect()
 }
 
 pub fn how_to_raise(shortage: Shortage) -> Option<String> {

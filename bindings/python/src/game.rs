@@ -17,7 +17,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::convert::{fields, natural, naturals, request};
-use crate::errors::{InputError, warning_texts};
+use crate::errors::InputError;
 use crate::report::{Found, Report};
 use crate::{arrays, watch};
 
@@ -147,15 +147,6 @@ impl Game {
     #[getter]
     fn rules(&self) -> &str {
         self.game.rules()
-    }
-
-    fn warnings(&self) -> Vec<String> {
-        warning_texts(self.game.name(), &self.game.warnings())
-    }
-
-    /// About the expression `text`, which is the argument `name`.
-    fn warnings_about(&self, py: Python, name: &str, text: &str) -> PyResult<Vec<String>> {
-        self.run(py, |_| Ok(warning_texts(name, &self.game.warnings_about(text))))
     }
 
     fn solve(&self, heaps: &Bound<PyAny>, keywords: &Bound<PyDict>) -> PyResult<Report> {

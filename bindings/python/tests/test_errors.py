@@ -1,4 +1,4 @@
-"""Bad input, limits, warnings and Ctrl-C."""
+"""Bad input, limits and Ctrl-C."""
 
 import io
 import pickle
@@ -118,14 +118,16 @@ def test_a_limit_is_no_value_error_and_the_game_goes_on() -> None:
     assert game.solve([10]).grundy == 3
 
 
-def test_doubtful_text_warns_at_the_callers_line() -> None:
-    with pytest.warns(bouton.InputWarning, match=r"10\^9") as caught:
-        verdict = NIM.prove("a == b", heaps=2, given="a <= 10^9")
-    assert [it.filename for it in caught] == [__file__]
-    assert len(verdict.warnings) == 1
-    with pytest.warns(bouton.InputWarning) as caught:
+def test_text_with_two_readings_is_refused_with_a_replacement() -> None:
+    with pytest.raises(bouton.InputError, match=r"10\*\*9") as caught:
+        NIM.prove("a == b", heaps=2, given="a <= 10^9")
+    error = caught.value
+    assert (error.column, error.length, error.replacement) == (6, 4, "xor(10, 9)")
+    with pytest.raises(bouton.InputError, match="rounded down"):
+        NIM.table(heaps=2, max=5).sum("a / 2")
+    with pytest.raises(bouton.InputError, match="never applies") as caught:
         bouton.Game.from_rules("heaps any\nmove any x: x - x in {1, 3}")
-    assert [it.filename for it in caught] == [__file__]
+    assert (caught.value.line, caught.value.replacement) == (2, "False")
 
 
 @pytest.mark.parametrize("work", ENDLESS)

@@ -116,7 +116,6 @@ def test_the_wheel_has_the_licences_of_what_it_embeds() -> None:
     assert "pyo3" in (notices or "")
 
 
-@pytest.mark.filterwarnings("ignore::bouton.InputWarning")
 def test_the_examples_in_the_docs_are_true() -> None:
     pages = [ROOT / "docs/python.md", ROOT / "tests/cli/released/0.1.0-python.md"]
     manuals = [page.read_text(encoding="utf-8").replace("```\n", "\n") for page in pages]

@@ -2,15 +2,14 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::sync::{Mutex, PoisonError};
 
 use annotate_snippets::{Level, Renderer};
 use bouton_front::diagnostic::diagnostic;
-use bouton_front::{Caution, Kind, Refusal, Source, Status, as_flag, can_be_met};
-use bouton_rules::{Game, Place, Shortage, Warning};
+use bouton_front::{Kind, Refusal, Source, Status, as_flag, can_be_met};
+use bouton_rules::{Game, Place, Shortage};
 
-use crate::output::STRONG;
-use crate::{machine, progress};
+use crate::machine;
+use crate::output::{self, STRONG};
 
 pub type Result<T> = std::result::Result<T, Failure>;
 
@@ -41,11 +40,13 @@ pub struct Failure {
     help: Vec<String>,
     /// With the name of the text that it is in.
     place: Option<Box<(String, Place)>>,
+    /// For text with two readings: what keeps the old one, if it is put at the place.
+    replacement: Option<String>,
 }
 
 impl Failure {
     fn new(exit: Exit, message: impl Display) -> Self {
-        Self { exit, message: message.to_string(), help: vec![], place: None }
+        Self { exit, message: message.to_string(), help: vec![], place: None, replacement: None }
     }
 
     pub fn bad_input(message: impl Display) -> Self {
@@ -103,24 +104,21 @@ impl Failure {
     fn write(&self, out: &mut impl Write) -> io::Result<()> {
         let label = if self.exit == Exit::BadInput { "error" } else { "no answer" };
         let place = self.place.as_deref().map(|(name, place)| (name.as_str(), place));
-        diagnose(out, Level::ERROR.with_name(label), &self.message, place, &self.help)
+        let diagnostic = diagnostic(Level::ERROR.with_name(label), &self.message, place);
+        writeln!(out, "{}", Renderer::styled().render(&[diagnostic]))?;
+        self.help.iter().try_for_each(|help| writeln!(out, "{STRONG}help:{STRONG:#} {help}"))
     }
-}
 
-/// Prints warnings to standard error, each marked in its text. Call it before long work: none is
-/// printed twice.
-pub fn warn(game: &Game, cautions: &[Caution]) {
-    static SHOWN: Mutex<Vec<Warning>> = Mutex::new(Vec::new());
-    let mut shown = SHOWN.lock().unwrap_or_else(PoisonError::into_inner);
-    for Caution { message, help, place, warning } in cautions {
-        if shown.contains(warning) {
-            continue;
-        }
-        shown.push(warning.clone());
-        progress::clear();
-        let place = place.as_ref().map(|it| (text_name(it.text).unwrap_or(game.name()), &it.exact));
-        // Without standard error, the result is still worth printing.
-        let _ = diagnose(&mut anstream::stderr(), Level::WARNING, message, place, help.as_slice());
+    /// Prints its replacement to standard output, if it has one, for a script to apply.
+    pub fn report_replacement(&self) -> io::Result<()> {
+        let (Some(place), Some(text)) = (&self.place, &self.replacement) else { return Ok(()) };
+        let (source, Place { line, column, length, .. }) = &**place;
+        let replacement = serde_json::json!({
+            "in": source, "line": line, "column": column, "length": length, "text": text,
+        });
+        let fields = serde_json::json!({ "error": self.message, "replacement": replacement });
+        let mut out = output::stdout();
+        bouton_front::json::write_line(&mut out, &fields).and_then(|()| out.flush())
     }
 }
 
@@ -132,17 +130,6 @@ fn text_name(text: Source) -> Option<&'static str> {
         Source::Given => Some("--given"),
         Source::Sum => Some("--sum"),
     }
-}
-
-fn diagnose(
-    out: &mut impl Write,
-    level: Level,
-    message: &str,
-    place: Option<(&str, &Place)>,
-    help: &[String],
-) -> io::Result<()> {
-    writeln!(out, "{}", Renderer::styled().render(&[diagnostic(level, message, place)]))?;
-    help.iter().try_for_each(|help| writeln!(out, "{STRONG}help:{STRONG:#} {help}"))
 }
 
 impl From<bouton_rules::Error> for Failure {
@@ -165,6 +152,7 @@ impl From<Refusal> for Failure {
         let name = |text| text_name(text).unwrap_or_default();
         Self {
             help: help.chain(refusal.shortage.and_then(how_to_raise)).collect(),
+            replacement: refusal.place.as_ref().and_then(|place| place.replacement.clone()),
             place: refusal.place.map(|place| (name(place.text).into(), place.exact).into()),
             ..Self::new(exit, refusal.message)
         }

@@ -14,7 +14,7 @@ mod show;
 
 use std::ffi::OsString;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use failure::{Exit, Result};
 
@@ -63,10 +63,19 @@ impl Command {
 /// Runs a command line, which starts with the name of the program, and gives the exit code.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     progress::start();
-    let command = Command::parse_from(arguments);
+    let matches = Command::command().get_matches_from(arguments);
+    let command = Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let flags = matches.subcommand().map(|(_, flags)| flags);
+    let wants_json = flags.is_some_and(|it| matches!(it.try_get_one("json"), Ok(Some(true))));
     let result = machine::narrow_vectors().and_then(|()| command.run());
     progress::clear();
-    let exit = result.unwrap_or_else(|failure| failure.report());
+    let exit = result.unwrap_or_else(|failure| {
+        if wants_json {
+            // The message and the exit code still say what is wrong.
+            let _ = failure.report_replacement();
+        }
+        failure.report()
+    });
     let exit = checkpoint::check_saved().map_or_else(|failure| failure.report(), |()| exit);
     interrupt::leave_if_signalled();
     exit as u8

@@ -3,11 +3,11 @@
 use std::io::Read;
 use std::path::Path;
 
-use bouton_front::{Caution, bytes, steps};
+use bouton_front::{bytes, steps};
 use bouton_rules::{Game, Limits, Natural};
 use bouton_solver::input;
 
-use crate::failure::{Failure, Result, cause, warn};
+use crate::failure::{Failure, Result, cause};
 use crate::{interrupt, machine, progress};
 
 /// More than any rule file may have, in any encoding.
@@ -49,7 +49,6 @@ impl GameOptions {
     /// The game that GAME names, with the options applied.
     pub fn game(&self, name: &str) -> Result<Game> {
         let mut game = load(name)?;
-        warn(&game, &Caution::about_rules(&game));
         if self.misere {
             game = game.with_misere();
         }
@@ -89,7 +88,9 @@ fn load(name: &str) -> Result<Game> {
     let looks_like_path = name.to_lowercase().ends_with(".game") || name.contains(['/', '\\']);
     let unknown = match Game::named(name) {
         Ok(game) => return Ok(game),
-        Err(_) if looks_like_path || path.is_file() => return read_rules(name),
+        Err(_) if looks_like_path || path.is_file() => {
+            return Ok(read_rules(name, Game::from_rules)?.with_name(name));
+        }
         Err(error) => Failure::from(error),
     };
     Err(match Path::new(&format!("{name}.game")).is_file() {
@@ -105,13 +106,16 @@ pub fn rule_text(path: &str) -> std::io::Result<String> {
     Ok(input::decode(&bytes))
 }
 
-fn read_rules(name: &str) -> Result<Game> {
+/// Reads the file of rules at `name`, and gives its text to `read`.
+pub fn read_rules<T>(name: &str, read: fn(&str) -> bouton_rules::Result<T>) -> Result<T> {
     let unreadable = |error| Failure::bad_input(format!("cannot read {name}: {}", cause(&error)));
-    match Game::from_rules(&rule_text(name).map_err(unreadable)?) {
-        Ok(game) => Ok(game.with_name(name)),
-        Err(error) if error.place().is_some() => Err(Failure::from(error).in_text(name)),
-        Err(error) => Err(Failure::from(error).about(name)),
-    }
+    read(&rule_text(name).map_err(unreadable)?).map_err(|error| match error.place() {
+        Some(_) if error.replacement().is_some() => Failure::from(error).in_text(name).with_help(
+            format!("`bouton games {name} --upgrade` prints the file as version 0.1 read it, with every such place respelled"),
+        ),
+        Some(_) => Failure::from(error).in_text(name),
+        None => Failure::from(error).about(name),
+    })
 }
 
 #[derive(clap::Args)]

@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, Write};
 
 use anstyle::{AnsiColor, Style};
-use bouton_front::json::{self, Both, GameFields, JsonLine};
+use bouton_front::json::{self, Both, GameFields};
 use bouton_rules::Game;
 use serde_json::Value;
 
@@ -64,7 +64,5 @@ pub fn endless_stdout(has_styles: bool) -> impl Write {
 
 /// Prints an object on one line, after the fields that identify its game.
 pub fn json_line(out: &mut impl Write, game: &Game, fields: Value) -> io::Result<()> {
-    let fields = Both { first: GameFields::of(game), second: fields };
-    let warnings = game.warnings().iter().map(ToString::to_string).collect();
-    json::write_line(out, &JsonLine { fields, line: None, warnings })
+    json::write_line(out, &Both { first: GameFields::of(game), second: fields })
 }

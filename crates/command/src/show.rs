@@ -5,14 +5,12 @@ use std::io::{self, Write};
 use anstyle::Style as Colours;
 use bouton_front::text::{Role, Style};
 use bouton_front::{Report, Text, as_flag, json};
-use bouton_rules::Game;
 
-use crate::failure::{how_to_raise, warn};
+use crate::failure::how_to_raise;
 use crate::output::{self, BAD, GOOD, STRONG};
 
 /// Prints a report to standard output, as a line of JSON or in words.
-pub fn report(game: &Game, report: &impl Report, as_json: bool) -> io::Result<()> {
-    warn(game, &report.warnings());
+pub fn report(report: &impl Report, as_json: bool) -> io::Result<()> {
     let mut out = output::stdout();
     match as_json {
         true => json::write_line(&mut out, &report.json())?,

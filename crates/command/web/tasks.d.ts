@@ -3,7 +3,6 @@
 type About<Request> = { game: GameSpec, } & Request;
 type Binary = { powers: Array<number>, cutLeft: boolean, rows: Array<BinaryRow>, total: BinaryRow, deciding: number | null, };
 type BinaryRow = { label: string, number: string, digits: Array<boolean>, moved: boolean, };
-type Caution = { message: string, help: string | null, place: Place | null, };
 type Change = { heap: number, to: Array<string>, 
 /**
  * What a person typed, in place of `to`: a size, or parts as in `2 + 3`.
@@ -67,12 +66,12 @@ grundy: boolean,
 slice: Array<number>, };
 type Explanation = { outcome: Outcome, method: string, shadow: Shadow | null, parts: Array<Part>, };
 type FileKind = "csv" | "png" | "svg";
-type Finding = { status: Status, lines: Array<Line>, warnings: Array<Caution>, 
+type Finding = { status: Status, lines: Array<Line>, 
 /**
  * A counterexample, to play.
  */
 position: Position | null, programs: Array<Program>, };
-type Game = { title: string, summary: string, rules: string, misere: boolean, heapCount: number | null, splits: Splitting, params: Array<State>, warnings: Array<Caution>, };
+type Game = { title: string, summary: string, rules: string, misere: boolean, heapCount: number | null, splits: Splitting, params: Array<State>, };
 type GameSpec = { name?: string, rules?: string, misere?: boolean, };
 type Hint = { move: Move, wins: boolean, };
 type Hints = { moves: Array<Hint>, complete: boolean, };
@@ -130,7 +129,11 @@ cells: Array<number | null>,
  * The indices of the cells that `require` rules out.
  */
 forbidden: Array<number>, };
-type Place = { text: Source, line: number, column: number, length: number, };
+type Place = { text: Source, line: number, column: number, length: number, 
+/**
+ * For text with two readings: what to put here, to keep the reading of the first release.
+ */
+replacement: string | null, };
 type Position = { heaps: Array<string>, tokens: Array<Uses>, state: Array<State>, };
 type Program = { 
 /**

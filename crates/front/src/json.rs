@@ -130,8 +130,6 @@ pub struct JsonLine<Fields> {
     /// For a row of a file.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub line: Option<usize>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub warnings: Vec<String>,
 }
 
 /// The fields of two objects in one.

@@ -25,7 +25,7 @@ mod typed;
 use serde::Serialize;
 
 use json::JsonLine;
-pub use refusal::{Caution, Kind, Refusal, Result, Source, as_flag, as_keyword, can_be_met};
+pub use refusal::{Kind, Refusal, Result, Source, as_flag, as_keyword, can_be_met};
 pub use scope::Scope;
 pub use session::Session;
 pub use text::Text;
@@ -39,14 +39,8 @@ pub trait Report {
 
     fn text(&self) -> Text;
 
-    /// Doubts about the rules and the request.
-    fn warnings(&self) -> Vec<Caution> {
-        Vec::new()
-    }
-
     fn json(&self) -> JsonLine<Self::Fields> {
-        let warnings = self.warnings().iter().map(|it| it.warning.to_string()).collect();
-        JsonLine { fields: self.fields(), line: None, warnings }
+        JsonLine { fields: self.fields(), line: None }
     }
 }
 

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::json::{Decimal, GameFields, Named, OutcomeName, decimals, state, tokens, uses};
 use super::scope::{SINGLE_HEAPS, heap_count};
 use super::text::{Span, bad, good, located, spans, strong};
-use super::{Caution, Refusal, Report, Result, Scope, Source, Status, Text};
+use super::{Refusal, Report, Result, Scope, Source, Status, Text};
 use bouton_finders::proof::{Counterexample, Obstacle, Proof, Statement, Verdict};
 use bouton_rules::words::counted;
 use bouton_rules::{Game, Limits, Position};
@@ -23,11 +23,6 @@ pub struct ProveRequest {
 }
 
 impl ProveRequest {
-    pub fn warnings(&self, game: &Game) -> Vec<Caution> {
-        let given = self.scope.given.as_deref();
-        Caution::about(game, &[(Source::Claim, Some(&self.claim)), (Source::Given, given)])
-    }
-
     pub fn prove(self, game: &Game, limits: &Limits) -> Result<Decided> {
         let statement = match self.scope.heaps {
             None => Statement::for_any_heaps(game, &self.claim),
@@ -127,11 +122,7 @@ impl Report for Decided {
             Verdict::Refuted(wrong) => say_refuted(&mut text, wrong, &self.request.scope),
             Verdict::Unknown(obstacle) => say_unknown(&mut text, obstacle),
         }
-        text.with_readings(&self.warnings())
-    }
-
-    fn warnings(&self) -> Vec<Caution> {
-        self.request.warnings(&self.game)
+        text
     }
 }
 

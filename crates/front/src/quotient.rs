@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::json::{Decimal, GameFields, Named};
 use super::scope::settings;
 use super::text::{Span, code, good, spans, strong};
-use super::{Caution, Report, Result, Status, Text};
+use super::{Report, Result, Status, Text};
 use bouton_engines::quotient::Quotient;
 use bouton_rules::words::{counted, listed};
 use bouton_rules::{Game, Limits};
@@ -128,11 +128,7 @@ impl Report for FoundQuotient {
         list(&mut text, quotient.lost().into_iter().map(String::from));
         self.say_elements(&mut text);
         quotient.obstacle().into_iter().for_each(|obstacle| text.help_with(obstacle));
-        text.with_readings(&self.warnings())
-    }
-
-    fn warnings(&self) -> Vec<Caution> {
-        Caution::about_rules(&self.game)
+        text
     }
 }
 

@@ -1,11 +1,11 @@
-//! Why a request has no result, or a doubtful one.
+//! Why a request has no result.
 
 use std::io;
 
 use serde::Serialize;
 
 use bouton_rules::error::Advice;
-use bouton_rules::{Error, ErrorKind, Game, Shortage, Warning};
+use bouton_rules::{Error, ErrorKind, Shortage};
 
 pub type Result<T> = std::result::Result<T, Refusal>;
 
@@ -40,48 +40,16 @@ pub struct Place {
     length: usize,
     #[serde(skip)]
     pub exact: bouton_rules::Place,
+    /// For text with two readings: what to put here, to keep the reading of the first release.
+    pub replacement: Option<String>,
 }
 
 impl Place {
-    pub(super) fn new(text: Source, place: &bouton_rules::Place) -> Self {
-        let bouton_rules::Place { line, column, length, .. } = *place;
-        Self { text, line, column, length, exact: place.clone() }
-    }
-}
-
-/// A warning, with the text that it is about.
-#[derive(Clone, Debug, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Caution {
-    pub message: String,
-    pub help: Option<String>,
-    pub place: Option<Place>,
-    #[serde(skip)]
-    pub warning: Warning,
-}
-
-impl Caution {
-    pub fn new(text: Source, warning: &Warning) -> Self {
-        Self {
-            message: warning.message().into(),
-            help: warning.help().map(Into::into),
-            place: warning.place().map(|place| Place::new(text, place)),
-            warning: warning.clone(),
-        }
-    }
-
-    pub fn about_rules(game: &Game) -> Vec<Self> {
-        game.warnings().iter().map(|warning| Self::new(Source::Rules, warning)).collect()
-    }
-
-    /// About the rules, and then about each of the expressions that a request has.
-    pub(super) fn about(game: &Game, expressions: &[(Source, Option<&str>)]) -> Vec<Self> {
-        let mut all = Self::about_rules(game);
-        for &(source, text) in expressions {
-            let warnings = text.iter().flat_map(|text| game.warnings_about(text));
-            all.extend(warnings.map(|warning| Self::new(source, &warning)));
-        }
-        all
+    /// In the rules, until a caller knows better.
+    fn of(error: &Error) -> Option<Self> {
+        let (exact, replacement) = (error.place()?.clone(), error.replacement().map(Into::into));
+        let bouton_rules::Place { line, column, length, .. } = exact;
+        Some(Self { text: Source::Rules, line, column, length, exact, replacement })
     }
 }
 
@@ -164,7 +132,7 @@ impl From<Error> for Refusal {
         };
         Self {
             help: error.help().map(Into::into),
-            place: error.place().map(|place| Place::new(Source::Rules, place).into()),
+            place: Place::of(&error).map(Box::new),
             advice: error.advice().cloned().map(Box::new),
             shortage: error.shortage(),
             ..Self::new(kind, error.message())

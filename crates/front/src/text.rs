@@ -4,7 +4,6 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::Caution;
 use bouton_rules::error::Advice;
 use bouton_rules::{Error, Shortage};
 
@@ -136,17 +135,6 @@ impl Text {
 
     pub(super) fn preformatted(&mut self, lines: impl Into<String>) {
         self.lines.push(Line { role: Role::Preformatted, spans: spans![lines.into()] });
-    }
-
-    /// Says how doubtful text was read, since a result is often seen without its warnings.
-    pub(super) fn with_readings(mut self, cautions: &[Caution]) -> Self {
-        let mut readings: Vec<&str> =
-            cautions.iter().filter_map(|it| it.warning.reading()).collect();
-        readings.dedup();
-        for reading in readings {
-            self.paragraph(spans![strong("Note:"), " ", reading, "."]);
-        }
-        self
     }
 
     /// For readers who have no command line.

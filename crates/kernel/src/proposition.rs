@@ -53,6 +53,7 @@ impl Proposition {
             return sum.check_no_token_is_held(&stated.scope.free).map(|()| stated);
         }
         let read = game.claim(claim, heaps)?;
+        game.check_starts_are_kept(&read)?;
         let mut scope = Scope::new(game, heaps);
         scope.admit(&read);
         Ok(Self { scope, text: claim.into(), claim: read.term, reach: Reach::default() })
@@ -90,6 +91,8 @@ impl Proposition {
         if self.reach.any_heaps {
             check_for_any_heaps(&self.scope.game, condition)?;
         }
+        let Scope { game, heaps, .. } = &self.scope;
+        game.check_starts_are_kept(&game.claim(condition, *heaps)?)?;
         Ok(Self { scope: self.scope.with_given(condition)?, ..self })
     }
 

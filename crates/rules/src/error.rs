@@ -79,6 +79,7 @@ struct Details {
     help: Option<String>,
     advice: Option<Advice>,
     place: Option<Place>,
+    replacement: Option<String>,
     shortage: Option<Shortage>,
 }
 
@@ -91,6 +92,7 @@ impl Error {
             help: None,
             advice: None,
             place: None,
+            replacement: None,
             shortage: None,
         }))
     }
@@ -151,6 +153,11 @@ impl Error {
         self
     }
 
+    pub fn with_replacement(mut self, text: String) -> Self {
+        self.0.replacement = Some(text);
+        self
+    }
+
     pub fn short_of(mut self, shortage: Shortage) -> Self {
         self.0.shortage = Some(shortage);
         self
@@ -183,6 +190,12 @@ impl Error {
     /// Where in the rules or the expression it went wrong.
     pub fn place(&self) -> Option<&Place> {
         self.0.place.as_ref()
+    }
+
+    /// For text that has two readings: what to put at the [`place`](Self::place), in place of the
+    /// characters there, to keep the reading that version 0.1 chose.
+    pub fn replacement(&self) -> Option<&str> {
+        self.0.replacement.as_deref()
     }
 
     /// The limit to raise, if raising one could help.

@@ -3,6 +3,7 @@
 //! It also has what every later crate needs: errors, limits and numbers.
 
 pub mod budget;
+pub mod doubts;
 pub mod engine;
 pub mod error;
 pub mod game;
@@ -16,7 +17,6 @@ pub mod rules;
 pub mod term;
 #[cfg(any(test, feature = "testing"))]
 pub mod testing;
-mod warning;
 pub mod words;
 
 pub use engine::Basis;
@@ -25,4 +25,3 @@ pub use game::{Change, Game, Move, Outcome, Position, Token};
 pub use limits::{Cancel, Limits, Progress};
 pub use number::Natural;
 pub use numeration::Numeration;
-pub use warning::Warning;

@@ -9,7 +9,7 @@ use bouton_front::picture::ImageFormat;
 
 use super::extension;
 use crate::checkpoint::CheckpointOptions;
-use crate::failure::{Exit, Failure, Result, warn};
+use crate::failure::{Exit, Failure, Result};
 use crate::options::{GameOptions, LimitOptions};
 use crate::{files, output, show};
 
@@ -56,7 +56,6 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     let Arguments { mut request, mona, out, .. } = arguments;
     let game = arguments.rules.game(&arguments.game)?;
     arguments.rules.check_not_set(&request.scope.every)?;
-    warn(&game, &request.warnings(&game));
     let plots = || mona.is_none() && request.is_of_sequence(&game);
     let drawing = out.as_deref().map(|path| drawing(path, plots())).transpose()?;
     request.automaton = mona.is_some() || drawing.is_some_and(|it| !matches!(it, Drawing::Plot(_)));
@@ -70,7 +69,7 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
             let (source, mut out) = (discovered.code(language)?, output::stdout());
             out.write_all(source.as_bytes()).and_then(|()| out.flush())?;
         }
-        None => show::report(&game, &discovered, arguments.json)?,
+        None => show::report(&discovered, arguments.json)?,
     }
     if let Some(path) = &mona {
         match discovered.to_mona()? {

@@ -6,7 +6,7 @@ use bouton_rules::Game;
 use serde_json::json;
 
 use crate::failure::{Exit, Result};
-use crate::options::GameOptions;
+use crate::options::{GameOptions, read_rules};
 use crate::output::{self, STRONG};
 
 /// List the games, or show one's rules
@@ -15,6 +15,9 @@ use crate::output::{self, STRONG};
 pub struct Arguments {
     /// The game whose rules to print, as a starting point for your own
     game: Option<String>,
+    /// Print a rule file of version 0.1 with the same meaning, but no text that has two readings
+    #[arg(long, requires = "game", conflicts_with = "json")]
+    upgrade: bool,
     /// One JSON object for each game
     #[arg(long)]
     json: bool,
@@ -33,6 +36,10 @@ const FAMILIES: [(&str, &str); 4] = [
 pub fn run(arguments: Arguments) -> Result<Exit> {
     let mut out = output::stdout();
     let games = match &arguments.game {
+        Some(path) if arguments.upgrade => {
+            out.write_all(read_rules(path, Game::upgrade_rules)?.as_bytes())?;
+            return Ok(out.flush().map(|()| Exit::Answered)?);
+        }
         Some(name) => vec![GameOptions::default().game(name)?],
         None => Game::catalogue().collect(),
     };

@@ -6,7 +6,7 @@ use bouton_finders::proof::Verdict;
 use bouton_front::prove::ProveRequest;
 use bouton_rules::{ErrorKind, Limits};
 
-use crate::failure::{Exit, Failure, Result, warn};
+use crate::failure::{Exit, Failure, Result};
 use crate::options::{GameOptions, LimitOptions};
 use crate::{output, show};
 
@@ -43,10 +43,9 @@ Exit codes: 0 proved, 1 refuted, 2 bad input, 3 unknown.";
 pub fn run(arguments: Arguments) -> Result<Exit> {
     let game = arguments.rules.game(&arguments.game)?;
     arguments.rules.check_not_set(&arguments.request.scope.every)?;
-    warn(&game, &arguments.request.warnings(&game));
     let limits = arguments.limits.limits();
     let decided = arguments.request.prove(&game, &limits).map_err(Failure::in_rules(&game))?;
-    show::report(&game, &decided, arguments.json)?;
+    show::report(&decided, arguments.json)?;
     if let Some(path) = &arguments.mona {
         export(path, &limits, &decided.verdict)?;
     }

@@ -34,6 +34,6 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     let game = arguments.rules.game(&arguments.game)?;
     let found = arguments.request.find(&game, &arguments.limits.limits());
     let found = found.map_err(Failure::in_rules(&game))?;
-    show::report(&game, &found, arguments.json)?;
+    show::report(&found, arguments.json)?;
     Ok(found.status().into())
 }

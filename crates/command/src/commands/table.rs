@@ -8,7 +8,7 @@ use bouton_rules::Game;
 
 use super::extension;
 use crate::checkpoint::CheckpointOptions;
-use crate::failure::{Exit, Failure, Result, warn};
+use crate::failure::{Exit, Failure, Result};
 use crate::options::{GameOptions, LimitOptions};
 use crate::{output, show};
 
@@ -58,13 +58,12 @@ fn write(arguments: Arguments, game: &Game) -> Result<Exit> {
     let limits = arguments.checkpoint.attach(game, arguments.limits.limits())?;
     let request = &arguments.request;
     let rows = request.rows(game, &limits)?;
-    warn(game, &rows.warnings);
     let counted = match &arguments.sum {
         Some(expression) => Some(request.sum(expression, game, &limits)?),
         None => arguments.count.then(|| request.count(game, &limits)).transpose()?,
     };
     if let Some(counted) = counted {
-        show::report(game, &counted, arguments.json)?;
+        show::report(&counted, arguments.json)?;
         return Ok(Exit::Answered);
     }
     match &arguments.out {

@@ -25,18 +25,12 @@ function byLine(message) {
  * @param {Failure} [refusal]
  */
 function mark(refusal) {
-  const warnings = state.text === undefined ? (state.play?.game.warnings ?? []) : [];
-  const places = (refusal ? [refusal] : warnings).flatMap(({ place }) => place ?? []);
-  const lines = editor.value.split("\n").map((text, at) => {
-    const here = places.filter(({ line }) => line === at + 1);
-    return marked(text, here, refusal ? "fault" : "doubt");
-  });
+  const place = refusal?.place;
+  const lines = editor.value
+    .split("\n")
+    .map((text, at) => (place?.line === at + 1 ? marked(text, place) : [text]));
   fill(find("pre", "marks"), ...lines.flatMap((line) => [...line, "\n"]));
   fill(objection, ...(refusal ? byLine(refusal) : []));
-  fill(
-    find("div", "rules-warnings"),
-    ...warnings.map((warning) => el("p", { class: "warning" }, ...byLine(warning))),
-  );
   editor.ariaInvalid = String(Boolean(refusal));
 }
 

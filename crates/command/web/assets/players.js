@@ -2,7 +2,6 @@
 
 import { el, fill, find } from "./dom.js";
 import { board, isComputers, nameOf, present, seat } from "./match.js";
-import { inPlace } from "./messages.js";
 import { activeMatch, watch } from "./store.js";
 
 /**
@@ -66,10 +65,6 @@ function draw() {
   const params = game.params.map(({ name, value }) => `${name} is ${value}`).join(" and ");
   find("p", "summary").textContent =
     `${game.summary}${params && ` Here ${params}.`} Whoever cannot move ${game.misere ? "wins" : "loses"}.`;
-  fill(
-    find("div", "warnings"),
-    ...game.warnings.map((warning) => inPlace(warning, { rules: game.rules }, "doubt")),
-  );
   fill(find("div", "players"), ...[0, 1].map((place) => step && player(match, step, place)));
   fill(
     find("p", "status"),

@@ -50,7 +50,7 @@ function texts() {
 function reject(refusal) {
   update({ answer: undefined });
   result.className = "rejected";
-  fill(result, inPlace(refusal, texts(), "fault"));
+  fill(result, inPlace(refusal, texts()));
   bringIntoView(result);
 }
 
@@ -83,13 +83,12 @@ function draw() {
   const finding = holds(state.answer) ? state.answer?.finding : undefined;
   fill(code, ...(finding?.programs ?? []).map(listing));
   if (!finding) return fill(result);
-  const { status, lines, warnings, position } = finding;
+  const { status, lines, position } = finding;
   const play = () =>
     open({ game: scope().game, position: position ?? undefined }, { view: "play" });
   result.className = status;
   fill(
     result,
-    ...warnings.map((warning) => inPlace(warning, texts(), "doubt")),
     ...inWords(status, lines),
     position && button("Play the counterexample", play),
   );

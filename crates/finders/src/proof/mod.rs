@@ -47,7 +47,8 @@ use decide::decide;
 /// "With this many heaps, or with any number, a position is lost exactly when the claim holds."
 ///
 /// It speaks of the legal positions that satisfy the given condition. A state or token that
-/// neither text mentions has its starting value; one that is mentioned takes every value.
+/// neither text mentions has its starting value; one that is mentioned takes every value, so it
+/// is bad input to have set its start.
 #[derive(Clone, Debug)]
 pub struct Statement(Proposition);
 

@@ -3,7 +3,7 @@
 
 use super::Discovered;
 use crate::code::{Arguments, Automaton, Language, Program, Recurrence, Rule, Standing};
-use crate::{Report, Result, Status};
+use crate::{Result, Status};
 use bouton_engines::sequence::values_add_up;
 use bouton_rules::Error;
 use bouton_rules::game::stated_value;
@@ -49,10 +49,6 @@ impl Discovered {
         }
         let evidence = source.found.evidence().filter(|_| standing == Standing::Conjectured);
         about.extend(evidence.map(ToString::to_string));
-        let warnings = self.warnings();
-        about.extend(
-            warnings.iter().filter_map(|it| Some(format!("Note: {}.", it.warning.reading()?))),
-        );
         let arguments = Arguments {
             game: self.game.clone(),
             heaps: read_heaps,

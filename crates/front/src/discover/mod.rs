@@ -12,7 +12,7 @@ pub use drawing::Drawing;
 
 use super::json::{Decimal, GameFields};
 use super::scope::heap_count;
-use super::{Caution, Report, Result, Scope, Source, Status, Text};
+use super::{Report, Result, Scope, Status, Text};
 use bouton_engines::sequence::Sequence;
 use bouton_finders::proof::Proof;
 use bouton_rules::{Game, Limits};
@@ -43,10 +43,6 @@ pub struct DiscoverRequest {
 }
 
 impl DiscoverRequest {
-    pub fn warnings(&self, game: &Game) -> Vec<Caution> {
-        Caution::about(game, &[(Source::Given, self.scope.given.as_deref())])
-    }
-
     /// Whether it is about the sequence of the values of one heap.
     pub fn is_of_sequence(&self, game: &Game) -> bool {
         let one_heap = self.scope.heaps.or(game.heap_count()) == Some(1);
@@ -221,11 +217,7 @@ impl Report for Discovered {
     fn text(&self) -> Text {
         let mut text = Text::default();
         self.say(&mut text);
-        text.with_readings(&self.warnings())
-    }
-
-    fn warnings(&self) -> Vec<Caution> {
-        self.request.warnings(&self.game)
+        text
     }
 }
 

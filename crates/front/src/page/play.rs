@@ -8,8 +8,8 @@ use super::subject::{
     within_digits,
 };
 use crate::json::OutcomeName;
-use crate::{Caution, Kind, Refusal, Result, Source};
-use bouton_rules::{Game, Limits, Move, Natural, Position, Warning};
+use crate::{Kind, Refusal, Result};
+use bouton_rules::{Game, Limits, Move, Natural, Position};
 use bouton_solver::play::{self, Attempt, Level, choose_move, guess_move, opening};
 use bouton_solver::{Solver, input};
 
@@ -61,7 +61,6 @@ struct Description {
     heap_count: Option<usize>,
     splits: Splitting,
     params: Vec<State>,
-    warnings: Vec<Caution>,
 }
 
 pub fn open(request: Open, context: &mut Context) -> Result<Opened> {
@@ -81,7 +80,6 @@ pub fn open(request: Open, context: &mut Context) -> Result<Opened> {
         .as_ref()
         .map(|start| play::Splitting::of(&game, start.heaps.len()).map(Splitting::from));
     let moves = request.moves.unwrap_or_default();
-    let cautions = |all: &[Warning]| all.iter().map(|it| Caution::new(Source::Rules, it)).collect();
     Ok(Opened {
         game: Description {
             title: game.title(),
@@ -95,7 +93,6 @@ pub fn open(request: Open, context: &mut Context) -> Result<Opened> {
                 .into_iter()
                 .map(|(name, value)| State { name: name.into(), value })
                 .collect(),
-            warnings: cautions(&game.warnings()),
         },
         steps: start.map_or(Ok(vec![]), |start| replay(start, &moves, context.limits))?,
     })

@@ -9,7 +9,7 @@ use crate::discover::DiscoverRequest;
 use crate::prove::ProveRequest;
 use crate::quotient::QuotientRequest;
 use crate::text::Line;
-use crate::{Caution, Kind, Report, Result, Scope, Status};
+use crate::{Kind, Report, Result, Scope, Status};
 use bouton_rules::Game;
 
 const MAX_HEAPS: usize = 8;
@@ -19,7 +19,6 @@ const MAX_HEAPS: usize = 8;
 pub struct Finding {
     status: Status,
     lines: Vec<Line>,
-    warnings: Vec<Caution>,
     /// A counterexample, to play.
     position: Option<PositionSpec>,
     programs: Vec<Program>,
@@ -36,8 +35,8 @@ struct Program {
 
 impl Finding {
     fn of(report: &impl Report, status: Status) -> Self {
-        let (lines, warnings) = (report.text().without_flags().lines, report.warnings());
-        Self { status, lines, warnings, position: None, programs: vec![] }
+        let lines = report.text().without_flags().lines;
+        Self { status, lines, position: None, programs: vec![] }
     }
 }
 

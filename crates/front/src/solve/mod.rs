@@ -9,7 +9,7 @@ pub(super) use position::{ChangeFields, changes};
 pub use position::{MoveFields, NextFields, describe};
 
 use super::text::{Span, spans};
-use super::{Caution, Report, Text};
+use super::{Report, Text};
 use bouton_rules::narrow::Narrow;
 use bouton_rules::{Outcome, Position};
 use bouton_solver::explain::Explanation;
@@ -55,13 +55,7 @@ impl SolveRequest {
             [position] => Subject::Position(solvers.solve(position)?),
             _ => Subject::Sum(solvers.sum(parts)?),
         };
-        let mut warnings: Vec<Caution> = Vec::new();
-        for caution in parts.iter().flat_map(|part| Caution::about_rules(part.game())) {
-            if warnings.iter().all(|known| known.warning != caution.warning) {
-                warnings.push(caution);
-            }
-        }
-        Ok(Solved { subject, request: *self, warnings })
+        Ok(Solved { subject, request: *self })
     }
 
     /// The winning moves under a heading that says whether they are all.
@@ -89,7 +83,6 @@ impl SolveRequest {
 pub struct Solved {
     pub subject: Subject,
     request: SolveRequest,
-    warnings: Vec<Caution>,
 }
 
 pub enum Subject {
@@ -117,15 +110,10 @@ impl Report for Solved {
     }
 
     fn text(&self) -> Text {
-        let text = match &self.subject {
+        match &self.subject {
             Subject::Position(answer) => position::text(answer, self.request),
             Subject::Sum(sum) => sum::text(sum, self.request),
-        };
-        text.with_readings(&self.warnings)
-    }
-
-    fn warnings(&self) -> Vec<Caution> {
-        self.warnings.clone()
+        }
     }
 }
 

@@ -13,7 +13,7 @@ pub use rows::Rows;
 
 use super::json::{Decimal, GameFields};
 use super::picture::ImageFormat;
-use super::{Caution, Refusal, Report, Result, Source, Text};
+use super::{Refusal, Report, Result, Source, Text};
 use bouton_rules::{Game, Limits, Natural};
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
@@ -58,12 +58,8 @@ impl TableRequest {
 
     /// Adds up an expression over the lost positions.
     pub fn sum(&self, expression: &str, game: &Game, limits: &Limits) -> Result<Counted> {
-        let mut rows = self.rows(game, limits)?;
+        let rows = self.rows(game, limits)?;
         let sum = rows.sum(expression).map_err(Refusal::reading(Source::Sum, expression))?;
-        rows.warnings = Caution::about(
-            game,
-            &[(Source::Given, self.given.as_deref()), (Source::Sum, Some(expression))],
-        );
         Ok(Counted { total: Total::Sum(sum.to_string()), rows })
     }
 }
@@ -129,10 +125,6 @@ impl Report for Counted {
         let mut text = Text::default();
         text.say(self.decimal());
         text
-    }
-
-    fn warnings(&self) -> Vec<Caution> {
-        self.rows.warnings.clone()
     }
 }
 

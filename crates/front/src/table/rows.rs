@@ -5,8 +5,8 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::TableRequest;
 use crate::scope::heap_count;
-use crate::{Caution, Refusal, Result, Source};
-use bouton_rules::{Error, Game, Limits, Natural, Warning};
+use crate::{Refusal, Result, Source};
+use bouton_rules::{Error, Game, Limits, Natural};
 use bouton_solver::table::{Table, Total};
 
 /// Rows are written in batches of about this size.
@@ -26,7 +26,6 @@ pub struct Rows {
     pub(super) slice: Vec<u64>,
     /// The same in the order given, which is how a picture names them.
     pub(super) given_slice: Vec<u64>,
-    pub warnings: Vec<Caution>,
     pub(super) table: Table,
 }
 
@@ -35,14 +34,8 @@ impl Rows {
     pub(super) fn new(game: &Game, request: &TableRequest, limits: &Limits) -> Result<Self> {
         let (heaps, max) = (heap_count(game, request.heaps)?, request.max.0.clone());
         let mut table = Table::up_to(game, heaps, max.clone())?.with_limits(limits.clone());
-        let mut warnings = Caution::about(game, &[(Source::Given, request.given.as_deref())]);
         if let Some(given) = &request.given {
             table = table.given(given).map_err(Refusal::reading(Source::Given, given))?;
-            if game.claim(given, heaps)?.mentions.contains(&true) {
-                let warning = Warning::new("a table has each state and token only as it starts")
-                    .with_help("set another start with `--state` or `--token`");
-                warnings.push(Caution::new(Source::Given, &warning));
-            }
         }
         Ok(Self {
             game: game.clone(),
@@ -53,7 +46,6 @@ impl Rows {
             values: request.grundy,
             slice: vec![],
             given_slice: vec![],
-            warnings,
             table: if request.ordered { table.ordered() } else { table },
         })
     }

@@ -5,7 +5,7 @@ use std::io::Write;
 use serde_json::json;
 
 use super::Rows;
-use crate::json::{Both, GameFields, JsonLine, write_line};
+use crate::json::{Both, GameFields, write_line};
 use crate::{Refusal, Result, picture};
 use bouton_rules::narrow::Narrow;
 
@@ -50,8 +50,7 @@ pub fn csv(rows: &Rows, out: &mut dyn Write) -> Result<()> {
 
 pub fn json_lines(rows: &Rows, out: &mut dyn Write) -> Result<()> {
     let (decimals, mut opening) = (Decimals::new(), Vec::new());
-    let warnings = rows.warnings.iter().map(|it| it.warning.to_string()).collect();
-    let first = JsonLine { fields: GameFields::of(&rows.game), line: None, warnings };
+    let first = GameFields::of(&rows.game);
     let empty = Both { first, second: json!({ "heaps": [] }) };
     write_line(&mut opening, &empty)?;
     opening.truncate(opening.len() - "]}\n".len());

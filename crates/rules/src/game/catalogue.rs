@@ -51,7 +51,7 @@ impl Game {
         let plain = |name: &str| name.to_lowercase().replace(['-', '_', ' ', '\''], "");
         let called = |game: &&BuiltIn| game.names().any(|known| plain(known) == plain(name));
         match CATALOGUE.iter().find(called) {
-            Some(game) => Game::new(&name.to_lowercase(), game.rules),
+            Some(game) => Game::as_parsed(&name.to_lowercase(), game.rules),
             None => Err(unknown_game(name)),
         }
     }

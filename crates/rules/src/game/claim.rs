@@ -1,11 +1,12 @@
 //! Expressions about a position, as `prove` and `--given` take them.
 
-use super::Game;
-use crate::Result;
+use super::{Game, stated_value};
+use crate::doubts::{self, Role};
 use crate::ground::Lowering;
-use crate::rules::read_claim;
-use crate::rules::syntax::{Expr, ExprKind, Name};
+use crate::rules::syntax::{Expr, ExprKind, Line, Name};
+use crate::rules::{one_line, read_claim};
 use crate::term::{Term, Var};
+use crate::{Error, Result};
 
 #[derive(Clone, Debug)]
 pub struct Claim {
@@ -19,10 +20,46 @@ impl Game {
     /// Reads a condition on positions of so many heaps.
     pub fn claim(&self, text: &str, heaps: usize) -> Result<Claim> {
         self.check_heap_count(heaps)?;
-        self.claim_of(&read_claim(text, &self.setup.rules, heaps)?, heaps)
+        let expr = read_claim(text, &self.setup.rules, heaps)?;
+        // `value_claim` has looked at a claim about values as it was typed. This is its reprint.
+        if !(self.has_nim_heap && stated_value(&expr).is_some()) {
+            self.refuse_doubts(text, &expr, Role::Condition)?;
+        }
+        self.claim_of(&expr, heaps)
     }
 
-    /// The same, for an expression that was read for these rules, or made to suit them.
+    /// Reads a condition for a table, which has each state and token count only as it starts.
+    pub fn claim_at_start(&self, text: &str, heaps: usize) -> Result<Claim> {
+        let (claim, text) = (self.claim(text, heaps)?, &one_line(text)?);
+        let (expr, line) = (read_claim(text, &self.setup.rules, heaps)?, Line { number: 1, text });
+        let doubts = doubts::of_fixed_names(&expr, &self.extras_as_written(), line, &self.setup);
+        doubts::refuse(text, doubts).map(|()| claim)
+    }
+
+    /// `expr` is what `text` was read as.
+    pub(super) fn refuse_doubts(&self, text: &str, expr: &Expr, role: Role) -> Result<()> {
+        let text = &one_line(text)?;
+        doubts::refuse(
+            text,
+            doubts::of_expression(expr, role, Line { number: 1, text }, &self.setup),
+        )
+    }
+
+    /// A theorem speaks of every value of what its claim or its condition names. So that is bad
+    /// input for a state or a token whose start was set.
+    pub fn check_starts_are_kept(&self, claim: &Claim) -> Result<()> {
+        let is_overridden = |extra: &usize| claim.mentions[*extra] && self.starts[*extra].is_some();
+        let Some(extra) = (0..self.starts.len()).find(is_overridden) else { return Ok(()) };
+        let name = self.coordinate_expr(extra, 0);
+        let start = self.starts[extra].clone().unwrap_or_default();
+        Err(Error::bad_input(format!(
+            "`{name}` is set to start at {start}, but a claim or a condition that names it speaks of all its values"
+        ))
+        .with_help("leave the start unset, to speak of all its values")
+        .with_advice("then a condition can pick one", "given", format!("{name} == {start}")))
+    }
+
+    /// A condition from an expression that was read for these rules, or made to suit them.
     pub fn claim_of(&self, expr: &Expr, heaps: usize) -> Result<Claim> {
         let width = self.ground(heaps)?.width;
         let now: Vec<Term> = (0..width).map(|coordinate| Var::Now(coordinate).into()).collect();
@@ -34,7 +71,9 @@ impl Game {
 
     /// Reads a number that depends on positions of so many heaps, as a term over `Var::Now`.
     pub fn quantity(&self, text: &str, heaps: usize) -> Result<Term> {
-        self.quantity_of(&read_claim(text, &self.setup.rules, heaps)?, heaps)
+        let expr = read_claim(text, &self.setup.rules, heaps)?;
+        self.refuse_doubts(text, &expr, Role::Number)?;
+        self.quantity_of(&expr, heaps)
     }
 
     /// The same, for an expression that was read for these rules.

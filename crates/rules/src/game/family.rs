@@ -20,10 +20,10 @@ pub(super) fn member(family: &str, argument: &str) -> Result<Game> {
             let most = positive(argument, "the number of heaps in a move")?;
             let moore = Game::named("moore")?;
             let rules = moore.rules().replace("param k = 2", &format!("param k = {most}"));
-            Game::new(family, &rules)
+            Game::as_parsed(family, &rules)
         }
-        "subtract" => Game::from_rules(&subtraction_rules(argument)?),
-        "octal" => Game::from_rules(&octal_rules(argument)?),
+        "subtract" => Game::as_parsed(family, &subtraction_rules(argument)?),
+        "octal" => Game::as_parsed(family, &octal_rules(argument)?),
         _ => {
             let error = Error::bad_input(format!("there is no family of games {}", quoted(family)));
             Err(error.with_help(match nearest(family, ["moore", "subtract", "octal"]) {
@@ -140,7 +140,12 @@ fn code_digits(code: &str) -> Result<Vec<u32>> {
         Error::bad_input(format!("the code {} {problem}", quoted(code)))
             .with_help("write it like `octal:0.77`, `octal:.77` or `octal:4.07`")
     };
-    let (whole, fraction) = code.split_once(POINTS).ok_or_else(|| refuse("has no point"))?;
+    let (whole, fraction) = match code.split_once(POINTS) {
+        Some(parts) => parts,
+        // Books write 4 for the code 4.0. Other digits would have to follow a point.
+        None if code == "4" => (code, "0"),
+        None => return Err(refuse("has no point")),
+    };
     let whole = if whole.is_empty() && !fraction.is_empty() { "0" } else { whole };
     let digits: Option<Vec<u32>> =
         whole.chars().chain(fraction.chars()).map(|c| c.to_digit(16)).collect();
@@ -166,6 +171,7 @@ mod tests {
         for (typed, plain) in [
             ("octal:·07", "octal:0.07"),
             ("octal:4·07", "octal:4.07"),
+            ("octal:4", "octal:4.0"),
             ("subtract:[1, 3, 4]", "subtract:1,3,4"),
             ("subtract:(1,3,4)", "subtract:1,3,4"),
             ("subtract:Squares", "subtract:squares"),

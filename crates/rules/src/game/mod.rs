@@ -9,7 +9,7 @@ mod nim_heap;
 mod open;
 mod position;
 mod successors;
-mod warnings;
+mod upgrade;
 
 use std::fmt;
 use std::sync::Arc;
@@ -27,7 +27,7 @@ use crate::rules::syntax::Rules;
 use crate::rules::{self, letter};
 use crate::term::{Slots, Term, Var};
 use crate::words::{brief, brief_list, counted, listed, printable, unknown_name};
-use crate::{Error, Natural, Result};
+use crate::{Error, Natural, Result, doubts};
 
 /// Checked rules, with their parameters and the way they start. Cheap to clone.
 ///
@@ -51,12 +51,14 @@ pub struct Game {
 }
 
 impl Game {
-    /// Reads a rule file.
+    /// Reads a rule file. Text that has two readings, such as `10^9`, is refused.
     pub fn from_rules(source: &str) -> Result<Game> {
-        Game::new("rules", source)
+        let game = Game::as_parsed("rules", source)?;
+        doubts::refuse(source, doubts::of_rules(&game.setup)).map(|()| game)
     }
 
-    fn new(name: &str, source: &str) -> Result<Game> {
+    /// For text that no person typed, so that the parser's reading is the one that is meant.
+    pub fn as_parsed(name: &str, source: &str) -> Result<Game> {
         let setup = Setup::new(source, rules::read(source)?)?;
         let starts = vec![None; setup.extras()].into();
         Ok(Game { setup: setup.into(), name: name.into(), starts, has_nim_heap: false })

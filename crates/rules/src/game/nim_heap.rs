@@ -2,6 +2,7 @@
 //! with a Nim heap of size g.
 
 use super::Game;
+use crate::doubts::Role;
 use crate::rules::syntax::{Choice, Comparison, Expr, ExprKind, Operator, Unary};
 use crate::rules::{self, read_claim};
 use crate::term::Term;
@@ -118,7 +119,9 @@ impl Game {
             return Ok(None);
         }
         let sum = self.with_nim_heap()?;
-        let value = stated_value(&read_claim(text, &sum.setup.rules, heaps)?).ok_or_else(|| {
+        let claim = read_claim(text, &sum.setup.rules, heaps)?;
+        sum.refuse_doubts(text, &claim, Role::Number)?;
+        let value = stated_value(&claim).ok_or_else(|| {
             Error::bad_input("a claim about Grundy values has the form `grundy == EXPR`")
                 .with_help("put brackets around an EXPR that has `and`, `or` or a comparison")
         })?;

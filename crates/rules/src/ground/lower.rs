@@ -65,6 +65,11 @@ impl<'a> Lowering<'a> {
         Self { sorted_pairs: false, ..self }
     }
 
+    /// Fails beyond so many nodes.
+    pub fn limited_to(self, nodes: usize) -> Self {
+        Self { fuel: nodes, ..self }
+    }
+
     pub(super) fn charge(&mut self, nodes: usize) -> Result<()> {
         self.fuel = self.fuel.checked_sub(nodes).ok_or_else(|| {
             let heaps = self.heaps.len();

@@ -6,8 +6,8 @@
 mod aggregates;
 mod counters;
 mod descent;
-mod doubts;
 mod faults;
+mod futile;
 mod legal;
 mod lower;
 mod normal;
@@ -22,6 +22,7 @@ use std::sync::OnceLock;
 pub use counters::isolate_part;
 pub use descent::{Descent, Effect, Ranking, Replacement};
 pub use faults::{is_faultless, is_safe};
+pub use futile::Futility;
 pub use legal::Legal;
 pub use lower::Lowering;
 pub use normal::{plain_where_faultless, without_division};

@@ -9,6 +9,9 @@ use crate::{Error, Result};
 const RESERVED: [&str; 12] =
     ["and", "or", "not", "if", "else", "for", "in", "heaps", "spend", "into", "True", "False"];
 
+const RANGE: &str =
+    "write a range as a comparison, such as `1 <= x <= 3`, or as `x in range(1, 4)`";
+
 pub(super) struct Cursor<'a> {
     pub line: Line<'a>,
     /// How many expressions are open around this place.
@@ -126,7 +129,9 @@ impl<'a> Cursor<'a> {
             "xor" => "write `^` between two numbers",
             "mod" => "write `%`",
             "," if likely.contains(&"and") => "join conditions with `and`",
-            ".." => "write a range as a comparison, such as `1 <= x <= 5`",
+            ".." => RANGE,
+            ")" | "]" if likely == [","] => RANGE,
+            "|" => "write `abs(a - b)` for the size of a difference",
             _ if matches!(self.peek(0), Lexeme::Word(_)) => {
                 let typed = self.text(0);
                 let word = nearest(typed, likely.iter().copied())?;

@@ -211,6 +211,17 @@ fn call(cursor: &mut Cursor, name: &str, span: Span) -> Result<ExprKind> {
         return Err(error.with_help(match nearest(name, FUNCTIONS.map(|(known, _)| known)) {
             _ if matches!(name, "range" | "pairs") => format!("`{name}` can only follow `in`"),
             _ if name == "pow" => "write a power as in `x**2`".into(),
+            _ if matches!(name, "floor" | "int" | "trunc") => {
+                "`//` rounds down, as in `x // 2`".into()
+            }
+            _ if matches!(name, "ceil" | "ceiling") => {
+                "round up as in `(x + 1) // 2`, or `-(-x // k)`".into()
+            }
+            _ if name == "round" => "round down as in `x // 2`, or up as in `(x + 1) // 2`".into(),
+            _ if name == "mod" => "write a remainder as in `x % 3`".into(),
+            _ if matches!(name, "log" | "log2") => {
+                "`bit_length(x) - 1` is the logarithm to base 2, rounded down".into()
+            }
             Some(known) => format!("did you mean `{known}`?"),
             None => format!("the functions are {}", FUNCTIONS.map(|(known, _)| known).join(", ")),
         }));

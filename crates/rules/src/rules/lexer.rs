@@ -20,7 +20,7 @@ const SYMBOLS: [&str; 30] = [
 ];
 
 /// Habits from other languages and from word processors, with what to write instead.
-const LOOKALIKES: [(&[&str], &str); 16] = [
+const LOOKALIKES: [(&[&str], &str); 19] = [
     (&["’", "‘", "′", "´", "`", "ʼ"], "write a straight apostrophe, as in `x'`"),
     (&["===", "≡"], "write `==`"),
     (&["=<", "≤", "⩽"], "write `<=`"),
@@ -35,7 +35,10 @@ const LOOKALIKES: [(&[&str], &str); 16] = [
     (&["÷"], "write `//`"),
     (&["⊕"], "write `^`"),
     (&["∈"], "write `in`"),
-    (&["…", "..."], "write two points, as in `1..k`"),
+    (&["…", "..."], "write a range as in `1 <= x <= k`, or a number of heaps as in `any 1..k x:`"),
+    (&["⌊", "⌋"], "`//` rounds down, as in `x // 2`"),
+    (&["⌈", "⌉"], "round up as in `(x + 1) // 2`"),
+    (&["∣", "∤"], "write `x % d == 0` for \"d divides x\""),
     (&[";"], "put each statement on a line of its own"),
 ];
 
@@ -59,7 +62,7 @@ pub(super) fn lex(line: Line) -> Result<Vec<(Lexeme, Span)>> {
 }
 
 /// Spaces, the invisible marks that come with pasted text, and the end mark of old DOS editors.
-fn is_blank(c: char) -> bool {
+pub fn is_blank(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{1a}')
 }
 

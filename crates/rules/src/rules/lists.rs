@@ -120,7 +120,7 @@ fn list(cursor: &mut Cursor, close: &str) -> Result<Vec<Expr>> {
     while !cursor.eat(close) {
         list.push(parse(cursor)?);
         if cursor.text(0) != close && !cursor.eat(",") {
-            return Err(cursor.expected(&format!("`,` or `{close}`"), &[]));
+            return Err(cursor.expected(&format!("`,` or `{close}`"), &[","]));
         }
     }
     Ok(list)

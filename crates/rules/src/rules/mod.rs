@@ -5,7 +5,6 @@
 mod build;
 mod check;
 mod cursor;
-pub mod doubts;
 mod editing;
 mod expressions;
 mod lexer;
@@ -18,7 +17,9 @@ pub mod syntax;
 #[cfg(test)]
 mod tests;
 
-use crate::{Error, Result, Warning};
+pub use lexer::is_blank;
+
+use crate::{Error, Result};
 use syntax::{Expr, Rules};
 
 /// The most bytes in a rule file or an expression.
@@ -36,14 +37,9 @@ pub fn read_claim(source: &str, rules: &Rules, heap_count: usize) -> Result<Expr
     parse_claim(source, |claim, line| check::claim(&claim, line, rules, heap_count).map(|()| claim))
 }
 
-/// None for a text that does not parse: the error comes from `read_claim`.
-pub fn doubts_about_claim(source: &str, rules: &Rules) -> Vec<Warning> {
-    parse_claim(source, |claim, line| Ok(doubts::of_claim(&claim, line, rules))).unwrap_or_default()
-}
-
 fn parse_claim<T>(source: &str, then: impl FnOnce(Expr, syntax::Line) -> Result<T>) -> Result<T> {
-    let text = lines(source)?.join(" ");
-    let line = syntax::Line { number: 1, text: text.trim_end() };
+    let text = one_line(source)?;
+    let line = syntax::Line { number: 1, text: &text };
     // Claims are quoted in theorems and joined with others, where a comment would hide the rest.
     if let Some(start) = text.chars().position(|c| c == '#') {
         let span = syntax::Span { start, end: start + 1 };
@@ -53,6 +49,11 @@ fn parse_claim<T>(source: &str, then: impl FnOnce(Expr, syntax::Line) -> Result<
     let claim = expressions::parse(&mut cursor)?;
     cursor.finish()?;
     then(claim, line)
+}
+
+/// An expression as its spans count it.
+pub fn one_line(source: &str) -> Result<String> {
+    Ok(lines(source)?.join(" ").trim_end().into())
 }
 
 fn lines(source: &str) -> Result<Vec<&str>> {

@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use super::operators::{ATOM, CHOICE, COMPARISON, NOT, POWER, PREFIX};
 use super::syntax::{Expr, ExprKind, Items, Membership, Operator, Sorted, Source, Unary};
-use crate::number::is_negative;
+use crate::number::{Int, is_negative};
 
 impl Expr {
     /// Like `to_string`, but a constant condition is `True` or `False`.
@@ -69,7 +69,7 @@ impl Display for Expr {
                 // Bare bit operators inside a chain, or beside a condition, look like `and` and `or`.
                 let joins = |operand: &Expr| {
                     matches!(&operand.kind, ExprKind::Binary(Operator::BitAnd | Operator::BitOr, a, b)
-                        if a.is_condition() || b.is_condition())
+                        if a.is_condition() || b.is_condition() || operand.reads_as_alternatives())
                 };
                 let unclear = steps > 1 || self.kind.children().into_iter().any(joins);
                 let level = if unclear { Operator::Shl.level() } else { COMPARISON + 1 };
@@ -125,6 +125,12 @@ fn binary(f: &mut Formatter<'_>, operator: Operator, left: &Expr, right: &Expr) 
         }
         _ => right.at(least_right).to_string(),
     };
+    // `2 ^ k` would be taken for a power.
+    if operator == Operator::Xor
+        && matches!(&left.kind, ExprKind::Number(base) if [2, 10].map(Int::from).contains(base))
+    {
+        return write!(f, "({left}) ^ {right}");
+    }
     let left = left.at(if left.level() == own { own } else { least_left });
     write!(f, "{left} {} {right}", operator.symbol())
 }

@@ -33,7 +33,6 @@ pub(super) fn parse(lines: &[&str]) -> Result<Rules> {
         endings: vec![],
         moves: vec![],
         misere: false,
-        warnings: Default::default(),
     };
     for (index, text) in lines.iter().enumerate() {
         let mut cursor = Cursor::new(Line { number: index + 1, text })?;

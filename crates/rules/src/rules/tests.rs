@@ -8,7 +8,7 @@ fn expressions_have_pythons_values() {
         ("-7 // 2", "-4"),
         ("-7 % 3", "2"),
         ("7 % -3", "-2"),
-        ("7 / 2", "3"),
+        ("8 / 2", "4"),
         ("1 ^ 3 == 2", "1"),
         ("1 | 2 ^ 3 & 4", "3"),
         ("1 << 2 + 1", "8"),
@@ -88,6 +88,10 @@ fn errors_point_at_the_place_and_suggest_the_fix() {
         ("split x into limit of y: y < x", 20, "`into 3 heaps of y`"),
         ("split x into y, z: x' < x", 20, "takes no prime"),
         ("split x into y, z and any y: y' < x", 14, "named twice"),
+        ("move any x: x' == floor(x/2)", 19, "`x // 2`"),
+        ("move any x, y: x' == |x - y|", 22, "`abs(a - b)`"),
+        ("move any x: x - x' in {1..3}", 25, "`x in range(1, 4)`"),
+        ("move any x: x - x' in [1, 3)", 28, "`x in range(1, 4)`"),
         ("heaps a", 1, "already declared"),
     ] {
         let source =
@@ -139,10 +143,11 @@ fn the_least_number_of_chosen_heaps_may_be_computed() {
     assert_eq!(position.moves(100, &crate::Limits::default()).unwrap().len(), 6);
 }
 
-/// Whatever is read must also unroll, warn and print without a panic, and errors need a true place.
+/// Whatever is read must also unroll and print without a panic, errors need a true place, and
+/// replacements must lead to rules that are accepted.
 #[test]
 fn damaged_rules_are_read_or_refused_with_a_place() {
-    let pieces: Vec<&str> = "( ) [ ] { } , : ' ** ^ & | ~ - .. == < 0 2 10 1e9 0X x y k é # and or not if \
+    let pieces: Vec<&str> = "( ) [ ] { } , : ' ** ^ & | ~ / - .. == < 0 2 10 1e9 0X x y k é # and or not if \
         else for in any into heaps of sorted( next( xor_mod( isqrt( range( pairs( reverse=True spend"
         .split_whitespace()
         .collect();
@@ -165,7 +170,7 @@ fn damaged_rules_are_read_or_refused_with_a_place() {
             }
         }
         let text = words.concat();
-        let places = match Game::from_rules(&text) {
+        let place = match Game::from_rules(&text) {
             Ok(game) => {
                 read += 1;
                 for expr in game.setup.rules.moves.iter().map(|stated| &stated.rule.condition) {
@@ -174,12 +179,17 @@ fn damaged_rules_are_read_or_refused_with_a_place() {
                     assert_eq!(reprinted, Ok(expr.to_string()), "{text}");
                 }
                 let refusal = game.ground(game.heap_count().unwrap_or(2)).err();
-                let warned = game.warnings().into_iter().map(|it| it.place().unwrap().clone());
-                warned.chain(refusal.and_then(|error| error.place().cloned())).collect()
+                refusal.and_then(|error| error.place().cloned())
             }
-            Err(error) => Vec::from_iter(error.place().cloned()),
+            Err(error) => {
+                if error.replacement().is_some() {
+                    let upgraded = Game::upgrade_rules(&text).and_then(|it| Game::from_rules(&it));
+                    assert_eq!(upgraded.err(), None, "{text}");
+                }
+                error.place().cloned()
+            }
         };
-        for place in places {
+        if let Some(place) = place {
             assert_eq!(text.lines().nth(place.line - 1), Some(&place.text[..]), "{text}");
             assert!(place.column + place.length <= place.text.chars().count() + 2, "{text}");
         }

@@ -5,7 +5,9 @@ use fastrand::Rng;
 use super::interpreter::Scope;
 use super::plain::Spot;
 use crate::Game;
-use crate::rules::syntax::Expr;
+use crate::doubts::{self, Role};
+use crate::rules::read_claim;
+use crate::rules::syntax::{Expr, Line};
 
 /// `?` stands for a smaller expression. Nothing grows past a machine word on heaps up to 5.
 #[rustfmt::skip]
@@ -27,13 +29,28 @@ const FORMS: &[&str] = &[
     "all(? < h for h in heaps)", "count(x == y for x, y in pairs(heaps))",
 ];
 
+/// As a number, it has one reading.
 pub fn random_expression(rng: &mut Rng, depth: usize) -> String {
+    let game = super::game("heaps a, b, c; move a' < a");
+    upgraded_expression(&game, &filled_form(rng, depth), Role::Number)
+}
+
+/// An expression about three heaps, with the replacement for each doubt.
+pub fn upgraded_expression(game: &Game, text: &str, role: Role) -> String {
+    let expr = read_claim(text, &game.setup.rules, 3).unwrap_or_else(|it| panic!("{it}\n{text}"));
+    match &doubts::of_expression(&expr, role, Line { number: 1, text }, &game.setup)[..] {
+        [] => text.into(),
+        found => upgraded_expression(game, &doubts::replaced(text, found), role),
+    }
+}
+
+fn filled_form(rng: &mut Rng, depth: usize) -> String {
     if depth == 0 || rng.u8(..6) == 0 {
         return ["a", "b", "c", "a", "b", "0", "1", "2", "5"][rng.usize(..9)].into();
     }
     let mut pieces = FORMS[rng.usize(..FORMS.len())].split('?');
     let first = pieces.next().unwrap().to_owned();
-    pieces.fold(first, |text, piece| text + &random_expression(rng, depth - 1) + piece)
+    pieces.fold(first, |text, piece| text + &filled_form(rng, depth - 1) + piece)
 }
 
 /// The plain search's value of an expression that has no fault at these named heaps.

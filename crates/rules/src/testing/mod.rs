@@ -7,7 +7,7 @@ mod plain;
 mod random;
 mod wording;
 
-pub use expressions::{random_expression, value_as_written};
+pub use expressions::{random_expression, upgraded_expression, value_as_written};
 pub use near::near_miss;
 pub use plain::Plain;
 pub use random::{RandomRules, random_game};
@@ -18,9 +18,10 @@ use crate::number::Int;
 use crate::{Game, Limits, Position};
 
 /// A built-in game or family by its name, or else rules; `;` may stand for a line break.
+/// Doubtful text is not refused, since engines must be right about odd games too.
 pub fn game(name_or_rules: &str) -> Game {
     let game = match name_or_rules.contains("heaps") {
-        true => Game::from_rules(&name_or_rules.replace(';', "\n")),
+        true => Game::as_parsed("rules", &name_or_rules.replace(';', "\n")),
         false => Game::named(name_or_rules),
     };
     game.unwrap_or_else(|error| panic!("{error}\n{name_or_rules}"))

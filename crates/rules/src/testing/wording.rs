@@ -21,7 +21,7 @@ pub fn reworded(game: &Game, seed: u64) -> Game {
     }
     rng.shuffle(&mut moves);
     let text = [lines, moves].concat().join("\n");
-    Game::from_rules(&text).unwrap_or_else(|error| panic!("{error}\n{text}"))
+    Game::as_parsed("rules", &text).unwrap_or_else(|error| panic!("{error}\n{text}"))
 }
 
 fn statement(stated: &Stated<MoveRule>, rng: &mut Rng) -> String {

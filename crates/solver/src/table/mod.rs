@@ -64,9 +64,9 @@ impl Table {
     }
 
     /// Only the positions that satisfy `condition`, an expression of the rule language. It sees the
-    /// heaps in the order in which they are listed.
+    /// heaps in the order in which they are listed, and may name no state or token.
     pub fn given(self, condition: &str) -> Result<Self> {
-        let condition = self.at_start(&self.game.claim(condition, self.heaps)?.term)?;
+        let condition = self.at_start(&self.game.claim_at_start(condition, self.heaps)?.term)?;
         Ok(Self { given: Term::all([self.given, plain_where_faultless(&condition)]), ..self })
     }
 

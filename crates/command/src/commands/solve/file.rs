@@ -5,8 +5,7 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use bouton_front::Caution;
-use bouton_rules::{Game, Position};
+use bouton_rules::Game;
 use bouton_solver::Solvers;
 use bouton_solver::input::{Cases, Entry, Layout, Row, Rows};
 
@@ -107,12 +106,7 @@ impl<W: Write> Batch<'_, W> {
                 Failure::bad_input("a checkpoint belongs to one game, with one set of parameters"),
             ),
             Entry::Position(position) => Reply::to(vec![position], &mut self.solvers, style),
-            Entry::Sum(parts) => {
-                for game in parts.iter().map(Position::game) {
-                    crate::failure::warn(game, &Caution::about_rules(game));
-                }
-                Reply::to(parts, &mut self.solvers, style)
-            }
+            Entry::Sum(parts) => Reply::to(parts, &mut self.solvers, style),
             Entry::Bad(error) => Err(error.into()),
             Entry::Note(note) => {
                 tally.headings += 1;

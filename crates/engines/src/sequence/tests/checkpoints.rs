@@ -139,12 +139,16 @@ fn nonsense_under_a_right_checksum_never_panics() {
 }
 
 /// Rule files, each with the checkpoint up to heap 59 that the first release wrote for it.
+/// Those that are now refused for their two readings are upgraded.
 fn released() -> Vec<(Game, Vec<u8>)> {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/src/sequence/tests/released");
     let paths = std::fs::read_dir(folder).unwrap().map(|file| file.unwrap().path());
     let rules = paths.filter(|path| path.extension().unwrap() == "game");
     let both = |path: std::path::PathBuf| {
-        let game = Game::from_rules(&std::fs::read_to_string(&path).unwrap()).unwrap();
+        let text = std::fs::read_to_string(&path).unwrap();
+        let is_doubtful = path.file_name().unwrap().to_string_lossy().starts_with("doubtful");
+        assert_eq!(Game::from_rules(&text).is_err(), is_doubtful, "{text}");
+        let game = Game::from_rules(&Game::upgrade_rules(&text).unwrap()).unwrap();
         (game, std::fs::read(path.with_extension("checkpoint")).unwrap())
     };
     rules.map(both).collect()
@@ -153,7 +157,7 @@ fn released() -> Vec<(Game, Vec<u8>)> {
 #[test]
 fn released_files_open_under_their_own_rules_and_no_others() {
     let all = released();
-    assert_eq!(all.len(), 14);
+    assert_eq!(all.len(), 20);
     for (game, saved) in &all {
         assert!(
             Checkpoint::new(game).unwrap().resume(saved).unwrap().heaps() > 40,

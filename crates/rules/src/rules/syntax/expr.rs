@@ -1,5 +1,7 @@
 //! Expressions as they were written.
 
+use std::collections::BTreeSet;
+
 use super::{Name, Span};
 use crate::number::Int;
 
@@ -213,6 +215,27 @@ impl Expr {
                     | ExprKind::Unary(Unary::Not | Unary::IsSquare | Unary::IsPrime, _)
                     | ExprKind::Aggregate(Aggregate::All | Aggregate::Any | Aggregate::Distinct, _)
             ),
+        }
+    }
+
+    /// Whether it is like `(x - 1) | (x - 2)`, which people read as "one or the other".
+    pub fn reads_as_alternatives(&self) -> bool {
+        matches!(&self.kind, ExprKind::Binary(Operator::BitOr, left, right)
+            if (left.is_arithmetic() || right.is_arithmetic()) && left.names() == right.names())
+    }
+
+    pub fn is_arithmetic(&self) -> bool {
+        use Operator::{Add, Div, Mod, Mul, Sub};
+        matches!(self.kind, ExprKind::Binary(Add | Sub | Mul | Div | Mod, ..))
+    }
+
+    /// The names, single heaps and aggregates of heaps that it reads, with or without a prime.
+    pub fn names(&self) -> BTreeSet<String> {
+        match &self.kind {
+            ExprKind::Name { name, .. } => [name.clone()].into(),
+            ExprKind::Heap { index, .. } => [format!("[{index}]")].into(),
+            kind if kind.source().and_then(Source::heaps).is_some() => [self.to_string()].into(),
+            kind => kind.children().into_iter().flat_map(Self::names).collect(),
         }
     }
 

@@ -2,12 +2,10 @@
 
 mod expr;
 
-use std::sync::OnceLock;
-
 pub use expr::*;
 
 use crate::words::printable;
-use crate::{Error, Place, Warning};
+use crate::{Error, Place};
 
 /// Characters `start..end` of a line.
 #[derive(Clone, Copy, Debug)]
@@ -148,8 +146,6 @@ pub struct Rules {
     pub endings: Vec<Stated<Ending>>,
     pub moves: Vec<Stated<MoveRule>>,
     pub misere: bool,
-    /// Worked out once for a text, however many values of its parameters are asked about.
-    pub warnings: OnceLock<Vec<Warning>>,
 }
 
 impl Rules {

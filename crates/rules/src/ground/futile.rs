@@ -2,16 +2,22 @@
 
 use super::Setup;
 use super::lower::{Binding, Lowering};
+use crate::Result;
 use crate::rules::syntax::{Choice, ExprKind, MoveRule, Stated};
 use crate::term::{Term, Var, implies, may_hold};
-use crate::{Result, Warning};
 
-/// Each statement may take a few times 50 ms, and warnings come before any answer.
+/// Each statement may take a few times 50 ms, and this comes before any answer.
 const MAX_STATEMENTS: usize = 32;
 /// Enough for a statement about the neighbours in a row.
 const ROW_LENGTH: usize = 4;
 /// Far more than a statement that a person writes, and lowered in about a millisecond.
 const MAX_NODES: usize = 5000;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Futility {
+    NeverApplies,
+    OnlyGrows,
+}
 
 /// What a statement says of one choice of heaps.
 struct Sample {
@@ -22,33 +28,25 @@ struct Sample {
 }
 
 impl Setup {
-    pub fn doubts_about_moves(&self) -> Vec<Warning> {
-        let first = self.rules.moves.iter().take(MAX_STATEMENTS);
+    pub fn futile_moves(&self) -> impl Iterator<Item = (&Stated<MoveRule>, Futility)> {
         // What cannot be lowered here is reported where the rules are unrolled.
-        first.filter_map(|stated| self.doubt(stated).ok()?).collect()
+        self.rules.moves.iter().take(MAX_STATEMENTS).filter_map(
+            |stated @ Stated { rule, .. }| {
+                let sample = self.sample(rule).ok()??;
+                match self.never_applies(rule, &sample) {
+                    true => Some((stated, Futility::NeverApplies)),
+                    false => self
+                        .only_grows(rule, &sample)
+                        .ok()?
+                        .then_some((stated, Futility::OnlyGrows)),
+                }
+            },
+        )
     }
 
     /// Whether some move was shown to add stones for ever, so that no higher limit can help.
     pub fn grows_for_ever(&self) -> bool {
-        self.rules.moves.iter().take(MAX_STATEMENTS).any(|Stated { rule, .. }| {
-            matches!(self.sample(rule), Ok(Some(it)) if matches!(self.only_grows(rule, &it), Ok(true)))
-        })
-    }
-
-    fn doubt(&self, stated: &Stated<MoveRule>) -> Result<Option<Warning>> {
-        let rule = &stated.rule;
-        let Some(sample) = self.sample(rule)? else { return Ok(None) };
-        let (warning, meaning) = if self.never_applies(rule, &sample) {
-            (Warning::new("this move never applies: no change satisfies it"), "no move at all")
-        } else if self.only_grows(rule, &sample)? {
-            let warning = Warning::new("this move only adds stones, and can be repeated for ever")
-                .with_help("`x'` is the heap after the move, so `x - x'` stones are taken");
-            (warning, "adding stones")
-        } else {
-            return Ok(None);
-        };
-        let reading = format!("line {} was read as {meaning}", stated.line);
-        Ok(Some(warning.with_reading(reading).at(stated.place())))
+        self.futile_moves().any(|(_, futility)| futility == Futility::OnlyGrows)
     }
 
     /// `None` where one choice of heaps does not stand for all.
@@ -70,8 +68,7 @@ impl Setup {
             _ => named,
         };
         let now: Vec<Term> = (0..heaps + self.extras()).map(|c| Var::Now(c).into()).collect();
-        let mut lowering = Lowering::new(self, &now[..heaps], &now[heaps..]);
-        lowering.fuel = MAX_NODES;
+        let mut lowering = Lowering::new(self, &now[..heaps], &now[heaps..]).limited_to(MAX_NODES);
         let mut tests = Vec::new();
         for (name, source) in &rule.loops {
             let counter = Term::from(Var::Local(lowering.fresh_local()));
@@ -127,8 +124,8 @@ impl Setup {
         };
         let goes_on = |times: u8| {
             let position: Vec<Term> = (0..heaps + self.extras()).map(|c| after(times, c)).collect();
-            let mut lowering = Lowering::new(self, &position[..*heaps], &position[*heaps..]);
-            lowering.fuel = MAX_NODES;
+            let mut lowering =
+                Lowering::new(self, &position[..*heaps], &position[*heaps..]).limited_to(MAX_NODES);
             let mut tests = Vec::new();
             for require in &self.rules.requires {
                 tests.push(lowering.condition(&require.rule)?);

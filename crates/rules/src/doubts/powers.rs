@@ -4,8 +4,7 @@
 //! exponent of 2, a counter beside a number or a parameter, or a `^` that is set closer than its
 //! neighbours. `^` binds loosely, so the two sides that matter are those next to it in the text.
 
-use super::{Reader, code, is_primed};
-use crate::Warning;
+use super::reader::{Reader, code, is_primed};
 use crate::rules::syntax::{Expr, ExprKind, Operator, Unary};
 
 /// What stands directly on one side of the `^`.
@@ -15,8 +14,8 @@ struct Side<'e> {
     beyond: Option<Operator>,
 }
 
-impl Reader<'_> {
-    pub(super) fn xor_for_power(&mut self, expr: &Expr, parent: Option<&Expr>) {
+impl Reader<'_, '_> {
+    pub fn xor_for_power(&mut self, expr: &Expr, parent: Option<&Expr>) {
         let ExprKind::Binary(Operator::Xor, left, right) = &expr.kind else { return };
         let (base, exponent) = (self.side(left, true), self.side(right, false));
         let (before, after) = (self.with_brackets(base.expr), self.with_brackets(exponent.expr));
@@ -28,22 +27,14 @@ impl Reader<'_> {
         if among_xors || !self.looks_like_power(&base, &exponent, close) {
             return;
         }
-        let span = before.to(after);
-        let (message, meaning) = match (self.decimal(left), self.decimal(right)) {
-            (Some(a), Some(b)) => (
-                format!("`^` is xor, not a power, so {} is {}", code(self.typed(span)), a ^ b),
-                format!("{a} xor {b}, which is {}", a ^ b),
-            ),
-            _ => (
-                format!("the `^` in {} is xor, not a power", code(self.typed(span))),
-                format!("the xor of {} and {}", code(left), code(right)),
-            ),
+        let typed = code(self.typed(before.to(after)));
+        let message = match (self.decimal(left), self.decimal(right)) {
+            (Some(a), Some(b)) => format!("`^` is xor, not a power, so {typed} is {}", a ^ b),
+            _ => format!("the `^` in {typed} is xor, not a power"),
         };
-        let power = code(format!("{}**{}", self.typed(before), self.typed(after)));
-        let warning = Warning::new(message)
-            .with_help(format!("write {power}; if xor is meant, put the number in brackets"))
-            .with_reading(self.read_as(expr, &meaning));
-        self.report(span, warning);
+        let power = self.edited(expr.span, [(self.between(left, right), "**".into())]);
+        let xor = format!("xor({}, {})", self.operand(left), self.operand(right));
+        self.report(expr.span, message, format!("{} for a power", code(power)), xor);
     }
 
     fn side<'e>(&self, operand: &'e Expr, last: bool) -> Side<'e> {
@@ -64,7 +55,7 @@ impl Reader<'_> {
         let is_among =
             |side: &Side, names: &[&str]| names.iter().any(|name| side.expr.is_name(name));
         let is_counter = |side: &Side| is_among(side, &self.counters);
-        let (params, in_loops) = self.counters.split_at(self.params);
+        let (params, in_loops) = self.counters.split_at(self.rules.params.len());
         let is_amount =
             matches!(&base.expr.kind, ExprKind::Binary(Operator::Sub, _, left) if is_primed(left));
         let start = base.expr.span.start;
