@@ -31,5 +31,5 @@ pub fn as_misere(game: &Game) -> Option<Game> {
     {
         return None;
     }
-    game.without_endings().ok().map(|game| game.with_misere())
+    Some(game.without_endings().with_misere())
 }

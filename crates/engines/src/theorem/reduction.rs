@@ -31,10 +31,7 @@ impl<'a> Reduction<'a> {
         if Shape::of(game, heaps).ok()?.ground.require != Term::TRUE {
             return None;
         }
-        match game.is_interchangeable() {
-            true => Some(reduced.clone()),
-            false => Game::from_rules(&reduced.rules().replace("heaps any", "heaps row")).ok(),
-        }
+        Some(if game.is_interchangeable() { reduced.clone() } else { reduced.in_a_row() })
     }
 
     /// A finding about the reduced position, as one about the original. Values do not carry over.

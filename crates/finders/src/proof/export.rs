@@ -89,6 +89,9 @@ pub(super) fn heading(game: &Game, open: &[&str], given: Option<&str>, claim: &s
     ];
     let rules = bouton_rules::rules::split_lines(game.rules().trim_end());
     lines.extend((1..).zip(rules).map(|(number, line)| format!("{number:4}  {line}")));
+    if game.nim_heap().is_some() {
+        lines.push("Beside a Nim heap of `grundy` stones. An ending stops only the game.".into());
+    }
     let settings = game.settled_params(open).into_iter().chain(game.starts());
     lines.extend(settings.map(|(name, value)| format!("With {name} = {value}")));
     lines.extend(given.map(|given| format!("Given: {given}")));

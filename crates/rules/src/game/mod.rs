@@ -19,11 +19,10 @@ pub use moves::{Change, Move};
 pub use nim_heap::stated_value;
 pub use position::{Outcome, Position, Token};
 
-use crate::ground::{Ground, Lowering, Setup};
+use crate::ground::{Derivation, Ground, Lowering, Setup};
 use crate::narrow::saturated_size;
 use crate::number::{Int, is_negative};
-use crate::rules::syntax::Expr;
-use crate::rules::syntax::Rules;
+use crate::rules::syntax::{Expr, Heaps, Rules};
 use crate::rules::{self, letter};
 use crate::term::{Slots, Term, Var};
 use crate::words::{brief, brief_list, counted, listed, printable, unknown_name};
@@ -46,8 +45,6 @@ pub struct Game {
     name: Arc<str>,
     /// The states and token counts that the caller has set, in place of the rules' own starts.
     starts: Arc<[Option<Int>]>,
-    /// Whether it was made by [`with_nim_heap`](Self::with_nim_heap).
-    has_nim_heap: bool,
 }
 
 impl Game {
@@ -61,7 +58,7 @@ impl Game {
     pub fn as_parsed(name: &str, source: &str) -> Result<Game> {
         let setup = Setup::new(source, rules::read(source)?)?;
         let starts = vec![None; setup.extras()].into();
-        Ok(Game { setup: setup.into(), name: name.into(), starts, has_nim_heap: false })
+        Ok(Game { setup: setup.into(), name: name.into(), starts })
     }
 
     /// The same game under another [`name`](Self::name).
@@ -76,10 +73,18 @@ impl Game {
         Game { setup: self.setup.with_misere().into(), ..self.clone() }
     }
 
-    /// It keeps its text, so it is only for working things out.
-    pub fn without_endings(&self) -> Result<Game> {
-        let rules = Rules { endings: vec![], ..(*self.setup.rules).clone() };
-        Ok(Game { setup: self.setup.with_rules(&self.setup.source, rules)?.into(), ..self.clone() })
+    /// The game in which play goes on while there is a move.
+    pub fn without_endings(&self) -> Game {
+        self.derived(Derivation::WithoutEndings, |rules| rules.endings.clear())
+    }
+
+    /// For a game of `heaps any`: the same with `heaps row`, so that its heaps keep their order.
+    pub fn in_a_row(&self) -> Game {
+        self.derived(Derivation::InARow, |rules| rules.heaps.rule = Heaps::Row)
+    }
+
+    fn derived(&self, derivation: Derivation, change: impl FnOnce(&mut Rules)) -> Game {
+        Game { setup: self.setup.derived(derivation, change).into(), ..self.clone() }
     }
 
     /// Whether the player who ends the game may lose by it: in misère play, or by a `won if`.

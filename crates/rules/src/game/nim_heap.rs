@@ -3,18 +3,16 @@
 
 use super::Game;
 use crate::doubts::Role;
-use crate::rules::syntax::{Choice, Comparison, Expr, ExprKind, Operator, Unary};
-use crate::rules::{self, read_claim};
+use crate::ground::Derivation;
+use crate::rules::syntax::{
+    Choice, Comparison, Definition, Expr, ExprKind, MoveRule, Name, Operator, Rules, Stated, Unary,
+};
+use crate::rules::{read_claim, split_lines};
 use crate::term::Term;
 use crate::{Error, Result};
 
 /// What a claim calls the value, and the state that holds the Nim heap.
 const GRUNDY: &str = "grundy";
-const NIM_HEAP: &str = "
-# A Nim heap beside the game. An ending stops only the game.
-state grundy = 0
-move grundy' < grundy
-";
 
 impl Game {
     /// Bad input unless its starting positions have values: both players have the same moves, and
@@ -44,38 +42,27 @@ impl Game {
             let error = Error::bad_input("the rules use the name `grundy` for something else");
             return Err(error.with_help("rename it, to ask about Grundy values"));
         }
-        let source = format!("{}{NIM_HEAP}", self.rules());
-        let mut sum = rules::read(&source)?;
         self.check_endings_keep_their_names()?;
-        // An ending stops play in the game, but not in the Nim heap.
-        for ending in std::mem::take(&mut sum.endings).into_iter().rev() {
-            for stated in sum.moves.iter_mut().take(self.setup.rules.moves.len()) {
-                let goes_on = ending.rule.condition.clone().unary(Unary::Not);
-                stated.rule.condition =
-                    goes_on.binary(Operator::And, stated.rule.condition.clone());
-            }
-        }
+        let last_line = split_lines(self.rules().trim_end()).count();
+        let mut setup =
+            self.setup.derived(Derivation::WithNimHeap, |rules| add_nim_heap(rules, last_line));
+        setup.beside_nim_heap = Some(self.setup.clone());
         let mut starts = self.starts.to_vec();
         starts.insert(self.setup.rules.states.len(), None);
-        let mut setup = self.setup.with_rules(&source, sum)?;
-        setup.cancels_in_sum = self.setup.cancels_equal_parts();
-        let setup = setup.into();
-        Ok(Game { setup, name: self.name.clone(), starts: starts.into(), has_nim_heap: true })
+        Ok(Game { setup: setup.into(), name: self.name.clone(), starts: starts.into() })
     }
 
     /// Where the Nim heap stands among a position's `extras`, if there is one.
     pub fn nim_heap(&self) -> Option<usize> {
-        self.has_nim_heap.then(|| self.setup.rules.states.len() - 1)
+        Some(self.setup.beside_nim_heap.as_ref()?.rules.states.len())
     }
 
     /// Undoes [`with_nim_heap`](Self::with_nim_heap), keeping the parameters that were set since.
-    pub fn without_nim_heap(&self) -> Result<Game> {
-        let Some(nim_heap) = self.nim_heap() else { return Ok(self.clone()) };
-        let (source, mut starts) =
-            (&self.rules()[..self.rules().len() - NIM_HEAP.len()], self.starts.to_vec());
-        starts.remove(nim_heap);
-        let setup = self.setup.with_rules(source, rules::read(source)?)?.into();
-        Ok(Game { setup, name: self.name.clone(), starts: starts.into(), has_nim_heap: false })
+    pub fn without_nim_heap(&self) -> Game {
+        let Some(setup) = self.setup.beside_nim_heap.clone() else { return self.clone() };
+        let mut starts = self.starts.to_vec();
+        starts.remove(setup.rules.states.len());
+        Game { setup, name: self.name.clone(), starts: starts.into() }
     }
 
     /// The endings become part of each move, where a chosen heap or a loop could hide their names.
@@ -130,7 +117,7 @@ impl Game {
 
     /// EXPR, if the game has a Nim heap and `text` is `grundy == EXPR`.
     pub fn stated_value(&self, text: &str, heaps: usize) -> Result<Option<Expr>> {
-        match self.has_nim_heap && !text.is_empty() {
+        match self.nim_heap().is_some() && !text.is_empty() {
             true => Ok(stated_value(&read_claim(text, &self.setup.rules, heaps)?)),
             false => Ok(None),
         }
@@ -144,6 +131,24 @@ impl Game {
             false => Ok(()),
         }
     }
+}
+
+/// The new statements are numbered as if they followed the last line.
+fn add_nim_heap(rules: &mut Rules, last_line: usize) {
+    // An ending stops play in the game, but not in the Nim heap.
+    for ending in std::mem::take(&mut rules.endings).into_iter().rev() {
+        for Stated { rule, .. } in &mut rules.moves {
+            let goes_on = ending.rule.condition.clone().unary(Unary::Not);
+            rule.condition = goes_on.binary(Operator::And, rule.condition.clone());
+        }
+    }
+    let rule = Definition { name: Name::new(GRUNDY), value: Expr::number(0) };
+    rules.states.push(Stated { line: last_line + 1, text: format!("state {GRUNDY} = 0"), rule });
+    let next = Expr::new(ExprKind::Name { name: GRUNDY.into(), primed: true });
+    let condition = next.compare(Comparison::Less, Expr::name(GRUNDY));
+    let text = format!("move {condition}");
+    let rule = MoveRule { loops: vec![], choice: Choice::Each(vec![]), condition, spend: None };
+    rules.moves.push(Stated { line: last_line + 2, text, rule });
 }
 
 /// By precedence, `grundy == x if c else y` is `(grundy == x) if c else y`; the value that it means

@@ -26,7 +26,7 @@ pub use futile::Futility;
 pub use legal::Legal;
 pub use lower::Lowering;
 pub use normal::{plain_where_faultless, without_division};
-pub use setup::{Setup, TokenKind};
+pub use setup::{Derivation, Setup, TokenKind};
 pub use splits::Split;
 
 use crate::Place;

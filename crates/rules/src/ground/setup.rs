@@ -24,14 +24,24 @@ pub struct Setup {
     pub params: Vec<Int>,
     pub tokens: Vec<TokenKind>,
     pub misere: bool,
-    /// These rules are a sum, of a Nim heap and a game whose equal parts cancel.
-    pub cancels_in_sum: bool,
+    /// What was made of the rules in `source`, in order.
+    pub derivations: Vec<Derivation>,
+    /// The game beside the Nim heap, if these rules are such a sum.
+    pub beside_nim_heap: Option<Arc<Setup>>,
     set_params: Vec<Option<Int>>,
     /// Only for proofs about all their values: terms that stand for some of the parameters.
     open_params: Vec<(usize, Term)>,
     memory: Arc<Memory>,
     /// Shared with the same rules under other parameters.
     memory_of_rules: Arc<Memory>,
+}
+
+/// A change to rules that were read. They keep their text, which messages quote.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Derivation {
+    WithNimHeap,
+    WithoutEndings,
+    InARow,
 }
 
 #[derive(Clone, Debug)]
@@ -57,7 +67,8 @@ impl Setup {
             params: vec![],
             tokens: vec![],
             misere: rules.misere,
-            cancels_in_sum: false,
+            derivations: vec![],
+            beside_nim_heap: None,
             set_params: vec![None; rules.params.len()],
             open_params: vec![],
             memory: Arc::default(),
@@ -67,10 +78,22 @@ impl Setup {
         setup.with_constants()
     }
 
-    /// Other rules with the same parameters, of which the same ones are set.
-    pub fn with_rules(&self, source: &str, rules: Rules) -> Result<Self> {
-        let (set_params, fresh) = (self.set_params.clone(), Self::new(source, rules)?);
-        Self { params: vec![], tokens: vec![], set_params, ..fresh }.with_constants()
+    /// Changed rules with the same parameters, of which the same ones are set.
+    pub fn derived(&self, derivation: Derivation, change: impl FnOnce(&mut Rules)) -> Self {
+        let (mut setup, mut rules) = (self.clone(), Rules::clone(&self.rules));
+        change(&mut rules);
+        // The counts of the tokens stand after the states.
+        let more_states = rules.states.len() - self.rules.states.len();
+        for token in &mut setup.tokens {
+            (token.mine, token.theirs) = (token.mine + more_states, token.theirs + more_states);
+        }
+        setup.derivations.push(derivation);
+        Self {
+            rules: rules.into(),
+            memory: Arc::default(),
+            memory_of_rules: Arc::default(),
+            ..setup
+        }
     }
 
     pub fn with_misere(&self) -> Self {
@@ -82,6 +105,9 @@ impl Setup {
         let param = self.rules.param(name).ok_or_else(|| unknown_name("parameter", name, known))?;
         let mut setup =
             Self { params: vec![], tokens: vec![], memory: Arc::default(), ..self.clone() };
+        if let Some(part) = &mut setup.beside_nim_heap {
+            *part = part.with_param(name, value.clone())?.into();
+        }
         setup.set_params[param] = Some(value);
         setup.with_constants()
     }
@@ -165,8 +191,8 @@ impl Setup {
     /// Whether positions mean the same under both.
     pub fn same_game(&self, other: &Setup) -> bool {
         std::ptr::eq(self, other)
-            || (&self.source, &self.params, self.misere)
-                == (&other.source, &other.params, other.misere)
+            || (&self.source, &self.derivations, &self.params, self.misere)
+                == (&other.source, &other.derivations, &other.params, other.misere)
     }
 
     pub fn ground(&self, heaps: usize) -> Result<Arc<Ground>> {

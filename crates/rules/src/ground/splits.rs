@@ -36,9 +36,11 @@ impl GroundMove {
 impl Setup {
     /// Whether the rules have equal parts, and these are unrolled by their parity.
     pub fn cancels_equal_parts(&self) -> bool {
+        let part = self.beside_nim_heap.as_deref().unwrap_or(self);
         self.rules.moves.iter().any(|stated| stated.rule.choice.has_equal_parts())
             && !self.misere
-            && (self.cancels_in_sum || self.extras() == 0 && self.rules.is_uniform())
+            && part.extras() == 0
+            && part.rules.is_uniform()
     }
 
     /// Whether equal parts are odd in number, for each ground move that a choice of heaps makes.

@@ -14,7 +14,7 @@ use bouton_rules::{Error, Result};
 
 /// Nothing if the proposition has another shape, or is better left to another prover.
 fn argument(proposition: &Proposition) -> Result<Option<Argument<SumOfHeaps>>> {
-    let game = proposition.scope.game.without_nim_heap()?;
+    let game = proposition.scope.game.without_nim_heap();
     let is_needed = proposition.reach.any_heaps || game.setup.rules.splits();
     let rules = is_needed.then(|| heap_game(&game)).flatten();
     rules.map_or(Ok(None), |rules| SumOfHeaps::of(proposition, &rules))

@@ -30,7 +30,7 @@ impl WrongValue {
         let heaps = sum.heaps.len();
         let Some(claimed) = sum.game.stated_value(&statement.text, heaps)? else { return Ok(None) };
         let claimed = sum.game.quantity_of(&claimed, heaps)?;
-        let game = sum.game.without_nim_heap()?;
+        let game = sum.game.without_nim_heap();
         let (nim_heap, mut extras) = (game.setup.rules.states.len(), sum.extras.clone());
         let size = extras.remove(nim_heap);
         let mut values = Slots { now: sum.coordinates(), ..Slots::default() };

@@ -23,7 +23,7 @@ impl SumOfHeaps {
     /// Nothing if the proposition has another shape. Each heap follows `rules` alone.
     pub fn of(proposition: &Proposition, rules: &HeapGame) -> Result<Option<Argument<Self>>> {
         let Proposition { scope, reach, .. } = proposition;
-        let (game, heaps) = (scope.game.without_nim_heap()?, proposition.heap_count());
+        let (game, heaps) = (scope.game.without_nim_heap(), proposition.heap_count());
         let value = summed_value(proposition)?.filter(|_| reach.params.is_empty());
         let Some(value) = value else { return Ok(None) };
         if heaps.is_none() && !(is_unconditional(proposition) && is_xor_over_heaps(&value)) {
