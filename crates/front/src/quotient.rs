@@ -53,8 +53,8 @@ pub struct QuotientFields {
     generators: Named<Decimal>,
     relations: Vec<(String, String)>,
     lost: Vec<String>,
-    /// For each heap from 0 to `computed`.
-    elements: Vec<String>,
+    /// For each heap from 0 to `computed`; none for a heap that a `require` forbids.
+    elements: Vec<Option<String>>,
     reason: Option<String>,
 }
 
@@ -78,7 +78,7 @@ impl Report for FoundQuotient {
                 .collect(),
             relations: quotient.relations().to_vec(),
             lost: lost.into_iter().map(Into::into).collect(),
-            elements: self.elements(quotient.computed() + 1).map(Into::into).collect(),
+            elements: self.elements(quotient.computed() + 1).map(|it| it.map(Into::into)).collect(),
             reason: (self.status() == Status::Unknown).then(|| self.reason()),
         }
     }
@@ -87,31 +87,16 @@ impl Report for FoundQuotient {
         let (quotient, mut text) = (&self.quotient, Text::default());
         let subject = format!("{}{}", self.game.name(), settings(&self.game));
         let order = strong(counted(quotient.order(), "element"));
-        match quotient.period() {
-            Some(_) => {
-                text.paragraph(spans![
-                    good("Proved"),
-                    " for ",
-                    subject,
-                    ", on any number of heaps of any size."
-                ]);
-                text.paragraph(spans!["The quotient has ", order, "."]);
-            }
-            None => {
-                text.paragraph(spans![
-                    strong("Unknown"),
-                    " for ",
-                    subject,
-                    ": ",
-                    self.reason(),
-                    "."
-                ]);
-                let part = format!(
-                    "For heaps up to {} the quotient is verified, and has ",
-                    quotient.computed()
-                );
-                text.paragraph(spans![part, order, "."]);
-            }
+        if quotient.is_complete() {
+            let sizes = if quotient.period().is_some() { "size" } else { "legal size" };
+            let scope = format!(", on any number of heaps of any {sizes}.");
+            text.paragraph(spans![good("Proved"), " for ", subject, scope]);
+            text.paragraph(spans!["The quotient has ", order, "."]);
+        } else {
+            text.paragraph(spans![strong("Unknown"), " for ", subject, ": ", self.reason(), "."]);
+            let last = quotient.computed();
+            let part = format!("For heaps up to {last} the quotient is verified, and has ");
+            text.paragraph(spans![part, order, "."]);
         }
         let generators =
             quotient.generators().iter().map(|(name, heap)| format!("{name} (heap {heap})"));
@@ -134,7 +119,7 @@ impl Report for FoundQuotient {
 
 impl FoundQuotient {
     pub fn status(&self) -> Status {
-        if self.quotient.period().is_some() { Status::Proved } else { Status::Unknown }
+        if self.quotient.is_complete() { Status::Proved } else { Status::Unknown }
     }
 
     fn reason(&self) -> String {
@@ -147,15 +132,16 @@ impl FoundQuotient {
         }
     }
 
-    fn elements(&self, heaps: u64) -> impl Iterator<Item = &str> {
-        (0..heaps).flat_map(|heap| self.quotient.element(&heap.into()))
+    fn elements(&self, heaps: u64) -> impl Iterator<Item = Option<&str>> {
+        (0..heaps).map(|heap| self.quotient.element(&heap.into()))
     }
 
     fn say_elements(&self, text: &mut Text) {
         let cycle = self.quotient.period();
         let heaps = cycle.map_or(self.quotient.computed() + 1, |it| it.start + it.length);
         text.say("The elements of the heaps:");
-        list(text, (0..).zip(self.elements(heaps)).map(|(heap, name)| format!("{heap}: {name}")));
+        let named = |(heap, name): (u64, Option<&str>)| Some(format!("{heap}: {}", name?));
+        list(text, (0..).zip(self.elements(heaps)).filter_map(named));
         if let Some(cycle) = cycle {
             let start = format!("From heap {} on they repeat with ", cycle.start);
             text.paragraph(spans![start, strong(format!("period {}", cycle.length)), "."]);

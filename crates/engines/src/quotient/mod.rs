@@ -22,6 +22,7 @@ use self::heaps::Heaps;
 use self::presentation::Presentation;
 use crate::plan::effort::scaled;
 use crate::sequence::Cycle;
+use crate::shape::heap_rules::HeapRules;
 use bouton_rules::budget::Budget;
 use bouton_rules::error::Stop;
 use bouton_rules::narrow::Narrow;
@@ -37,12 +38,24 @@ fn too_many_elements() -> Error {
     Error::too_large(format!("the search needed a monoid of over {MAX_ORDER} elements"))
 }
 
+fn has_none(game: &Game) -> Error {
+    if Heaps::of(&game.with_misere()).is_some() {
+        let message = "this `won if` is not misère play: a player may have stones and no move";
+        return Error::bad_input(message).with_help("add `misere`, if that player is to win too");
+    }
+    Error::bad_input("the game has no quotient for its single heaps").with_help(
+        "that needs independent heaps with the same rules, and no tokens, state or other endings \
+         than the last stone",
+    )
+}
+
 /// The quotient of the heaps up to [`computed`](Self::computed), which an exact check has verified.
 /// With a [`period`](Self::period), it is that of all heaps.
 ///
 /// Elements are given by their names, which are words in the generators such as `a*b^2` and `1`.
 pub struct Quotient {
     monoid: Verified,
+    rules: HeapRules,
     presentation: Presentation,
     period: Option<Cycle>,
     obstacle: Option<Error>,
@@ -54,16 +67,15 @@ impl Quotient {
     /// Goes on until a period is proved, but at most up to heap `max`. Without a `max`, it gives up
     /// after a small share of the work limit. A limit is no error: it ends the verified part.
     ///
-    /// The game's heaps must be independent and alike. It is played misère, whatever its rules say.
+    /// The game's heaps must be independent and alike. It is played misère, unless a `won if` says
+    /// how it ends: that has to amount to misère play.
     pub fn of(game: &Game, max: Option<u64>, limits: &Limits) -> Result<Self> {
-        let mut heaps = Heaps::of(&game.with_misere()).ok_or_else(|| {
-            Error::bad_input("the game has no quotient for its single heaps").with_help(
-                "that needs independent heaps with the same rules, and no tokens, state or other endings than the last stone",
-            )
-        })?;
+        let game = if game.last_move_may_lose() { game.clone() } else { game.with_misere() };
+        let mut heaps = Heaps::of(&game).ok_or_else(|| has_none(&game))?;
         let budget = Budget::new(limits);
         let effort = if max.is_some() { u64::MAX } else { scaled(limits.work()) };
         let last = max.unwrap_or(if heaps.may_repeat() { u64::MAX } else { DEFAULT_LAST_HEAP });
+        let last = last.min(heaps.rules.sizes().map_or(u64::MAX, |sizes| sizes - 1));
         Self::find(&mut heaps, &mut Finder::new(), last, effort, &budget)
     }
 
@@ -90,7 +102,7 @@ impl Quotient {
             monoid.expect("the finder has surveyed the positions that the check goes through");
         let period = heaps.code.as_ref().and_then(|code| check::period(code, &monoid.heaps));
         let (presentation, may_repeat) = (Presentation::of(&monoid), heaps.may_repeat());
-        Ok(Self { monoid, presentation, period, obstacle, may_repeat })
+        Ok(Self { monoid, rules: heaps.rules.clone(), presentation, period, obstacle, may_repeat })
     }
 
     /// The number of elements.
@@ -114,9 +126,9 @@ impl Quotient {
         lost.map(|&element| self.name(element)).collect()
     }
 
-    /// The element of a heap, if it was computed or follows from the period.
+    /// The element of a heap, if it is legal and was computed or follows from the period.
     pub fn element(&self, heap: &Natural) -> Option<&str> {
-        Some(self.name(self.element_of(&heap.0)?))
+        Some(self.name(self.element_of(&heap.0).filter(|_| self.rules.allows(heap.0.clone()))?))
     }
 
     /// The largest heap that was taken in one by one.
@@ -127,6 +139,11 @@ impl Quotient {
     /// How the heaps' elements repeat, if that is proved to go on for ever.
     pub fn period(&self) -> Option<Cycle> {
         self.period
+    }
+
+    /// Whether every legal heap has its element: by a period, or because there are no larger ones.
+    pub fn is_complete(&self) -> bool {
+        self.period.is_some() || self.rules.sizes() == Some(self.computed() + 1)
     }
 
     /// What stopped the search at the next heap, unless it was a period or the last heap asked for.

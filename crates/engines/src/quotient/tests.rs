@@ -193,3 +193,20 @@ fn a_limit_ends_the_verified_part() {
     let error = Quotient::of(&game("nim3"), None, &Limits::default()).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::BadInput);
 }
+
+#[test]
+fn an_ending_that_is_not_misere_play_has_no_quotient() {
+    let rules = "heaps any; move any x: x - x' == 3; won if sum(heaps) == 0";
+    let error = Quotient::of(&game(rules), None, &Limits::default()).unwrap_err();
+    assert!(error.message().contains("not misère play"), "{error}");
+    assert!(quotient(&format!("{rules}; misere"), None).is_complete());
+}
+
+#[test]
+fn a_quotient_is_that_of_the_legal_heaps() {
+    let small = quotient(&format!("{}require max(heaps) <= 2", game("kayles").rules()), None);
+    assert_eq!((small.order(), small.computed(), small.is_complete()), (6, 2, true));
+    let holed =
+        quotient("heaps any; require all(h != 2 for h in heaps); move any x: x' < x", Some(3));
+    assert_eq!([2, 3].map(|heap: u64| holed.element(&heap.into())), [None, Some("b")]);
+}

@@ -71,9 +71,10 @@ impl Mover {
         Ok(options)
     }
 
-    /// Whether an ending holds.
+    /// Whether an ending holds. One that was found idle is not looked at: beside other sizes than
+    /// their own, the surroundings may not be a legal position.
     pub fn is_over(&self, size: &Int) -> Result<bool> {
-        Ok(self.position(size).ending()?.is_some())
+        Ok(!self.ground()?.endings.is_empty() && self.position(size).ending()?.is_some())
     }
 
     fn position(&self, size: &Int) -> Position {

@@ -9,6 +9,8 @@ mod cutoff;
 pub mod heap_rules;
 pub mod last_stone;
 pub mod maximum;
+#[cfg(test)]
+mod near_misses;
 mod play;
 mod prover;
 pub mod range;

@@ -18,6 +18,8 @@ mod wythoff;
 use std::sync::Arc;
 
 pub use reduction::Reduction;
+#[cfg(test)]
+pub(crate) use tests::Theorems;
 
 use crate::explanation::Explainer;
 use crate::shape::heap_rules::HeapRules;

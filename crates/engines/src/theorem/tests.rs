@@ -13,7 +13,7 @@ use bouton_rules::{Basis, Game, Natural, Outcome, Result};
 use bouton_solver::Solver;
 use bouton_solver::table::Table;
 
-struct Theorems;
+pub(crate) struct Theorems;
 
 impl Engine for Theorems {
     fn solve(&mut self, question: &Question, budget: &Budget) -> Result<Option<Finding>> {
