@@ -14,4 +14,4 @@
 //! # Ok::<(), bouton::Error>(())
 //! ```
 
-pub use bouton_engines::sequence::{Checkpoint, Cycle, Pause, Period, Sequence};
+pub use bouton_engines::sequence::{Checkpoint, Cycle, Pause, Period, Sequence, Trust};

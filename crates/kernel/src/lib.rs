@@ -19,12 +19,17 @@
 //! 6. [`logic`], which translates the terms of the rules into formulas.
 //! 7. [`automata`], which decides formulas. Start with `formula.rs`, `compile.rs`, `product.rs` and
 //!    `project.rs`. An export gives the same formulas to another prover, and so spares this part.
+//! 8. [`shape`], which accepts that heaps are independent and that rules are another game's; then
+//!    [`period`] and [`quotient`], which build on that.
 
 mod argument;
 pub mod automata;
 pub mod induction;
 pub mod logic;
+pub mod period;
 mod proposition;
+pub mod quotient;
+pub mod shape;
 
 pub use argument::{Argument, Breach, Duty, Proved, Purpose};
 pub use proposition::{Proposition, Reach, Scope, check_for_any_heaps};

@@ -65,17 +65,30 @@ impl Explainer<'_> {
             return self.game_over();
         }
         self.say(match self.finding.basis {
-        Basis::Search => "This answer comes from exhaustive search, not from a formula. A position is lost when no move leads from it to a lost one, and that was worked out from the end of the game back to here.".into(),
-        Basis::Period => format!("This answer comes from a pattern that is proved to go on for ever: {method}."),
-        Basis::Proof => format!("This answer comes from a pattern that was found and proved by machine: {method}."),
-        _ => format!("This answer comes from {method}."),
-    });
+            Basis::Search => "This answer comes from exhaustive search, not from a formula. A \
+                 position is lost when no move leads from it to a lost one, and that was worked \
+                 out from the end of the game back to here."
+                .into(),
+            Basis::Period => format!(
+                "This answer comes from a pattern that is proved to go on for ever: {method}."
+            ),
+            Basis::Proof => format!(
+                "This answer comes from a pattern that was found and proved by machine: {method}."
+            ),
+            _ => format!("This answer comes from {method}."),
+        });
         finding.reasons.iter().for_each(|reason| self.say(reason));
         if let Some(values) = finding.heap_values.as_ref().filter(|values| values.len() > 1) {
-            self.say("The heaps do not affect each other, so each plays like a Nim heap whose size is its Grundy value:");
+            self.say(
+                "The heaps do not affect each other, so each plays like a Nim heap whose size is \
+                 its Grundy value:",
+            );
             self.xor_rule(values, "the value of heap");
         } else if self.shadow.is_some() {
-            self.say("It amounts to a shadow game of plain Nim, in which each heap differs from the real one by a fixed number of stones.");
+            self.say(
+                "It amounts to a shadow game of plain Nim, in which each heap differs from the \
+                 real one by a fixed number of stones.",
+            );
             self.shadow_game();
         } else if let Some(digits) = finding.digits.filter(|digits| !digits.is_binary()) {
             self.in_digits(digits);

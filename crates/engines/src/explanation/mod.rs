@@ -58,18 +58,23 @@ impl Explanation {
         let Some(column) = bit_length(&total).checked_sub(1).map(place_value) else {
             return self.say(
                 "Every column has an even number of ones, so the xor is 0. Any move spoils that, \
-             and the opponent can restore it each time, until the player to move has nothing left.",
+                 and the opponent can restore it each time, until the player to move has nothing \
+                 left.",
             );
         };
         let remedy = moved.map_or_else(String::new, |index| {
-        let (from, to) = (brief(&numbers[index]), brief(&(&numbers[index] ^ &total)));
-        format!(" Since {noun} {} has a 1 there, it can be lowered from {from} to {to}, which makes every column even and the xor 0.", index + 1)
-    });
+            let (from, to) = (brief(&numbers[index]), brief(&(&numbers[index] ^ &total)));
+            format!(
+                " Since {noun} {} has a 1 there, it can be lowered from {from} to {to}, which \
+                 makes every column even and the xor 0.",
+                index + 1
+            )
+        });
         self.say(format!(
-        "The xor is {}, not 0. The leftmost column with an odd number of ones decides the move: \
-         the one worth {column}.{remedy}",
-        brief(&total)
-    ));
+            "The xor is {}, not 0. The leftmost column with an odd number of ones decides the \
+             move: the one worth {column}.{remedy}",
+            brief(&total)
+        ));
     }
 }
 

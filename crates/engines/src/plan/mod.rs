@@ -8,6 +8,7 @@ mod advice;
 mod aside;
 pub mod effort;
 mod filling;
+mod heaps;
 mod positions;
 mod proofs;
 mod stops;
@@ -18,6 +19,7 @@ mod theorems;
 
 pub use aside::Aside;
 pub use filling::Filling;
+pub use heaps::{Evaluating, HeapFacts, STRIP_TRIAL, period_search};
 pub use positions::{PositionFacts, Solving};
 pub use proofs::{Deciding, Discovering, DiscoveryFacts, Enclosing, Extending, Seeking};
 pub use stops::Stops;

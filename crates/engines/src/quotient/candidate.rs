@@ -5,8 +5,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::check::Monoid;
-use super::elements::{Element, Elements};
+use bouton_kernel::period::Cycle;
+use bouton_kernel::quotient::{Element, Elements, Monoid};
 use bouton_rules::Result;
 use bouton_rules::budget::Budget;
 use bouton_rules::narrow::Narrow;
@@ -89,14 +89,14 @@ impl Candidate {
     }
 
     /// With its whole multiplication table.
-    pub fn monoid(&self, budget: &Budget) -> Result<Monoid> {
+    pub fn monoid(&self, period: Option<Cycle>, budget: &Budget) -> Result<Monoid> {
         budget.hold("the quotient", 4 * (self.order() * self.order()) as u64)?;
         let mut products = vec![Vec::from_iter(0..self.order().to_u32())];
         for &(heap, rest) in &self.origins {
             let action = self.action(heap);
             products.push(products[rest as usize].iter().map(|&it| action[it as usize]).collect());
         }
-        Ok(Monoid { products, lost: self.lost.clone(), heaps: self.elements() })
+        Ok(Monoid { products, lost: self.lost.clone(), heaps: self.elements(), period })
     }
 
     pub fn elements(&self) -> Vec<Element> {

@@ -3,9 +3,10 @@
 use rustc_hash::FxHashSet;
 
 use super::Quotient;
-use super::elements::Element;
-use super::finder::Finder;
-use super::heaps::{Heaps, by_code};
+use super::finder::{Finder, may_repeat};
+use crate::shape::code::Code;
+use crate::shape::examine;
+use bouton_kernel::quotient::{Element, Heaps};
 use bouton_rules::budget::{Budget, Meter};
 use bouton_rules::engine::{Basis, Engine, Finding, Question};
 use bouton_rules::narrow::saturated_size;
@@ -53,11 +54,11 @@ impl QuotientEngine {
         if !self.game.last_move_may_lose() {
             return Ok(None);
         }
-        let Some(heaps) = self.heaps.get_or_insert_with(|| Heaps::of(&self.game)) else {
+        let Some(heaps) = self.heaps.get_or_insert_with(|| Heaps::of(examine(&self.game))) else {
             return Ok(None);
         };
         let last = u64::try_from(largest).unwrap_or(u64::MAX);
-        if last > MAX_UNPERIODIC_HEAP && !heaps.may_repeat() {
+        if last > MAX_UNPERIODIC_HEAP && !may_repeat(heaps) {
             return Ok(None);
         }
         let covers = |quotient: &Quotient| quotient.element_of(largest).is_some();
@@ -129,7 +130,7 @@ fn answer(
             meter.spend(150)?;
             if monoid.lost.contains(monoid.times(others, quotient.product(&parts))) {
                 let change =
-                    Change::new(heap, size.clone(), heaps.rules.in_allowed_order(size, parts));
+                    Change::new(heap, size.clone(), heaps.rules().in_allowed_order(size, parts));
                 moves.push(position.make_move(vec![change], None));
                 if moves.len() == question.max_moves {
                     break;
@@ -139,7 +140,7 @@ fn answer(
         in_vain.extend((moves.len() == before).then_some(kind));
     }
     let order = counted(quotient.order(), "element");
-    let (basis, method) = match quotient.period {
+    let (basis, method) = match quotient.period() {
         Some(cycle) => {
             (Basis::Period, format!("a misère quotient of {order}, with period {}", cycle.length))
         }
@@ -161,7 +162,7 @@ impl Quotient {
 
     /// A small number that only heaps with the same options' elements share.
     fn like(&self, heap: &Int) -> Int {
-        match self.period.filter(|_| *heap > self.computed().into()) {
+        match self.period().filter(|_| *heap > self.computed().into()) {
             Some(cycle) => heap % Int::from(cycle.length) + self.computed() + 1u8,
             None => heap.clone(),
         }
@@ -174,16 +175,16 @@ impl Quotient {
         heap: &'a Int,
         most: usize,
     ) -> Box<dyn Iterator<Item = Vec<Int>> + 'a> {
-        match (&heaps.code, self.period) {
+        match (heaps.code(), self.period()) {
             (Some(code), Some(cycle)) => {
                 let part = saturated_size(cycle.length)
                     .saturating_mul(most)
                     .saturating_add(saturated_size(cycle.start));
-                Box::new(by_code(code, heap, saturated_size(code.horizon()), part))
+                Box::new(by_code(code, heap, part))
             }
             _ => {
                 let options =
-                    usize::try_from(heap).into_iter().flat_map(|heap| &heaps.options[heap]);
+                    usize::try_from(heap).into_iter().flat_map(|heap| &heaps.options()[heap]);
                 Box::new(options.map(|parts| parts.iter().map(|&part| part.into()).collect()))
             }
         }
@@ -211,7 +212,8 @@ impl Quotient {
         };
         let rule = format!(
             "In misère play, each heap has an element of a commutative monoid, which `bouton \
-             quotient` shows. A position is lost exactly when the product of its heaps' elements is {which}."
+             quotient` shows. A position is lost exactly when the product of its heaps' elements \
+             is {which}."
         );
         let after = winning.map(|it| {
             format!(" After the move, {}.", self.product_in_words(&position.after(it).heaps))
@@ -225,4 +227,16 @@ impl Quotient {
             ),
         ]
     }
+}
+
+/// What the moves of an octal code leave of a heap: those whose smaller part has at most `part`.
+fn by_code<'a>(code: &'a Code, heap: &'a Int, part: usize) -> impl Iterator<Item = Vec<Int>> + 'a {
+    let size = usize::try_from(heap).unwrap_or(usize::MAX / 2);
+    let clears = code.clear.contains(size as u64).then(|| vec![Int::ZERO]);
+    let shrinks = code.shrink.up_to(size.saturating_sub(1)).map(move |it| vec![heap - it]);
+    let splits = code.two.up_to(size).flat_map(move |taken| {
+        let smaller = 1..=part.min(code.half(size - taken));
+        smaller.map(move |smaller| vec![smaller.into(), heap - taken - smaller])
+    });
+    clears.into_iter().chain(shrinks).chain(splits)
 }

@@ -1,4 +1,4 @@
-//! Guesses the quotient heap by heap. Nothing here is trusted: `check` has the last word.
+//! Guesses the quotient heap by heap. Nothing here is trusted: the kernel has the last word.
 //!
 //! A candidate is right before its earliest failure. It is enlarged until that position has an
 //! element of its own, each element gets the outcome of its earliest position, and it is reduced
@@ -6,11 +6,10 @@
 //! element, usually far later. The idea is Plambeck and Siegel's.
 
 use super::candidate::{Candidate, Options};
-use super::check::period;
-use super::elements::Element;
-use super::heaps::Heaps;
 use super::survey::Survey;
 use super::{MAX_ORDER, too_many_elements};
+use bouton_kernel::period::{Cycle, repeats};
+use bouton_kernel::quotient::{Element, Heaps};
 use bouton_rules::Result;
 use bouton_rules::budget::Budget;
 use bouton_rules::narrow::Narrow;
@@ -22,6 +21,11 @@ pub(super) struct Finder {
     survey: Option<Survey>,
 }
 
+/// Whether a move takes a bounded amount, and leaves at most two heaps, of any sizes.
+pub(super) fn may_repeat(heaps: &Heaps) -> bool {
+    heaps.code().is_some_and(|code| code.is_bounded() && code.three.is_empty() && !code.unequal)
+}
+
 impl Finder {
     pub fn new() -> Self {
         Self { candidate: Candidate::trivial(), survey: None }
@@ -31,17 +35,23 @@ impl Finder {
     pub fn run(&mut self, heaps: &mut Heaps, last: u64, budget: &Budget) -> Result<()> {
         for heap in (self.candidate.heaps()..).take_while(|&heap| heap as u64 <= last) {
             budget.spend(4 * heap as u64)?;
-            if heaps
-                .code
-                .as_ref()
-                .is_some_and(|it| period(it, &self.candidate.elements()).is_some())
-            {
+            if self.period(heaps).is_some() {
                 break;
             }
             heaps.reach(heap, budget)?;
-            self.advance(&heaps.options, budget)?;
+            self.advance(heaps.options(), budget)?;
         }
         Ok(())
+    }
+
+    /// The shortest cycle that carries the elements so far to all heaps.
+    pub fn period(&self, heaps: &Heaps) -> Option<Cycle> {
+        let (code, all) = (heaps.code().filter(|_| may_repeat(heaps))?, self.candidate.elements());
+        let cycle = |length: usize| {
+            let differs = (0..all.len() - length).rfind(|&heap| all[heap] != all[heap + length]);
+            Cycle { start: differs.map_or(0, |it| it as u64 + 1), length: length as u64, step: 0 }
+        };
+        (1..all.len()).map(cycle).find(|&cycle| repeats(code, &all, cycle))
     }
 
     /// Takes in the next heap. If that fails, the quotient of the smaller ones stays.
@@ -65,7 +75,7 @@ impl Finder {
 fn likeliest(candidate: &Candidate, survey: &Survey, options: &[Vec<usize>]) -> Element {
     let wins = candidate.wins(options, &survey.lost_beside);
     let fitting = (0..).zip(&survey.lost_beside).filter(|(_, lost)| !lost.meets(&wins));
-    let best = fitting.max_by_key(|(element, lost)| (survey.covers(*element, &wins), lost.len()));
+    let best = fitting.max_by_key(|(element, lost)| (survey.covers(*element, &wins), lost.count()));
     best.filter(|_| !options.is_empty()).map_or(0, |(element, _)| element)
 }
 

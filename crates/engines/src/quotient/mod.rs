@@ -1,11 +1,8 @@
 //! Misère quotients: what takes the place of Grundy values when whoever cannot move wins.
 
 mod candidate;
-mod check;
-mod elements;
 mod engine;
 mod finder;
-mod heaps;
 mod presentation;
 mod survey;
 #[cfg(test)]
@@ -15,14 +12,14 @@ use std::fmt;
 
 pub use engine::QuotientEngine;
 
-use self::check::Verified;
-use self::elements::Element;
-use self::finder::Finder;
-use self::heaps::Heaps;
+use self::finder::{Finder, may_repeat};
 use self::presentation::Presentation;
+use crate::plan::Aside;
 use crate::plan::effort::scaled;
 use crate::sequence::Cycle;
+use crate::shape::examine;
 use crate::shape::heap_rules::HeapRules;
+use bouton_kernel::quotient::{Element, Heaps, Verified};
 use bouton_rules::budget::Budget;
 use bouton_rules::error::Stop;
 use bouton_rules::narrow::Narrow;
@@ -39,7 +36,7 @@ fn too_many_elements() -> Error {
 }
 
 fn has_none(game: &Game) -> Error {
-    if Heaps::of(&game.with_misere()).is_some() {
+    if Heaps::of(examine(&game.with_misere())).is_some() {
         let message = "this `won if` is not misère play: a player may have stones and no move";
         return Error::bad_input(message).with_help("add `misere`, if that player is to win too");
     }
@@ -57,7 +54,6 @@ pub struct Quotient {
     monoid: Verified,
     rules: HeapRules,
     presentation: Presentation,
-    period: Option<Cycle>,
     obstacle: Option<Error>,
     /// Whether a periodicity theorem is known for the rules.
     pub may_repeat: bool,
@@ -71,15 +67,14 @@ impl Quotient {
     /// how it ends: that has to amount to misère play.
     pub fn of(game: &Game, max: Option<u64>, limits: &Limits) -> Result<Self> {
         let game = if game.last_move_may_lose() { game.clone() } else { game.with_misere() };
-        let mut heaps = Heaps::of(&game).ok_or_else(|| has_none(&game))?;
+        let mut heaps = Heaps::of(examine(&game)).ok_or_else(|| has_none(&game))?;
         let budget = Budget::new(limits);
         let effort = if max.is_some() { u64::MAX } else { scaled(limits.work()) };
-        let last = max.unwrap_or(if heaps.may_repeat() { u64::MAX } else { DEFAULT_LAST_HEAP });
-        let last = last.min(heaps.rules.sizes().map_or(u64::MAX, |sizes| sizes - 1));
+        let last = max.unwrap_or(if may_repeat(&heaps) { u64::MAX } else { DEFAULT_LAST_HEAP });
+        let last = last.min(heaps.rules().sizes().map_or(u64::MAX, |sizes| sizes - 1));
         Self::find(&mut heaps, &mut Finder::new(), last, effort, &budget)
     }
 
-    /// The finder gets `effort` steps, and at most half of the budget: the check needs some too.
     fn find(
         heaps: &mut Heaps,
         finder: &mut Finder,
@@ -87,22 +82,21 @@ impl Quotient {
         effort: u64,
         budget: &Budget,
     ) -> Result<Self> {
-        let obstacle =
-            match finder.run(heaps, last, &budget.share(effort.min(budget.work_left() / 2))) {
-                Err(error) if error.stop() == Some(Stop::Share) => {
-                    let error =
-                        Error::stopped(Stop::Share, "the search used up its share of the work");
-                    Some(error.short_of(Shortage::Work(None)))
-                }
-                Err(error) if !error.is_limit() => return Err(error),
-                end => end.err(),
-            };
-        let monoid = finder.candidate.monoid(budget)?.verified(&heaps.options, budget)?;
+        let guess = Aside::guess_of_quotient(effort);
+        let obstacle = match guess.run(budget, |share| finder.run(heaps, last, share)) {
+            Err(error) if error.stop() == Some(Stop::Share) => {
+                let error = Error::stopped(Stop::Share, "the search used up its share of the work");
+                Some(error.short_of(Shortage::Work(None)))
+            }
+            Err(error) if !error.is_limit() => return Err(error),
+            end => end.err(),
+        };
+        let monoid =
+            finder.candidate.monoid(finder.period(heaps), budget)?.verified(heaps, budget)?;
         let monoid =
             monoid.expect("the finder has surveyed the positions that the check goes through");
-        let period = heaps.code.as_ref().and_then(|code| check::period(code, &monoid.heaps));
-        let (presentation, may_repeat) = (Presentation::of(&monoid), heaps.may_repeat());
-        Ok(Self { monoid, rules: heaps.rules.clone(), presentation, period, obstacle, may_repeat })
+        let (presentation, may_repeat) = (Presentation::of(&monoid), may_repeat(heaps));
+        Ok(Self { monoid, rules: heaps.rules().clone(), presentation, obstacle, may_repeat })
     }
 
     /// The number of elements.
@@ -138,12 +132,12 @@ impl Quotient {
 
     /// How the heaps' elements repeat, if that is proved to go on for ever.
     pub fn period(&self) -> Option<Cycle> {
-        self.period
+        self.monoid.period
     }
 
     /// Whether every legal heap has its element: by a period, or because there are no larger ones.
     pub fn is_complete(&self) -> bool {
-        self.period.is_some() || self.rules.sizes() == Some(self.computed() + 1)
+        self.monoid.period.is_some() || self.rules.sizes() == Some(self.computed() + 1)
     }
 
     /// What stopped the search at the next heap, unless it was a period or the last heap asked for.
@@ -166,7 +160,7 @@ impl Quotient {
     pub fn element_of(&self, heap: &Int) -> Option<Element> {
         let listed = usize::try_from(heap).ok().and_then(|heap| self.monoid.heaps.get(heap));
         listed.copied().or_else(|| {
-            let Cycle { start, length, .. } = self.period?;
+            let Cycle { start, length, .. } = self.monoid.period?;
             Some(
                 self.monoid.heaps[start.to_usize()
                     + usize::try_from((heap - start) % Int::from(length)).ok()?],
@@ -180,7 +174,7 @@ impl fmt::Debug for Quotient {
         f.debug_struct("Quotient")
             .field("order", &self.order())
             .field("computed", &self.computed())
-            .field("period", &self.period)
+            .field("period", &self.monoid.period)
             .finish_non_exhaustive()
     }
 }

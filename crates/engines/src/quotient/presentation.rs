@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
-use super::check::Monoid;
-use super::elements::Element;
+use bouton_kernel::quotient::{Element, Monoid};
 
 /// How often each generator occurs, from the last generator to the first. So of two words of one
 /// length, the lesser has less of the later generators.

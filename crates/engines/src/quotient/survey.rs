@@ -5,7 +5,7 @@
 //! company, so the later one is dropped. Finitely many remain.
 
 use super::candidate::{Candidate, Options};
-use super::elements::{Element, Elements};
+use bouton_kernel::quotient::{Element, Elements};
 use bouton_rules::Result;
 use bouton_rules::budget::{Budget, Meter};
 use bouton_rules::narrow::Narrow;

@@ -1,6 +1,5 @@
-use super::check::Monoid;
-use super::elements::Elements;
 use super::*;
+use bouton_kernel::quotient::{Elements, Monoid};
 use bouton_rules::engine::{Engine, Question};
 use bouton_rules::narrow::Narrow;
 use bouton_rules::testing::{Plain, budget, game, positions};
@@ -44,7 +43,8 @@ fn random_octal_games_agree_with_the_plain_search() {
     });
     let others =
         ["grundy", "lasker", "subtract:squares", "heaps a, b; move any x: 1 <= x - x' <= x // 2"];
-    let capped = "heaps any; require max(heaps) <= 5; move any x: x - x' == 2; split x into y, z: x - y - z == 1";
+    let capped = "heaps any; require max(heaps) <= 5; move any x: x - x' == 2; split x into y, z: \
+         x - y - z == 1";
     for name in coded.take(25).chain(others.into_iter().chain([capped]).map(String::from)) {
         let game = game(&name).with_misere();
         let (mut plain, mut engine) = (Plain::new(&game), QuotientEngine::new(&game));
@@ -113,27 +113,33 @@ fn a_period_gives_what_further_heaps_would() {
             continue;
         }
         periodic += 1;
-        let mut heaps = Heaps::of(&game).unwrap();
+        let mut heaps = Heaps::of(examine(&game)).unwrap();
         let last = 2 * found.computed().to_usize();
         heaps.reach(last, &budget()).unwrap();
         let elements = (0..=last).flat_map(|heap| found.element_of(&heap.into())).collect();
         let longer = Monoid { heaps: elements, ..found.monoid.clone() };
-        assert!(longer.verified(&heaps.options, &budget()).unwrap().is_some(), "{game:?}");
+        assert!(longer.verified(&heaps, &budget()).unwrap().is_some(), "{game:?}");
     }
     assert!(periodic >= 8, "{periodic}");
 }
 
 #[test]
 fn damaged_monoids_are_rejected() {
-    let (found, mut heaps) =
-        (quotient("octal:0.123", None), Heaps::of(&game("octal:0.123").with_misere()).unwrap());
+    let (found, mut heaps) = (
+        quotient("octal:0.123", None),
+        Heaps::of(examine(&game("octal:0.123").with_misere())).unwrap(),
+    );
     heaps.reach(found.computed().to_usize(), &budget()).unwrap();
     let passes = |damage: &dyn Fn(&mut Monoid)| {
         let mut monoid = found.monoid.clone();
         damage(&mut monoid);
-        monoid.verified(&heaps.options, &budget()).unwrap().is_some()
+        monoid.verified(&heaps, &budget()).unwrap().is_some()
     };
     assert!(passes(&|_| {}));
+    let cycle = found.period().unwrap();
+    assert!(!passes(&|it| it.period = Some(Cycle { length: cycle.length - 1, ..cycle })));
+    assert!(!passes(&|it| it.period = Some(Cycle { start: cycle.start - 1, ..cycle })));
+    assert!(!passes(&|it| _ = it.heaps.pop()));
     for x in 0..20 {
         assert!(!passes(&|it| it.lost = Elements::filter(20, |y| it.lost.contains(y) != (y == x))));
         for y in 0..20 {

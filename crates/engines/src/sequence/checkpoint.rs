@@ -18,7 +18,8 @@ const VERSION: u32 = 1;
 
 /// Lets the sequence of one game start from saved bytes, and hands out bytes to save.
 ///
-/// It takes effect through [`with_checkpoint`](bouton_rules::Limits::with_checkpoint), for every question that needs the sequence.
+/// It takes effect through [`with_checkpoint`](bouton_rules::Limits::with_checkpoint), for every
+/// question that needs the sequence.
 ///
 /// ```
 /// use bouton::sequence::{Checkpoint, Sequence};
@@ -114,7 +115,9 @@ impl Pause<'_> {
         bytes.extend(self.identity.as_bytes());
         bytes.push(width.narrow::<u8>());
         bytes.extend((count as u64).to_le_bytes());
-        with_cells!(self.values, cells => bytes.extend(cells.iter().flat_map(|cell| cell.to_le_bytes())));
+        with_cells!(self.values, cells => {
+            bytes.extend(cells.iter().flat_map(|cell| cell.to_le_bytes()));
+        });
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
     }

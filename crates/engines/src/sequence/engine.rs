@@ -2,19 +2,17 @@
 
 use rustc_hash::FxHashMap;
 
-use super::mover::Mover;
 use super::moves::Options;
 use super::{Recipe, Sequence, misere};
 use crate::explanation::xor;
-use crate::shape::heap_rules::HeapRules;
+use crate::plan::Aside;
+use crate::shape::{Independent, examine};
 use bouton_rules::budget::{Budget, Meter};
 use bouton_rules::engine::{Engine, Finding, Question};
 use bouton_rules::narrow::saturated_size;
 use bouton_rules::number::Int;
 use bouton_rules::{Basis, Change, Error, ErrorKind, Game, Move, Position, Result};
 
-/// Once one winning move is known, the search for the others gets this many steps.
-const LISTING_STEPS: u64 = 200_000_000;
 /// The misère search lists the moves of every smaller heap first.
 const MAX_MISERE_HEAP: usize = 1 << 20;
 /// So few heaps that cannot split, with more positions than this, go faster in a table.
@@ -112,26 +110,20 @@ impl SequenceEngine {
     }
 
     fn plan(&mut self, position: &Position) -> Option<Vec<usize>> {
-        let uniform = HeapRules::uniform(&self.game).is_some();
-        let count = if uniform { 1 } else { position.heaps.len() };
+        let count = if examine(&self.game).uniform().is_some() { 1 } else { position.heaps.len() };
         if !self.plans.contains_key(&count) {
-            let plan = HeapRules::of(&self.game, count).map(|each| {
-                let mover = |heap| match uniform {
-                    true => Mover::alone(&position.game),
-                    false => Mover::among(position, heap),
-                };
-                (0..count).map(|heap| self.sequence_for(&each[heap], || mover(heap))).collect()
-            });
+            let heaps = examine(&self.game).independent(count);
+            let plan = heaps.map(|all| (0..count).map(|it| self.sequence_for(&all, it)).collect());
             self.plans.insert(count, plan);
         }
         let plan = self.plans[&count].as_ref()?;
         Some(plan.iter().copied().cycle().take(position.heaps.len()).collect())
     }
 
-    fn sequence_for(&mut self, rules: &HeapRules, mover: impl Fn() -> Mover) -> usize {
-        self.sequences.iter().position(|known| known.rules == *rules).unwrap_or_else(|| {
+    fn sequence_for(&mut self, heaps: &Independent, heap: usize) -> usize {
+        self.sequences.iter().position(|known| known.rules == heaps[heap]).unwrap_or_else(|| {
             let misere = self.game.is_misere() && !self.game.setup.rules.splits();
-            self.sequences.push(Sequence::with_rules(rules.clone(), mover(), misere));
+            self.sequences.push(Sequence::of_heap(&self.game, heaps, heap, misere));
             self.sequences.len() - 1
         })
     }
@@ -188,20 +180,16 @@ impl SequenceEngine {
         finding: &mut Finding,
         budget: &Budget,
     ) -> Result<()> {
-        let share = budget.share(LISTING_STEPS.min(budget.work_left() / 2));
-        for target in targets {
-            let room = question.max_moves - finding.moves.len();
-            match self.moves_to(question.position, target, room, finding, &share) {
-                Err(error) if error.is_limit() => {
-                    finding.exhaustive = false;
-                    break;
+        let listed = Aside::MOVES_OF_HEAPS.attempt(budget, |share| {
+            for target in targets {
+                let room = question.max_moves - finding.moves.len();
+                if room > 0 {
+                    self.moves_to(question.position, target, room, finding, share)?;
                 }
-                granted => granted?,
             }
-            if finding.moves.len() == question.max_moves {
-                break;
-            }
-        }
+            Ok(())
+        })?;
+        finding.exhaustive &= listed.is_some();
         // A heap can move to any lower value, except that a misère heap with no move has value 1.
         if let Some(certain) =
             targets.iter().find(|target| target.lowers).filter(|_| finding.moves.is_empty())
@@ -308,10 +296,7 @@ impl Sequence {
             if !self.rules.allows(heap) {
                 return Ok(vec![]);
             }
-            let smaller = |part: Int| usize::try_from(part).ok().filter(|&part| part < heap);
-            let options = self.mover.options(&heap.into(), meter.budget)?.into_iter();
-            let options: Option<_> =
-                options.map(|parts| parts.into_iter().map(smaller).collect()).collect();
+            let options = self.mover.smaller_options(heap, meter.budget)?;
             options.ok_or_else(|| Error::bad_input("a move raises a heap"))
         };
         misere::Search::new(largest, moves, meter)

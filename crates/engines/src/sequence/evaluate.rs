@@ -1,15 +1,12 @@
 //! The value of one heap, by the cheapest way that gets there.
 
-use super::growth::{INDUCTION_GOAL, Purpose, SEARCH_SHARE};
+use super::growth::{INDUCTION_GOAL, Purpose};
 use super::values::Values;
 use super::{Recipe, Sequence};
+use crate::plan::{Evaluating, HeapFacts, Plan, Stops};
 use bouton_rules::budget::Budget;
 use bouton_rules::number::{Int, approximate};
 use bouton_rules::{ErrorKind, Result};
-
-const FIRST_TRIAL_STEPS: u64 = 30_000_000;
-/// Even without a work limit, a way that may lead nowhere has to give way to the next.
-const MAX_TRIAL_STEPS: u64 = 100_000_000_000;
 
 impl Sequence {
     /// The value of a legal heap, computed if need be.
@@ -25,42 +22,44 @@ impl Sequence {
         Ok(self.known(heap).expect("it was computed"))
     }
 
-    /// Nothing tells in advance whether few heaps are within reach, or all. So this tries the ways
-    /// in order of cost; each keeps what it has found.
     fn evaluate_generally(&mut self, heap: &Int, budget: &Budget) -> Result<()> {
-        // A fault among the smaller heaps may be out of reach.
-        let succeeded = |result: Result<()>| match result {
-            Err(error) if error.kind() == ErrorKind::Cancelled => Err(error),
-            other => Ok(other.is_ok()),
+        let plan = Plan::for_heap(HeapFacts {
+            may_repeat: self.automatic && *heap > INDUCTION_GOAL.into(),
+            is_huge: *heap >= Values::MAX_LEN.into(),
+            has_shortcut: matches!(&self.recipe, Recipe::General(it) if it.has_shortcut()),
+            work_limit: budget.work_limit(),
+        });
+        let found = plan.run(budget, |step, share| {
+            self.evaluate_by(step.method, heap, share)?;
+            Ok(self.known(heap).map(drop))
+        });
+        found?.map_err(Stops::last)
+    }
+
+    fn evaluate_by(&mut self, method: Evaluating, heap: &Int, budget: &Budget) -> Result<()> {
+        // A later step meets a fault again, unless it lies among heaps that are out of reach.
+        let tolerant = |result: Result<()>| match result {
+            Err(error) if !error.is_limit() && error.kind() != ErrorKind::Cancelled => Ok(()),
+            other => other,
         };
-        let share = |parts: u64| budget.share((budget.work_limit() / parts).min(MAX_TRIAL_STEPS));
-        if succeeded(self.descend_from(heap, &budget.share(FIRST_TRIAL_STEPS)))? {
-            return Ok(());
-        }
-        if self.automatic && *heap > INDUCTION_GOAL.into() {
-            succeeded(self.grow(Some(INDUCTION_GOAL + 1), Purpose::Heap, &share(SEARCH_SHARE)))?;
-        }
-        if self.law.is_some() {
-            return Ok(());
-        }
-        let dense = *heap < Values::MAX_LEN.into();
-        if dense && matches!(&self.recipe, Recipe::General(kernel) if kernel.has_shortcut()) {
-            return self.reach(heap, budget);
-        }
-        if !dense {
-            return match self.descend_from(heap, &share(5 * SEARCH_SHARE)) {
+        match method {
+            Evaluating::FewInReach => tolerant(self.descend_from(heap, budget)),
+            Evaluating::Period => {
+                tolerant(self.grow(Some(INDUCTION_GOAL + 1), Purpose::Heap, budget))
+            }
+            Evaluating::InOrder => self.reach(heap, budget),
+            Evaluating::FromHuge => match self.descend_from(heap, budget) {
                 Err(error) if error.is_limit() => Err(self.out_of_reach(heap)),
                 other => other,
-            };
+            },
+            Evaluating::AllInReach => {
+                let work_before = budget.work_left();
+                self.mover.options(heap, budget)?;
+                let steps = (work_before - budget.work_left()) as f64 * approximate(heap) / 4.0;
+                budget.afford(&format!("the values up to heap {heap}"), 0.0, steps)?;
+                self.descend_from(heap, budget)
+            }
         }
-        if succeeded(self.descend_from(heap, &share(SEARCH_SHARE)))? {
-            return Ok(());
-        }
-        let work_before = budget.work_left();
-        self.mover.options(heap, budget)?;
-        let steps = (work_before - budget.work_left()) as f64 * approximate(heap) / 4.0;
-        budget.afford(&format!("the values up to heap {heap}"), 0.0, steps)?;
-        self.descend_from(heap, budget)
     }
 
     /// Under general rules, computes the heaps within reach of this one.

@@ -1,12 +1,10 @@
 //! Where the heaps are independent and their values have periods, these suggest a formula.
 
-use super::mover::Mover;
 use super::{Cycle, Sequence};
-use crate::shape::Shape;
-use crate::shape::heap_rules::HeapRules;
+use crate::plan::Aside;
+use crate::shape::examine;
 use bouton_rules::Game;
 use bouton_rules::budget::Budget;
-use bouton_rules::number::Int;
 use bouton_rules::rules::syntax::Operator::{Add, Div, Mod, Mul, Xor};
 use bouton_rules::rules::syntax::{Aggregate, Comparison, Expr, Items, Source};
 
@@ -14,7 +12,6 @@ use bouton_rules::rules::syntax::{Aggregate, Comparison, Expr, Items, Source};
 const MAX_SPELT_OUT: u64 = 128;
 /// The heaps whose values are looked at.
 const LAST_HEAP: u64 = 4096;
-const VALUE_STEPS: u64 = 50_000_000;
 
 /// "It plays like Nim on the Grundy values of the heaps", as a claim. Only the prover can tell
 /// whether it holds: the periods may be guesses, and in misère play it is often false.
@@ -39,24 +36,20 @@ fn xor(values: Items) -> Expr {
 }
 
 fn values_of_heaps(game: &Game, heaps: usize, budget: &Budget) -> Option<Items> {
-    if game.setup.rules.splits() {
-        return None;
-    }
-    let each = HeapRules::of_each(&Shape::of(game, heaps).ok()?.ground)?;
-    let least = |rules: &HeapRules| (0..LAST_HEAP).find(|&size| rules.allows(size)).map(Int::from);
-    let surroundings = game.at(each.iter().map(least).collect::<Option<_>>()?);
-    let budget = budget.share(VALUE_STEPS);
-    let value = |heap: usize, name: &Expr| {
-        let mover = Mover::among(&surroundings, heap);
-        Some(Sequence::with_rules(each[heap].clone(), mover, false).expression(name, &budget)?.0)
+    let each = examine(game).independent_on(heaps)?;
+    let are_alike = heaps > 1 && each.iter().all(|rules| *rules == each[0]);
+    let guess = |share: &Budget| {
+        let value =
+            |heap, name: &Expr| Sequence::of_heap(game, &each, heap, false).guess(name, share);
+        if are_alike {
+            let h = game.setup.rules.unused_name("h");
+            let value = value(0, &Expr::name(&h))?;
+            return Some(Items::each(value, &[h], Source::Heaps { primed: false }, None));
+        }
+        let values = (0..heaps).map(|heap| value(heap, &game.coordinate_expr(heap, heaps)));
+        Some(Items::Plain(Source::List(values.collect::<Option<_>>()?)))
     };
-    if heaps > 1 && each.iter().all(|rules| *rules == each[0]) {
-        let h = game.setup.rules.unused_name("h");
-        let value = value(0, &Expr::name(&h))?;
-        return Some(Items::each(value, &[h], Source::Heaps { primed: false }, None));
-    }
-    let values = (0..heaps).map(|heap| value(heap, &game.coordinate_expr(heap, heaps)));
-    Some(Items::Plain(Source::List(values.collect::<Option<_>>()?)))
+    Aside::FORMULA_OF_VALUES.run(budget, |share| Ok(guess(share))).ok()?
 }
 
 impl Sequence {
@@ -67,9 +60,14 @@ impl Sequence {
     }
 
     /// An expression for the value of the heap `h`, and the last heap that was looked at.
-    pub fn expression(mut self, h: &Expr, budget: &Budget) -> Option<(Expr, u64)> {
-        let cycle = self.likely_cycle(LAST_HEAP, &budget.share(VALUE_STEPS))?;
-        Some((self.staircase(h, cycle).or_else(|| self.spelt_out(h, cycle))?, LAST_HEAP))
+    pub fn expression(self, h: &Expr, budget: &Budget) -> Option<(Expr, u64)> {
+        let found = Aside::FORMULA_OF_VALUES.run(budget, |share| Ok(self.guess(h, share)));
+        Some((found.ok()??, LAST_HEAP))
+    }
+
+    fn guess(mut self, h: &Expr, budget: &Budget) -> Option<Expr> {
+        let cycle = self.likely_cycle(LAST_HEAP, budget)?;
+        self.staircase(h, cycle).or_else(|| self.spelt_out(h, cycle))
     }
 
     /// For values that rise by one at even intervals, and may start again after a period.

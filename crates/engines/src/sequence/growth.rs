@@ -4,6 +4,7 @@ use super::induction::ValuedHeaps;
 use super::law::{Law, Proof};
 use super::values::Values;
 use super::{Recipe, Sequence, period};
+use crate::plan::{Aside, period_search};
 use crate::shape::heap_rules::slots;
 use bouton_rules::budget::{Budget, Meter};
 use bouton_rules::narrow::whole_size;
@@ -13,10 +14,8 @@ use bouton_rules::{Error, Result, Shortage};
 
 /// The steps between chances to report and to save.
 const SLICE_STEPS: f64 = 4e8;
-/// The search for a period gets one part in so many of the work limit.
-pub(super) const SEARCH_SHARE: u64 = 60;
-/// A position waits for all of that share only where heaps cost fewer steps than this, as they do
-/// in the games whose known periods start latest.
+/// A position waits for the whole search for a period only where heaps cost fewer steps than this,
+/// as in the games whose known periods start latest.
 const QUICK_RATE: f64 = 200.0;
 /// Every known octal period belongs to a game whose heaps cost far fewer steps than this.
 const SLOW_RATE: f64 = 2000.0;
@@ -153,7 +152,7 @@ impl Sequence {
             (true, false) => 5,
             (false, _) => 8,
         };
-        let allowed = budget.work_limit() / SEARCH_SHARE / parts;
+        let allowed = period_search(budget.work_limit()) / parts;
         let full = end as u64 * self.values.width() as u64 > budget.memory() / 2;
         self.growth.spent >= allowed || full || self.values.len() == Values::MAX_LEN
     }
@@ -195,7 +194,8 @@ impl Sequence {
         let cheap = self.growth.rate().is_some_and(|rate| rate < 100.0);
         self.growth.next_look = len + 16 + len / if cheap { 2 } else { 8 };
         budget.spend(2 * len as u64)?;
-        self.law = self.code().and_then(|code| Law::by_theorem(code, &self.values));
+        let proved = self.code().and_then(|code| period::prove(code, self.misere, &self.values));
+        self.law = proved.map(Law::by_theorem);
         match self.law.is_none() && with_automata && len >= INDUCTION_EVIDENCE {
             true => self.try_automata(budget),
             false => Ok(()),
@@ -218,9 +218,10 @@ impl Sequence {
         let Some(cycle) = period::conjecture(&self.values).filter(worth_trying) else {
             return Ok(());
         };
-        let share = (budget.work_limit() / SEARCH_SHARE).saturating_sub(self.growth.spent);
+        let share = period_search(budget.work_limit()).saturating_sub(self.growth.spent);
         let work_before = budget.work_left();
-        match ValuedHeaps::of_cycle(self, cycle, &budget.share(share)) {
+        let prove = |share: &Budget| ValuedHeaps::of_cycle(self, cycle, share);
+        match Aside::proof_of_cycle(share).run(budget, prove) {
             Ok(Some(proof)) => self.law = Some(Law { cycle, proof: Proof::Automata(proof) }),
             Err(error) if !error.is_limit() => return Err(error),
             Err(_) => self.growth.failed = Some((cycle, budget.work_limit())),

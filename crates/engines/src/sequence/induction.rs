@@ -4,12 +4,10 @@
 use super::Sequence;
 use super::period::Cycle;
 use crate::members::completions;
-use crate::shape::code::{Amounts, Code};
+use crate::shape::examine;
 use crate::shape::heap_rules::HeapRules;
 use bouton_kernel::automata::{Automaton, Track};
-use bouton_kernel::induction::values::{
-    HeapGame, HeapValues, PERIODS, Piece, REMAINDER, SLOT, VALUE,
-};
+use bouton_kernel::induction::values::{HeapGame, HeapValues, PERIODS, REMAINDER, SLOT, VALUE};
 use bouton_kernel::logic::now;
 use bouton_kernel::{Argument, Proved};
 use bouton_rules::budget::Budget;
@@ -19,46 +17,7 @@ use bouton_rules::{Game, Result};
 
 /// The rules of each heap, if the values of the heaps add up.
 pub fn heap_game(game: &Game) -> Option<HeapGame> {
-    HeapRules::uniform(game).filter(|_| !game.is_misere()).map(|rules| of_rules(&rules[0], false))
-}
-
-fn of_rules(rules: &HeapRules, misere: bool) -> HeapGame {
-    let pieces = rules.moves.iter().map(|rule| {
-        let same = Term::from(Var::Now(0)).equals(Var::Next(0).into());
-        let stays = Term::all([Term::number(rule.parts == 1), same]);
-        let condition = Term::all([rule.condition.clone(), !stays]);
-        Piece { condition, parts: vec![None; rule.parts], is_move: true }
-    });
-    let ended = Term::any(rules.endings.clone());
-    HeapGame { legal: rules.legal.clone(), ended, misere, pieces: pieces.collect() }
-}
-
-/// Only the total that a move leaves matters to a code, so parts can join two at a time.
-fn pieces(code: &Code) -> Vec<Piece> {
-    let [whole, first, second] = [Var::Now(0), Var::Next(0), Var::Next(1)].map(Term::from);
-    let (taken, filled) = (whole - first.clone(), |part: &Term| part.clone().at_least(Term::TRUE));
-    let taking = |amounts: &Amounts, left: Term, part| {
-        let takes = Term::any(amounts.ranges().iter().map(|&(low, high)| {
-            let bound =
-                (high != Amounts::ENDLESS).then(|| Term::number(high).at_least(taken.clone()));
-            Term::all(bound.into_iter().chain([taken.clone().at_least(Term::number(low))]))
-        }));
-        Piece { condition: Term::all([takes, left]), parts: vec![part], is_move: true }
-    };
-    let mut pieces =
-        vec![taking(&code.clear, !first.clone(), None), taking(&code.shrink, filled(&first), None)];
-    let order = if code.unequal { first.clone().less_than(second.clone()) } else { Term::TRUE };
-    let split =
-        Term::all([taken.clone().equals(second.clone()), order, filled(&first), filled(&second)]);
-    let (mut rest, digits) = (None, [&code.two, &code.three]);
-    for amounts in
-        &digits[..digits.iter().rposition(|it| !it.is_empty()).map_or(0, |last| last + 1)]
-    {
-        pieces.push(Piece { condition: split.clone(), parts: vec![None, rest], is_move: false });
-        rest = Some(pieces.len() - 1);
-        pieces.push(taking(amounts, Term::TRUE, rest));
-    }
-    pieces
+    HeapGame::of_each_heap(examine(game))
 }
 
 /// The proved values of one heap, which also find the moves of heaps of any size.
@@ -82,7 +41,7 @@ impl ValuedHeaps {
         let mut conditions = rules.moves.iter().map(|rule| &rule.condition);
         rules.moves.iter().all(|rule| rule.parts <= 2)
             && !conditions.any(|it| it.reads(|var| matches!(var, Var::Local(_))))
-            && of_rules(rules, false).valued(1, &Term::FALSE).is_ok()
+            && HeapGame::of(rules, false).valued(1, &Term::FALSE).is_ok()
     }
 
     /// The values that a cycle gives, if they are proved.
@@ -91,9 +50,9 @@ impl ValuedHeaps {
         cycle: Cycle,
         budget: &Budget,
     ) -> Result<Option<Self>> {
-        let mut game = of_rules(&sequence.rules, sequence.misere);
+        let mut game = HeapGame::of(&sequence.rules, sequence.misere);
         if let Some(code) = sequence.code() {
-            game.pieces = pieces(code);
+            game = game.with_code(code);
         }
         let [periods, remainder, value] =
             [PERIODS, REMAINDER, VALUE].map(|it| Term::from(Var::Now(it)));

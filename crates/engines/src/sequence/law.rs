@@ -1,9 +1,8 @@
 //! A proved period, which gives the value of a heap of any size.
 
 use super::induction::ValuedHeaps;
-use super::period::{self, Cycle};
 use super::values::Values;
-use crate::shape::code::{Amounts, Code};
+use bouton_kernel::period::{Cycle, Period, Theorem, Trust};
 use bouton_rules::narrow::Narrow;
 use bouton_rules::number::Int;
 
@@ -15,45 +14,27 @@ pub(super) struct Law {
 
 #[derive(Debug)]
 pub(super) enum Proof {
-    /// Take from `least` to some most. This needs no values at all.
-    Interval {
-        least: u64,
-        misere: bool,
-    },
-    /// For a bounded code: enough values repeat. There is no step.
-    Repetition {
-        needed: u128,
-        splits: bool,
-    },
-    /// Take anything but a finite set of amounts.
-    AllBut,
+    Theorem(Period),
     Automata(ValuedHeaps),
 }
 
 impl Law {
-    /// When `a` to `b` stones may be taken, the values rise by one every `a` heaps, and start again
-    /// at heap `a + b`, the first to reach none of the lowest `a`. Misère play swaps 0 and 1.
-    pub fn of_interval(code: &Code, misere: bool) -> Option<Self> {
-        let &[(least, most)] = code.shrink.ranges() else { return None };
-        (most != Amounts::ENDLESS && code.clear == code.shrink && !code.splits()).then(|| Self {
-            cycle: Cycle { start: 0, length: least + most, step: 0 },
-            proof: Proof::Interval { least, misere },
-        })
+    pub fn by_theorem(period: Period) -> Self {
+        Self { cycle: period.cycle(), proof: Proof::Theorem(period) }
     }
 
-    /// The law that a periodicity theorem draws from these values.
-    pub fn by_theorem(code: &Code, values: &Values) -> Option<Self> {
-        let cycle = period::prove(code, values)?;
-        let (needed, splits) = (period::values_needed(code, cycle), code.splits());
-        let proof =
-            if code.is_bounded() { Proof::Repetition { needed, splits } } else { Proof::AllBut };
-        Some(Self { cycle, proof })
+    pub fn theorem(&self) -> Option<Theorem> {
+        if let Proof::Theorem(period) = &self.proof { Some(period.theorem()) } else { None }
+    }
+
+    pub fn trust(&self) -> Trust {
+        if let Proof::Theorem(period) = &self.proof { period.trust() } else { Trust::Kernel }
     }
 
     /// The value of a heap, which with a step is below 2³².
     pub fn at(&self, values: &Values, heap: u64) -> u64 {
         let Cycle { start, length, step } = self.cycle;
-        if let Proof::Interval { least, misere } = self.proof {
+        if let Some(Theorem::Interval { least, misere }) = self.theorem() {
             return swapped_if(misere, heap % length / least);
         }
         let periods = heap.saturating_sub(start) / length;
@@ -81,16 +62,18 @@ impl Law {
 
     /// To follow "proved by".
     pub fn argument(&self) -> String {
-        match self.proof {
-            Proof::Interval { .. } => "the theorem for taking a range of amounts".into(),
-            Proof::Repetition { needed, splits: true } => {
+        match self.theorem() {
+            Some(Theorem::Interval { .. }) => "the theorem for taking a range of amounts".into(),
+            Some(Theorem::Repetition { needed, splits: true }) => {
                 format!("the Guy–Smith theorem, from the first {needed} values")
             }
-            Proof::Repetition { needed, splits: false } => {
+            Some(Theorem::Repetition { needed, splits: false }) => {
                 format!("a repeat as long as the largest move, within the first {needed} values")
             }
-            Proof::AllBut => "a repeat of the last values and of the values still unused".into(),
-            Proof::Automata(_) => "induction on the heap, checked by automata".into(),
+            Some(Theorem::AllBut) => {
+                "a repeat of the last values and of the values still unused".into()
+            }
+            None => "induction on the heap, checked by automata".into(),
         }
     }
 }

@@ -10,7 +10,6 @@ mod induction;
 mod kernel;
 mod law;
 mod misere;
-mod mover;
 mod moves;
 mod packing;
 mod period;
@@ -22,20 +21,19 @@ mod values;
 
 use std::fmt;
 
+pub use bouton_kernel::period::{Cycle, Trust};
 pub use checkpoint::{Checkpoint, Pause};
 pub use engine::SequenceEngine;
 pub use formula::{nim_on_values, xor_of_values};
-pub use mover::Mover;
-pub use period::Cycle;
 
 use self::growth::Growth;
 pub use self::induction::{ValuedHeaps, heap_game};
 use self::law::Law;
 use self::values::Values;
-use crate::shape::Shape;
 use crate::shape::code::Code;
 use crate::shape::heap_rules::HeapRules;
 use crate::shape::take_and_break::{ByAmount, recognise};
+use crate::shape::{Independent, Mover, examine};
 use bouton_rules::budget::Budget;
 use bouton_rules::narrow::Narrow;
 use bouton_rules::number::Int;
@@ -44,7 +42,7 @@ use bouton_rules::{Error, Game, Limits, Natural, Result};
 
 /// Whether any number of heaps is lost exactly when the values of one [`Sequence`] have xor 0.
 pub fn values_add_up(game: &Game) -> bool {
-    !game.is_misere() && HeapRules::uniform(game).is_some()
+    !game.is_misere() && examine(game).uniform().is_some()
 }
 
 /// The values of a single heap of 0, 1, 2, … stones: Grundy values, or in misère play misère values.
@@ -77,6 +75,8 @@ pub struct Period {
     pub cycle: Cycle,
     /// How that is known, to follow "proved by". The wording may change.
     pub argument: String,
+    /// Whether the kernel has checked the values that the argument starts from, as it does for few.
+    pub trust: Trust,
 }
 
 impl Sequence {
@@ -93,23 +93,25 @@ impl Sequence {
     }
 
     pub fn of(game: &Game) -> Result<Option<Self>> {
-        let rules = &game.setup.rules;
-        let parts_interact =
-            rules.splits() && (game.is_misere() || HeapRules::uniform(game).is_none());
-        if parts_interact
-            || game.setup.extras() > 0
-            || game.heap_count().is_some_and(|count| count > 1)
-        {
+        if game.setup.extras() > 0 || game.heap_count().is_some_and(|count| count > 1) {
             return Ok(None);
         }
-        let rules = HeapRules::of_each(&Shape::of(game, 1)?.ground).and_then(|mut each| each.pop());
-        Ok(rules.map(|rules| Self::with_rules(rules, Mover::alone(game), game.is_misere())))
+        let heaps = if game.setup.rules.splits() {
+            examine(game).uniform().filter(|_| !game.is_misere())
+        } else {
+            // Rules that cannot be unrolled are an error, and not just rules without a sequence.
+            game.ground(1)?;
+            examine(game).independent_on(1)
+        };
+        Ok(heaps.map(|heaps| Self::of_heap(game, &heaps, 0, game.is_misere())))
     }
 
-    fn with_rules(rules: HeapRules, mover: Mover, misere: bool) -> Self {
+    fn of_heap(game: &Game, heaps: &Independent, heap: usize, misere: bool) -> Self {
+        let (rules, mover) = (heaps[heap].clone(), heaps.mover(game, heap));
         let (recipe, law) = match recognise(&rules) {
             Some(ByAmount::Coded(code)) => {
-                let law = Law::of_interval(&code, misere);
+                let law =
+                    bouton_kernel::period::Period::of_interval(&code, misere).map(Law::by_theorem);
                 (Recipe::Coded(code, Box::default()), law)
             }
             Some(ByAmount::Subtraction(amounts)) => {
@@ -144,7 +146,7 @@ impl Sequence {
     /// The period, once it is proved.
     pub fn period(&self) -> Option<Period> {
         let law = self.law.as_ref()?;
-        Some(Period { cycle: law.cycle, argument: law.argument() })
+        Some(Period { cycle: law.cycle, argument: law.argument(), trust: law.trust() })
     }
 
     /// While no period is proved: a cycle that the later half of the values follow. Only a guess.

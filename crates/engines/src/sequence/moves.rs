@@ -8,6 +8,7 @@ use super::{Recipe, Sequence};
 use crate::shape::code::{Amounts, Code};
 use crate::shape::heap_rules::slots;
 use crate::shape::range::Range;
+use bouton_kernel::period::Theorem;
 use bouton_rules::Result;
 use bouton_rules::budget::{Budget, Meter};
 use bouton_rules::narrow::{Narrow, whole};
@@ -85,15 +86,17 @@ impl Sequence {
                     options.add((1..=heap).filter(leads_there).filter(allowed).map(left));
                 }
             }
-            (Recipe::Coded(code, _), Some(law)) => match &law.proof {
-                &Proof::Interval { least, misere } => {
+            (Recipe::Coded(code, _), Some(law)) => match law.theorem() {
+                Some(Theorem::Interval { least, misere }) => {
                     let value = u64::try_from(value).map(|value| swapped_if(misere, value));
                     let range =
                         Range { least: least.into(), most: (law.cycle.length - least).into() };
                     let sizes = value.into_iter().flat_map(|it| range.options(heap, &it.into()));
                     options.add(sizes.map(|left| vec![left]));
                 }
-                Proof::AllBut => self.all_but(code, law.cycle, heap, value, options, budget)?,
+                Some(Theorem::AllBut) => {
+                    self.all_but(code, law.cycle, heap, value, options, budget)?
+                }
                 _ => {
                     self.scan(code, heap, law.reduced(heap, STAND_IN).0, value, options, budget)?
                 }

@@ -37,20 +37,10 @@ pub fn by_definition(code: &Code, misere: bool, end: usize) -> Vec<u32> {
     let mut seen_at = vec![usize::MAX; 1 << 16];
     for heap in 0..end {
         let mut stuck = true;
-        let mut see = |value: u32| (seen_at[value as usize], stuck) = (heap, false);
-        if code.clear.contains(heap as u64) {
-            see(g[0]);
-        }
-        code.shrink.up_to(heap).filter(|&k| k < heap).for_each(|k| see(g[heap - k]));
-        for total in code.two.up_to(heap).map(|k| heap - k) {
-            let parts = (1..=total / 2).filter(|&a| !code.unequal || 2 * a != total);
-            parts.for_each(|a| see(g[a] ^ g[total - a]));
-        }
-        for total in code.three.up_to(heap).map(|k| heap - k) {
-            for a in 1..=total / 3 {
-                (a..=(total - a) / 2).for_each(|b| see(g[a] ^ g[b] ^ g[total - a - b]));
-            }
-        }
+        code.each_option(heap, |parts| {
+            let value = parts.iter().fold(0, |xor, &part| xor ^ g[part]);
+            (seen_at[value as usize], stuck) = (heap, false);
+        });
         let mex = seen_at.iter().take_while(|&&at| at == heap).count();
         g.push(if misere && stuck { 1 } else { mex.to_u32() });
     }

@@ -1,11 +1,10 @@
 //! Recognises "take from 1 up to a share of the heap, or up to its square root".
 
-use super::heap_rules::HeapRules;
+use bouton_kernel::shape::{Agreement, Independent, TAKEN};
 use bouton_rules::number::{Int, is_negative};
-use bouton_rules::term::{Binary, Function, Term, Var, equivalent};
+use bouton_rules::term::{Binary, Function, Term, Var};
 
 const HEAP: Var = Var::Now(0);
-const TAKEN: Var = Var::Local(0);
 
 /// The most that may be taken from a heap, as far as it has that many stones.
 #[derive(Debug, PartialEq)]
@@ -16,7 +15,7 @@ pub struct Maximum {
     pub cap: Option<Int>,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Growth {
     /// `(times * heap + offset) // over`, with `0 < times < over`.
     Share { times: Int, over: Int },
@@ -25,67 +24,63 @@ pub enum Growth {
 }
 
 impl Maximum {
-    pub fn of(rules: &HeapRules) -> Option<Self> {
-        let plain =
-            |term: &Term| !term.can_fail() && !term.reads(|var| matches!(var, Var::Local(_)));
-        let simple = rules.moves.iter().all(|rule| rule.parts == 1 && plain(&rule.condition));
-        if !simple || !rules.closed || !rules.endings.is_empty() {
-            return None;
-        }
-        let left = Term::from(HEAP) - TAKEN.into();
-        let allowed = Term::any(rules.moves.iter().map(|rule| rule.condition.clone()))
-            .substitute(&|var| if var == HEAP { var.into() } else { left.clone() });
-        let possible = Term::all([TAKEN.into(), left.at_least(Term::FALSE)]);
-        let is_exactly = |bounds: [&Term; 2]| {
-            let claim =
-                [Term::from(TAKEN).at_least(Term::TRUE), bounds[0].clone(), bounds[1].clone()];
-            let [claim, allowed] =
-                [Term::all(claim), allowed.clone()].map(|it| Term::all([possible.clone(), it]));
-            equivalent(&claim, &allowed)
-        };
-        let bounds = inequalities(&allowed);
-        let caps = bounds.iter().filter_map(|&(whole, sum)| Some((whole, Some(as_cap(sum)?))));
-        let always = Term::TRUE;
-        let caps: Vec<_> = [(&always, None)].into_iter().chain(caps).collect();
-        bounds.iter().find_map(|&(whole, sum)| {
-            let (growth, offset) = as_growth(sum)?;
-            let (_, cap) = caps.iter().find(|(cap, _)| is_exactly([whole, cap]))?;
-            Some(Self { growth, offset, cap: cap.clone() })
+    /// For each heap, or one for them all.
+    pub fn of(heaps: &Independent) -> Option<(Vec<Self>, Agreement)> {
+        heaps.agree_with(|allowed| {
+            let sums = inequalities(allowed);
+            let cap = |sum: &&Term| (Term::clone(sum) + TAKEN.into()).constant().cloned();
+            let caps = sums.iter().filter_map(cap).filter(|cap| *cap >= Int::ONE).map(Some);
+            let mut guesses = Vec::new();
+            for (growth, offset) in sums.iter().filter_map(|sum| as_growth(sum)) {
+                for cap in [None].into_iter().chain(caps.clone()) {
+                    let guess = Self { growth: growth.clone(), offset: offset.clone(), cap };
+                    guesses.extend(guess.worded_like(allowed).map(|model| (guess, model)));
+                }
+            }
+            guesses
         })
+    }
+
+    /// The amounts that may be taken. Elimination cannot tell that the wordings of a root agree.
+    fn worded_like(&self, allowed: &Term) -> Option<Term> {
+        let (taken, offset) = (|| Term::from(TAKEN), Term::Const(self.offset.clone()));
+        let bounds = match &self.growth {
+            Growth::Share { times, over } => {
+                let share = Term::from(HEAP).times(times.clone()) + offset;
+                vec![share.at_least(taken().times(over.clone()))]
+            }
+            Growth::Root => {
+                let whole = Term::from(HEAP) + offset;
+                let holds =
+                    |it: Term| whole.clone().at_least(Term::binary(Binary::Mul, it.clone(), it));
+                let root = whole.clone().apply(Function::Isqrt);
+                vec![holds(taken()), holds(-taken()), root.at_least(taken())]
+            }
+        };
+        let bound = bounds.into_iter().find(|bound| allowed.contains(&|part| part == bound))?;
+        let cap = self.cap.clone().map(|cap| Term::Const(cap).at_least(taken()));
+        Some(Term::all([taken().at_least(Term::TRUE), bound].into_iter().chain(cap)))
     }
 }
 
-/// Each `sum >= 0` in the condition, with its sum.
-fn inequalities(condition: &Term) -> Vec<(&Term, &Term)> {
+/// The sum of each `sum >= 0` in the condition.
+fn inequalities(condition: &Term) -> Vec<&Term> {
     match condition {
-        Term::NonNegative(sum) => vec![(condition, sum)],
+        Term::NonNegative(sum) => vec![sum],
         _ => condition.children().into_iter().flat_map(inequalities).collect(),
     }
 }
 
-fn as_cap(sum: &Term) -> Option<Int> {
-    (sum.clone() + TAKEN.into()).constant().filter(|cap| **cap >= Int::ONE).cloned()
-}
-
 fn as_growth(sum: &Term) -> Option<(Growth, Int)> {
     let (constant, parts) = sum.clone().into_sum();
-    let is_taken = |term: &Term| *term == TAKEN.into() || *term == -Term::from(TAKEN);
     match &parts[..] {
         [(times, Term::Var(HEAP)), (weight, Term::Var(TAKEN))]
             if !is_negative(times) && *times < -weight =>
         {
             Some((Growth::Share { times: times.clone(), over: -weight }, constant))
         }
-        [(times, Term::Var(HEAP)), (weight, Term::Binary(Binary::Mul, left, right))] => {
-            let is_square = left == right && is_taken(left);
-            (times.is_one() && *weight == Int::NEG_ONE && is_square)
-                .then_some((Growth::Root, constant))
-        }
-        [(weight, Term::Var(TAKEN)), (times, Term::Apply(Function::Isqrt, of))] => {
-            let offset = (*of.clone() - HEAP.into()).constant()?.clone();
-            (times.is_one() && *weight == Int::NEG_ONE && constant.is_zero())
-                .then_some((Growth::Root, offset))
-        }
+        [_, (_, Term::Binary(Binary::Mul, ..))] => Some((Growth::Root, constant)),
+        [_, (_, Term::Apply(Function::Isqrt, of))] => Some((Growth::Root, of.clone().into_sum().0)),
         _ => None,
     }
 }

@@ -1,123 +1,27 @@
-//! What the rules amount to. Every engine and theorem is chosen by what is recognised here.
+//! What the rules amount to, however they are worded. Every engine and theorem is chosen here.
 //!
-//! `ground` gives each statement its normal form. This module looks at all statements together,
-//! with a prover at hand: it finds the moves that are rays, the heaps that are independent, and
-//! whether two sets of rules are the same game.
+//! `ground` gives each statement its normal form, and the kernel accepts rays, independent heaps
+//! and that rules are a theorem's game. This module makes the guesses that the kernel checks, and
+//! recognises the rules that suit each of the fast engines.
 
-pub mod code;
-mod cutoff;
-pub mod heap_rules;
-pub mod last_stone;
+pub mod allowance;
+pub mod divisors;
 pub mod maximum;
 #[cfg(test)]
 mod near_misses;
-mod play;
-mod prover;
 pub mod range;
 mod rays;
-pub mod take_and_break;
+pub mod steps;
+pub mod strips;
 #[cfg(test)]
 mod tests;
-mod window;
 
-use std::sync::Arc;
+pub use bouton_kernel::shape::{
+    Agreement, Examiner, Falls, Independent, Mover, Play, Ray, code, heap_rules, take_and_break,
+};
 
-pub use play::{Agreement, Play};
-pub use rays::{Ray, Step};
+use bouton_rules::Game;
 
-use self::prover::Prover;
-use bouton_rules::ground::{Ending, Ground, GroundMove, is_faultless};
-use bouton_rules::term::{Term, Var};
-use bouton_rules::{Game, Result};
-
-/// The rules for a number of heaps, with the same moves as written from every legal position.
-#[derive(Debug)]
-pub struct Shape {
-    pub ground: Arc<Ground>,
-    /// For each move, its ray if it is one.
-    pub rays: Vec<Option<Ray>>,
-    /// No position has a fault. Otherwise nothing was recognised.
-    pub faultless: bool,
-}
-
-impl Shape {
-    pub fn of(game: &Game, heaps: usize) -> Result<Arc<Self>> {
-        Self::without(game, heaps, &[])
-    }
-
-    /// For play after the tokens that are marked here have been used up.
-    pub fn without(game: &Game, heaps: usize, spent: &[bool]) -> Result<Arc<Self>> {
-        let spent = (0..spent.len()).filter(|&token| spent[token]);
-        game.setup.remember([heaps].into_iter().chain(spent.clone()), || {
-            let tokens = spent.map(|token| &game.setup.tokens[token]);
-            let counts: Vec<_> =
-                tokens.flat_map(|it| [heaps + it.mine, heaps + it.theirs]).collect();
-            Ok(Self::new(with_zeros(&*game.ground(heaps)?, &counts)))
-        })
-    }
-
-    fn new(mut ground: Ground) -> Self {
-        if !is_faultless(&ground) {
-            let rays = vec![None; ground.moves.len()];
-            return Self { ground: ground.into(), rays, faultless: false };
-        }
-        let prover = &mut Prover::new(&ground);
-        drop_idle_conditions(&mut ground, prover);
-        let (moves, rays) = rays::in_rays(&ground, prover).into_iter().unzip();
-        let ground = ground.with(ground.require.clone(), ground.endings.clone(), moves);
-        Self { ground: ground.into(), rays, faultless: true }
-    }
-
-    /// Whether `require` never stops a move from a legal position.
-    pub fn is_closed(&self) -> bool {
-        self.ground.moves.iter().all(|rule| rule.lands == Term::TRUE)
-    }
-}
-
-fn with_zeros(ground: &Ground, zeros: &[usize]) -> Ground {
-    let zeroed = |term: &Term| match zeros {
-        [] => term.clone(),
-        _ => term.substitute(&|var| match var {
-            Var::Now(coordinate) if zeros.contains(&coordinate) => Term::FALSE,
-            _ => var.into(),
-        }),
-    };
-    let endings =
-        ground.endings.iter().map(|it| Ending { condition: zeroed(&it.condition), ..*it });
-    let moves = ground.moves.iter().map(|rule| GroundMove {
-        condition: zeroed(&rule.condition),
-        lands: zeroed(&rule.lands),
-        ..rule.clone()
-    });
-    ground.with(
-        zeroed(&ground.require),
-        endings.filter(|ending| ending.condition != Term::FALSE).collect(),
-        moves.filter(|rule| rule.condition != Term::FALSE).collect(),
-    )
-}
-
-/// Drops a `require` that always holds or that no move can break, and `lost if` where the player
-/// has no move anyway.
-fn drop_idle_conditions(ground: &mut Ground, prover: &mut Prover) {
-    if ground.require != Term::TRUE {
-        let keeps = |rule: &GroundMove| {
-            let before = [&ground.require, &rule.differs, &rule.condition].map(Term::clone);
-            !rule.lands.can_fail() && prover.follows(&Term::all(before), &rule.lands)
-        };
-        if ground.moves.iter().all(keeps) {
-            ground.moves.iter_mut().for_each(|rule| rule.lands = Term::TRUE);
-            if prover.follows(&Term::TRUE, &ground.require) {
-                ground.require = Term::TRUE;
-            }
-        }
-    }
-    let is_idle = |ending: &Ending| {
-        let over = Term::all([ground.require.clone(), ending.condition.clone()]);
-        let is_stuck =
-            |rule: &GroundMove| !rule.legal().can_fail() && prover.follows(&over, &!rule.legal());
-        ending.lost && !ground.misere && ground.moves.iter().all(is_stuck)
-    };
-    if ground.endings.iter().all(is_idle) {
-        ground.endings.clear();
-    }
+pub fn examine(game: &Game) -> Examiner<'_> {
+    Examiner { game, find_rays: rays::find_rays }
 }

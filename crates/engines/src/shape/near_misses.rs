@@ -64,7 +64,7 @@ fn twisted(bases: &[&str], rng: &mut Rng) -> Game {
     game(&String::from_iter(rules.chars().map(|c| if c == '#' { rng.char('1'..='3') } else { c })))
 }
 
-/// `applies` compares a shortcut with the plain search. It has to accept some games and refuse some.
+/// `applies` compares a shortcut with the plain search. It must accept some games, but not all.
 fn on_both_sides(bases: &[&str], games: u64, applies: impl Fn(&Game, &mut Plain) -> bool) {
     let accepts = |seed: &u64| {
         let game = twisted(bases, &mut Rng::with_seed(*seed));
@@ -109,8 +109,8 @@ fn independent_heaps() {
 #[test]
 fn an_ending_in_no_legal_position_stops_no_heap() {
     let game = game(
-        "heaps a, b; require (a + b) % 2 == 0; lost if (a + b) % 2 == 1; \
-         move any x: x - x' == 2 and x != 4",
+        "heaps a, b; require (a + b) % 2 == 0; lost if (a + b) % 2 == 1; move any x: x - x' == 2 \
+         and x != 4",
     );
     assert!(answers(&mut SequenceEngine::new(&game), &game, &mut Plain::new(&game)));
 }

@@ -1,7 +1,10 @@
 use std::ops::ControlFlow::Continue;
 
-use super::Shape;
-use super::heap_rules::HeapRules;
+use super::allowance::has_allowance;
+use super::divisors::DivisorMove;
+use super::examine;
+use super::steps::SameSteps;
+use super::strips::StripRules;
 use crate::tabulation::TableEngine;
 use bouton_rules::engine::{Engine, Question};
 use bouton_rules::testing::{
@@ -11,7 +14,7 @@ use bouton_rules::{Game, Position};
 use bouton_solver::Solver;
 
 fn has_the_plain_moves(game: &Game, original: &Game, heaps: usize, max: u64) {
-    let (shape, mut plain) = (Shape::of(game, heaps).unwrap(), Plain::new(original));
+    let (shape, mut plain) = (examine(game).shape(heaps).unwrap(), Plain::new(original));
     for position in positions_with_any_tokens(original, heaps, max) {
         let own = game.at(position.coordinates());
         let mut next = Vec::new();
@@ -97,7 +100,7 @@ fn every_game_gets_the_same_engine_and_work_in_seeded_rewordings() {
     // Equal parts cancel only in plain wordings, and splits that depend on each other have no engine.
     let has_engine = |game: &Game| {
         !game.setup.cancels_equal_parts()
-            && (!game.setup.rules.splits() || HeapRules::uniform(game).is_some())
+            && (!game.setup.rules.splits() || examine(game).uniform().is_some())
     };
     let games: Vec<Game> = Game::catalogue().chain(examples).filter(has_engine).collect();
     assert!(games.len() >= 26);
@@ -124,7 +127,8 @@ fn other_ways_of_putting_a_game_get_its_engine_and_work() {
         ("nim", "heaps any; move any x, y: x' < x and y' == y", &[9, 5, 7]),
         (
             "nim",
-            "heaps any; move sum(heaps') < sum(heaps) and count(heaps'[i] != heaps[i] for i in range(len(heaps))) == 1",
+            "heaps any; move sum(heaps') < sum(heaps) and count(heaps'[i] != heaps[i] for i in \
+             range(len(heaps))) == 1",
             &[9, 5, 7],
         ),
         (
@@ -134,7 +138,8 @@ fn other_ways_of_putting_a_game_get_its_engine_and_work() {
         ),
         (
             "wythoff",
-            "heaps a, b; move a' < a; move b' < b; move for k in range(1, min(a, b) + 1): a' == a - k and b' == b - k",
+            "heaps a, b; move a' < a; move b' < b; move for k in range(1, min(a, b) + 1): a' == a \
+             - k and b' == b - k",
             &[90, 50],
         ),
         (
@@ -149,7 +154,8 @@ fn other_ways_of_putting_a_game_get_its_engine_and_work() {
         ),
         (
             "nim2-reduced",
-            "heaps a, b, c, d; require (a > 0) + (b != 0) + (c >= 1) + (0 < d) > 2; move any x: x' < x",
+            "heaps a, b, c, d; require (a > 0) + (b != 0) + (c >= 1) + (0 < d) > 2; move any x: \
+             x' < x",
             &[30, 20, 41, 9],
         ),
         (
@@ -209,6 +215,81 @@ fn heaps_are_uniform_only_if_that_holds_for_every_number_of_them() {
         ("move any x, y, z: x - x' == 1", false),
     ] {
         let game = game(&format!("heaps any; {rules}; {split}"));
-        assert_eq!(HeapRules::uniform(&game).is_some(), is_uniform, "{rules}");
+        assert_eq!(examine(&game).uniform().is_some(), is_uniform, "{rules}");
     }
+}
+
+/// The recogniser accepts seeded rewordings of each game in `same`, and none of the `others`.
+fn goes_by_meaning(recognises: impl Fn(&Game) -> bool, same: &[&str], others: &[&str]) {
+    for (all, expected) in [(same, true), (others, false)] {
+        for original in all.iter().map(|rules| game(rules)) {
+            for wording in (0..8).map(|seed| reworded(&original, seed)).chain([original.clone()]) {
+                assert_eq!(recognises(&wording), expected, "{}", wording.rules());
+            }
+        }
+    }
+}
+
+#[test]
+fn an_allowance_is_recognised_by_meaning() {
+    let with = |bound: &str| {
+        format!("heaps a, b;state s = 1;move any x: x' < x and s' == 2 * (x - x') and ({bound})")
+    };
+    let same = ["x - x' <= s", "x - x' <= max(s, 2)", "x - x' <= s or x' == 0"].map(with);
+    let others = ["x - x' == s", "x - x' <= s and s != 7", "x - x' <= s % 9"].map(with);
+    goes_by_meaning(
+        |game| has_allowance(&examine(game).shape(2).unwrap().ground),
+        &same.each_ref().map(String::as_str),
+        &others.each_ref().map(String::as_str),
+    );
+    for game in same.iter().flat_map(|rules| [game(rules), game(rules).with_misere()]) {
+        let (mut plain, mut table) = (Plain::new(&game), TableEngine::new(&game));
+        table.skip_values();
+        for position in positions_with_any_tokens(&game, 2, 4).iter().rev() {
+            let found = table.solve(&Question { position, max_moves: 99, target: None }, &budget());
+            plain.compare(position, None, &found.unwrap().unwrap());
+        }
+    }
+}
+
+#[test]
+fn divisors_are_recognised_by_meaning() {
+    goes_by_meaning(
+        |game| {
+            examine(game).independent_on(1).is_some_and(|it| DivisorMove::all_of(&it[0]).is_some())
+        },
+        &[
+            "heaps any;move any x: x' < x and x % (x - x') == 0",
+            "heaps any;move any x: x' < x and x % (x - x') < 1",
+            "heaps any;move any x: 0 < x' < x and x % x' == 0",
+        ],
+        &[
+            "heaps any;move any x: x' < x and x % (x - x') < 2",
+            "heaps any;move any x: x' < x and (x' == 0 or x % x' == 0)",
+        ],
+    );
+}
+
+#[test]
+fn strips_are_recognised_by_meaning() {
+    goes_by_meaning(
+        |game| {
+            StripRules::of(game, 3, &game.position([1, 2, 3]).unwrap().extras).unwrap().is_some()
+        },
+        &["nim3", "nim-pass", "heaps row;move any x: x - x' == 1;move any x: x - x' > 1"],
+        &["kayles", "heaps row;move any x: x' < x and x - x' != 90"],
+    );
+}
+
+#[test]
+fn steps_are_recognised_by_meaning() {
+    let has_same_steps = |game: &Game| {
+        let ground = &examine(game).shape(2).unwrap().ground;
+        ground.moves.iter().all(|rule| SameSteps::of(ground, rule, &rule.condition).is_some())
+    };
+    goes_by_meaning(
+        has_same_steps,
+        &["subtract:1,3,4", "heaps a, b;move a' < a and b' < b and a - a' <= 3 and b - b' == 2"],
+        &["heaps a, b;move a' < a and a - a' <= b"],
+    );
 }

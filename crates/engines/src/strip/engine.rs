@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::forecast::Plan;
+use super::forecast::Forecast;
 use super::kernel::Bits;
-use super::layout::layers_for;
+use super::lattice::layers_for;
 use super::masks::Masks;
-use super::rules::StripRules;
-use super::small_heaps;
 use super::sweep::Sweep;
 use super::tail::Tail;
+use super::{rules_of, small_heaps};
+use crate::shape::strips::StripRules;
 use bouton_rules::budget::Budget;
 use bouton_rules::engine::{Engine, Finding, Question};
 use bouton_rules::narrow::Narrow;
@@ -39,7 +39,7 @@ impl StripEngine {
         }
         let key = (position.heaps.len(), position.extras.clone());
         if !self.rules.contains_key(&key) {
-            let rules = StripRules::of(&self.game, key.0, &key.1)?;
+            let rules = rules_of(&self.game, key.0, &key.1)?;
             self.rules.insert(key.clone(), rules.map(Arc::new));
         }
         Ok(self.rules[&key].clone())
@@ -57,20 +57,20 @@ impl StripEngine {
         let kept = |test: &dyn Fn(&Sweep) -> bool| {
             self.sweeps.iter().rposition(|sweep| Arc::ptr_eq(&sweep.rules, rules) && test(sweep))
         };
-        let ready = kept(&|it| it.layout.reaches(top) && it.knows(layers_for(top), last_row));
-        let begun = kept(&|it| it.layout.top == top);
+        let ready = kept(&|it| it.lattice.reaches(top) && it.knows(layers_for(top), last_row));
+        let begun = kept(&|it| it.lattice.top == top);
         if let Some(index) = ready {
             self.sweeps[index..].rotate_left(1);
             return Ok(self.sweeps.last());
         }
         let Some(tail) = Tail::of(rules, top.last().copied().unwrap_or(0)) else { return Ok(None) };
-        let plan = Plan { rules, top, tail, last_row };
+        let forecast = Forecast { rules, top, tail, last_row };
         let begun = begun.map(|index| self.sweeps.remove(index));
         while self.sweeps.len() >= MAX_SWEEPS || self.bytes_held() > budget.memory() / 8 {
             self.sweeps.remove(0);
         }
-        let mut sweep = begun.map_or_else(|| plan.start(budget), Ok)?;
-        plan.finish(&mut sweep, budget)?;
+        let mut sweep = begun.map_or_else(|| forecast.start(budget), Ok)?;
+        forecast.finish(&mut sweep, budget)?;
         self.sweeps.push(sweep);
         Ok(self.sweeps.last())
     }
@@ -130,7 +130,7 @@ impl Reading<'_> {
         let cells = 64 * self.sweep.words();
         let back = usize::try_from(c).map_or(cells, |c| c.min(cells));
         let gap = usize::try_from(d - c).unwrap_or(usize::MAX);
-        let (strip, mut lost, mut wins) = (self.sweep.layout.find(self.top), false, Vec::new());
+        let (strip, mut lost, mut wins) = (self.sweep.lattice.find(self.top), false, Vec::new());
         let visit = |done: u64, bits: &Bits, masks: &Masks| {
             let below = back - done.to_usize();
             if below == 0 {
@@ -165,18 +165,18 @@ impl Reading<'_> {
         masks: &Masks,
         wins: &mut Vec<Win>,
     ) {
-        let (layout, passes) = (&self.sweep.layout, &self.sweep.rules.passes);
+        let (lattice, passes) = (&self.sweep.lattice, &self.sweep.rules.passes);
         for (at, &heap) in self.small.iter().enumerate() {
             for size in 0..self.top[at] {
                 let mut lowered = self.top.to_vec();
                 lowered[at] = size;
                 lowered.sort_unstable();
-                if bits.difference(layout.find(&lowered)) == Some(gap) {
+                if bits.difference(lattice.find(&lowered)) == Some(gap) {
                     wins.push(Win::Lower(heap, size.into()));
                 }
             }
         }
-        for (index, (pass, stride)) in passes.iter().zip(&layout.pass_strides).enumerate() {
+        for (index, (pass, stride)) in passes.iter().zip(&lattice.pass_strides).enumerate() {
             let allowed = &masks.passes[(strip * passes.len() + index) * bits.words..];
             if bits.difference(strip - stride) == Some(gap)
                 && allowed[gap / 64] >> (gap % 64) & 1 == 1

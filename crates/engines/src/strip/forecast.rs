@@ -3,17 +3,16 @@
 
 use std::sync::Arc;
 
-use super::layout::{layer_sizes, layers_for};
-use super::rules::StripRules;
+use super::lattice::{layer_sizes, layers_for};
 use super::sweep::{FEED_SHARE, JOB, ROW_STEPS, Sweep, bytes_for, first_width, strip_steps};
 use super::tail::Tail;
 use super::watch::Cycle;
+use crate::plan::{Aside, STRIP_TRIAL};
+use crate::shape::strips::StripRules;
 use bouton_rules::Result;
 use bouton_rules::budget::Budget;
 use bouton_rules::narrow::whole_size;
 
-/// For each trial on smaller heaps.
-const TRIAL_STEPS: u64 = 200_000_000;
 /// Rows that grow by more than this with four times the heaps are taken to grow exponentially, as
 /// in Nim 2; otherwise as a power.
 const STEEP: f64 = 40.0;
@@ -61,20 +60,20 @@ impl Growth {
 }
 
 /// A sweep that is wanted: up to a last row, or for ever.
-pub(super) struct Plan<'a> {
+pub(super) struct Forecast<'a> {
     pub rules: &'a Arc<StripRules>,
     pub top: &'a [u16],
     pub tail: Tail,
     pub last_row: Option<u64>,
 }
 
-impl Plan<'_> {
+impl Forecast<'_> {
     /// A new sweep, unless trials on smaller heaps show that it would pass the limits.
     pub fn start(&self, budget: &Budget) -> Result<Sweep> {
         let (words, mut growth, mut largest) = (first_width(self.top), Growth::NONE, 4);
-        let mut in_doubt = self.steps(None, words, 0, budget) > TRIAL_STEPS as f64;
+        let mut in_doubt = self.steps(None, words, 0, budget) > STRIP_TRIAL as f64;
         while in_doubt && usize::from(largest) + 1 < layers_for(self.top) {
-            in_doubt = self.trial(largest, &mut growth, &budget.share(TRIAL_STEPS))?;
+            in_doubt = self.trial(largest, &mut growth, budget)?;
             largest *= 2;
         }
         let strips = layer_sizes(self.rules, self.top).iter().sum();
@@ -103,7 +102,7 @@ impl Plan<'_> {
     fn trial(&self, largest: u16, growth: &mut Growth, budget: &Budget) -> Result<bool> {
         let top: Vec<u16> = self.top.iter().map(|&heap| heap.min(largest)).collect();
         let tail = Tail::of(self.rules, largest).unwrap_or(self.tail);
-        let mut run = || {
+        let run = |budget: &Budget| {
             let mut sweep = Sweep::new(self.rules, &top, tail, first_width(&top), budget)?;
             while !sweep.knows(layers_for(&top), None) {
                 sweep.run(None, budget)?;
@@ -112,12 +111,9 @@ impl Plan<'_> {
                     *growth = seen;
                 }
             }
-            Ok::<(), bouton_rules::Error>(())
+            Ok(())
         };
-        match run() {
-            Err(error) if !error.is_limit() => Err(error),
-            result => Ok(result.is_ok()),
-        }
+        Ok(Aside::STRIP_GROWTH.attempt(budget, run)?.is_some())
     }
 
     /// The work that is left after so many rows. Without a growth, it is that up to the last row.

@@ -1,6 +1,6 @@
 //! Works out one row of many strips. Nearly all the time is spent here.
 
-use super::layout::Layout;
+use super::lattice::Lattice;
 use super::masks::Masks;
 
 /// The lengths of a mask, in words, that the kernel is compiled for.
@@ -30,10 +30,10 @@ pub(super) fn cost(words: usize, lines_per_strip: usize, passes: usize) -> f64 {
 }
 
 impl Bits {
-    pub fn new(layout: &Layout, words: usize) -> Bits {
+    pub fn new(lattice: &Lattice, words: usize) -> Bits {
         let zeros = |masks: usize| vec![0; masks * words];
-        let (windows, found) = (zeros(layout.strips()), zeros(layout.strips()));
-        Bits { words, windows, lines: zeros(layout.lines), found }
+        let (windows, found) = (zeros(lattice.strips()), zeros(lattice.strips()));
+        Bits { words, windows, lines: zeros(lattice.lines), found }
     }
 
     /// The difference `d - c` of the lost cell that the last row found in this strip.
@@ -43,7 +43,7 @@ impl Bits {
 
     /// Does a row of the strips that `links` lists. False if a lost cell may lie beyond the masks;
     /// the state is then useless.
-    pub fn advance(&mut self, layout: &Layout, links: &[u32], masks: &Masks) -> bool {
+    pub fn advance(&mut self, lattice: &Lattice, links: &[u32], masks: &Masks) -> bool {
         let advance = match self.words {
             1 => Self::advance_sized::<1>,
             2 => Self::advance_sized::<2>,
@@ -56,17 +56,17 @@ impl Bits {
             32 => Self::advance_sized::<32>,
             _ => Self::advance_sized::<64>,
         };
-        advance(self, layout, links, masks)
+        advance(self, lattice, links, masks)
     }
 
     /// The common cases get copies of the loop with their counts fixed.
     fn advance_sized<const N: usize>(
         &mut self,
-        layout: &Layout,
+        lattice: &Lattice,
         links: &[u32],
         masks: &Masks,
     ) -> bool {
-        match (layout.lines_per_strip, &layout.pass_strides[..]) {
+        match (lattice.lines_per_strip, &lattice.pass_strides[..]) {
             (2, []) if N <= 4 => self.advance_all::<N>(2, &[], links, masks),
             (3, []) if N <= 2 => self.advance_all::<N>(3, &[], links, masks),
             (lines, strides) => self.advance_all::<N>(lines, strides, links, masks),

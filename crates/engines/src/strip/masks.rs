@@ -3,10 +3,10 @@
 //! Bit `e` of a mask for row `c` is the cell `(c, c + e)`. The last bit stands for that cell and
 //! all beyond it.
 
-use super::layout::Layout;
+use super::lattice::Lattice;
 use super::ray::{ENDLESS, Ray};
-use super::rules::StripRules;
 use super::tail::Tail;
+use crate::shape::strips::StripRules;
 use bouton_rules::budget::Budget;
 use bouton_rules::narrow::Narrow;
 use bouton_rules::term::Term;
@@ -61,19 +61,19 @@ impl MaskRows {
 impl Masks {
     pub fn of_row(
         rules: &StripRules,
-        layout: &Layout,
+        lattice: &Lattice,
         words: usize,
         row: u32,
         budget: &Budget,
     ) -> Result<Masks> {
         let mut cursor = Cursor { rules, point: vec![0; rules.width], words, work: 0 };
         let mut masks = Masks::default();
-        masks.closed.reserve_exact(layout.strips() * words);
-        for strip in 0..layout.strips() {
-            let heaps = layout.heaps(strip).iter().map(|&heap| heap.into()).chain([row.into(); 2]);
+        masks.closed.reserve_exact(lattice.strips() * words);
+        for strip in 0..lattice.strips() {
+            let heaps = lattice.heaps(strip).iter().map(|&heap| heap.into()).chain([row.into(); 2]);
             cursor.point.iter_mut().zip(heaps).for_each(|(at, heap)| *at = heap);
             for (index, pass) in rules.passes.iter().enumerate() {
-                cursor.point[pass.coordinate] = layout.uses(strip, index) as i64;
+                cursor.point[pass.coordinate] = lattice.uses(strip, index) as i64;
             }
             let too_large =
                 || Error::too_large("the strips need the rules' numbers to fit 64 bits");

@@ -5,11 +5,10 @@ mod feed;
 mod forecast;
 mod history;
 mod kernel;
-mod layout;
+mod lattice;
 mod masks;
 mod period;
 mod ray;
-mod rules;
 mod skewed;
 mod sweep;
 mod tail;
@@ -22,14 +21,14 @@ use std::sync::Arc;
 pub use engine::StripEngine;
 pub use period::Period;
 
+use crate::shape::strips::StripRules;
 use crate::theorem::Reduction;
 use bouton_rules::budget::Budget;
 use bouton_rules::narrow::Narrow;
 use bouton_rules::number::{Int, approximate};
 use bouton_rules::term::{Interval, Slots, Term, Var, equivalent};
 use bouton_rules::{Error, Game, Limits, Result};
-use forecast::Plan;
-use rules::StripRules;
+use forecast::Forecast;
 use tail::Tail;
 
 const MAX_SMALL_HEAP: u16 = 4000;
@@ -62,7 +61,7 @@ impl Strip {
         let mut fixed: Vec<Int> = sizes.into_iter().flatten().collect();
         fixed.sort();
         let reduced = Reduction::of_all_starts(game, heaps);
-        let rules = StripRules::of(reduced.as_ref().unwrap_or(game), heaps, &counts)?;
+        let rules = rules_of(reduced.as_ref().unwrap_or(game), heaps, &counts)?;
         Ok(rules.map(|rules| Strip {
             rules: rules.into(),
             fixed,
@@ -83,10 +82,10 @@ impl Strip {
         let tail = Tail::of(rules, top.last().copied().unwrap_or(0)).ok_or_else(|| {
             Error::not_applicable("the rules settle too late to follow this strip")
         })?;
-        let plan = Plan { rules, top, tail, last_row: None };
-        let mut sweep = plan.start(budget)?;
+        let forecast = Forecast { rules, top, tail, last_row: None };
+        let mut sweep = forecast.start(budget)?;
         sweep.trace = Some(vec![]);
-        plan.finish(&mut sweep, budget)?;
+        forecast.finish(&mut sweep, budget)?;
         let (mut trace, mut cycle) =
             (sweep.trace.take().unwrap_or_default(), sweep.watch.settled());
         if self.is_reduced && top.iter().all(|&heap| heap == 0) {
@@ -96,6 +95,11 @@ impl Strip {
         }
         Ok(Period::shortest(&trace, cycle))
     }
+}
+
+/// The rules from these token counts on, if they fall into strips and settle far out.
+fn rules_of(game: &Game, heaps: usize, counts: &[Int]) -> Result<Option<StripRules>> {
+    Ok(StripRules::of(game, heaps, counts)?.filter(|rules| Tail::of(rules, 1).is_some()))
 }
 
 /// The values that a condition gives to coordinates, if that is all it says.

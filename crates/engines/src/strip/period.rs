@@ -2,9 +2,11 @@
 
 use super::sweep::NO_CELL;
 use super::watch::Cycle;
+use bouton_kernel::period::Trust;
 use bouton_rules::narrow::Narrow;
 
-/// How the lost positions of a [`Strip`](super::Strip) repeat. It has been proved.
+/// How the lost positions of a [`Strip`](super::Strip) repeat. It is proved by the sweep that
+/// found it: see [`trust`](Self::trust).
 ///
 /// Call the two free heaps `c` and `d`. Each `c` has at most one `d` that makes the position lost.
 /// From `c ==` [`start`](Self::start) on, `(c, d)` is lost exactly when `(c + length, d + length)` is.
@@ -42,6 +44,11 @@ impl Period {
     /// The shortest period.
     pub fn length(&self) -> u64 {
         self.length
+    }
+
+    /// Always [`Trust::Engine`]: to check the repeat, the kernel would have to make the same sweep.
+    pub fn trust(&self) -> Trust {
+        Trust::Engine
     }
 
     /// The least `c` from which `d - c` repeats.

@@ -9,10 +9,10 @@ use std::ops::Range;
 
 use super::feed::Feed;
 use super::kernel::{Bits, first_bit};
-use super::layout::Layout;
+use super::lattice::Lattice;
 use super::masks::Masks;
-use super::rules::StripRules;
 use super::tail::Tail;
+use crate::shape::strips::StripRules;
 use crate::vectors::for_each_vector_set;
 use bouton_rules::narrow::Narrow;
 
@@ -35,7 +35,7 @@ pub(super) fn cost(words: usize) -> f64 {
 
 /// Some rows of some layers, all those below which are in the feed.
 pub(super) struct Run<'a> {
-    pub layout: &'a Layout,
+    pub lattice: &'a Lattice,
     pub layers: Range<usize>,
     pub rows: Range<u64>,
     pub masks: &'a Masks,
@@ -97,8 +97,8 @@ impl<const N: usize> Vector<N> {
 
 #[inline(always)]
 fn advance_sized<const N: usize>(mut run: Run, bits: &mut Bits) -> bool {
-    let (layout, rows) = (run.layout, run.rows.end - run.rows.start);
-    let strips: Vec<_> = run.layers.clone().map(|at| layout.strips_of(at..at + 1)).collect();
+    let (lattice, rows) = (run.lattice, run.rows.end - run.rows.start);
+    let strips: Vec<_> = run.layers.clone().map(|at| lattice.strips_of(at..at + 1)).collect();
     let width = strips[strips.len() - 1].len();
     let (depth, own) = (width.div_ceil(LANES), bits.windows.as_chunks_mut::<N>().0);
     let places: Vec<_> = (0..width).map(|a| (a / depth, a % depth)).collect();

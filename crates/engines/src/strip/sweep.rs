@@ -9,12 +9,12 @@ use rustc_hash::FxBuildHasher;
 use super::feed::Feed;
 use super::history::{History, Snapshot};
 use super::kernel::{self, Bits, WIDTHS};
-use super::layout::{Layout, layer_sizes, layers_for};
+use super::lattice::{Lattice, layer_sizes, layers_for};
 use super::masks::{MaskRows, Masks};
-use super::rules::StripRules;
 use super::skewed;
 use super::tail::Tail;
 use super::watch::{Cycle, Watch};
+use crate::shape::strips::StripRules;
 use bouton_rules::budget::Budget;
 use bouton_rules::narrow::{Narrow, saturated_size, whole};
 use bouton_rules::number::Int;
@@ -33,7 +33,7 @@ pub(super) const NO_CELL: u16 = u16::MAX;
 
 pub(super) struct Sweep {
     pub rules: Arc<StripRules>,
-    pub layout: Layout,
+    pub lattice: Lattice,
     pub watch: Watch,
     /// If wanted: `d - c` in each row of the last strip.
     pub trace: Option<Vec<u16>>,
@@ -87,21 +87,21 @@ impl Sweep {
             return Err(Error::too_large("there are too many strips below this one to number"));
         }
         budget.spend(whole(steps))?;
-        let layout = Layout::new(rules, top);
+        let lattice = Lattice::new(rules, top);
         Ok(Sweep {
             rules: rules.clone(),
-            watch: Watch::new(tail, layout.layers()),
+            watch: Watch::new(tail, lattice.layers()),
             trace: None,
             row: 0,
-            bits: Bits::new(&layout, words),
+            bits: Bits::new(&lattice, words),
             masks: MaskRows::new(tail),
             history: History::new(budget.memory()),
             feed: Feed::default(),
-            links: layout.links_by_total(0..layout.layers()),
+            links: lattice.links_by_total(0..lattice.layers()),
             next_sample: tail.start,
             wasted: 0,
             fixed_bytes: whole(bytes),
-            layout,
+            lattice,
         })
     }
 
@@ -135,13 +135,13 @@ impl Sweep {
             }
             budget.hold(JOB, self.bytes())?;
             budget.report("strips", self.row, None);
-            let steps = self.row_steps(self.feed.layers..self.layout.layers());
+            let steps = self.row_steps(self.feed.layers..self.lattice.layers());
             self.take_snapshot();
             let pause = end.min(self.next_sample).min(self.history.next_wanted(self.row));
             let mut rows = (BATCH_STEPS / steps + 1).min(pause - self.row);
             if self.row < self.masks.needed() {
                 let row = self.row.try_into().map_err(|_| Error::too_large("too many rows"))?;
-                let masks = Masks::of_row(&self.rules, &self.layout, self.words(), row, budget)?;
+                let masks = Masks::of_row(&self.rules, &self.lattice, self.words(), row, budget)?;
                 self.masks.add(self.row, masks);
                 rows = 1;
             }
@@ -155,20 +155,20 @@ impl Sweep {
     }
 
     fn row_steps(&self, layers: Range<usize>) -> u64 {
-        let each = strip_steps(&self.rules, &self.layout.top, self.masks.tail, self.words());
+        let each = strip_steps(&self.rules, &self.lattice.top, self.masks.tail, self.words());
         let clearing = self.bits.lines.len() as f64 / 8.0;
-        whole(self.layout.strips_of(layers).len() as f64 * each + clearing + ROW_STEPS)
+        whole(self.lattice.strips_of(layers).len() as f64 * each + clearing + ROW_STEPS)
     }
 
     fn words_of(&self, layers: Range<usize>) -> Range<usize> {
-        let strips = self.layout.strips_of(layers);
+        let strips = self.lattice.strips_of(layers);
         strips.start * self.words()..strips.end * self.words()
     }
 
     fn take_snapshot(&mut self) {
         let (row, frozen) = (self.row, self.feed.layers);
         if self.history.wants(row) {
-            let windows = self.bits.windows[self.words_of(frozen..self.layout.layers())].to_vec();
+            let windows = self.bits.windows[self.words_of(frozen..self.lattice.layers())].to_vec();
             self.history.add(Snapshot { row, frozen, windows });
         }
     }
@@ -180,7 +180,7 @@ impl Sweep {
                 .iter_mut()
                 .for_each(|it| it.push(difference.map_or(NO_CELL, |it| it.narrow::<u16>())));
         };
-        let (rows, layers) = (self.row..self.row + count, self.layout.layers());
+        let (rows, layers) = (self.row..self.row + count, self.lattice.layers());
         let fits = self.run_rows(rows, (layers, &self.links), &mut bits, None, &mut note);
         (self.bits, self.trace, self.row) = (bits, trace, self.row + count);
         fits
@@ -195,21 +195,21 @@ impl Sweep {
         mut next_feed: Option<&mut Feed>,
         trace: &mut dyn FnMut(Option<usize>),
     ) -> bool {
-        let (layout, feed, tail) = (&self.layout, &self.feed, self.masks.tail);
+        let (lattice, feed, tail) = (&self.lattice, &self.feed, self.masks.tail);
         let is_long = rows.end - rows.start >= skewed::MIN_ROWS;
         if is_long
             && rows.start >= tail.start
-            && skewed::suits(&self.rules, &layout.top, tail, bits.words)
+            && skewed::suits(&self.rules, &lattice.top, tail, bits.words)
         {
             let (layers, masks) = (feed.layers..end, self.masks.at(rows.start));
-            let run = skewed::Run { layout, layers, rows, masks, feed, next_feed, trace };
+            let run = skewed::Run { lattice, layers, rows, masks, feed, next_feed, trace };
             return skewed::advance(run, bits);
         }
         rows.all(|row| {
             feed.start_row(row, bits);
-            let fits = bits.advance(layout, links, self.masks.at(row));
+            let fits = bits.advance(lattice, links, self.masks.at(row));
             next_feed.iter_mut().for_each(|feed| feed.record(bits));
-            trace(bits.difference(layout.strips() - 1));
+            trace(bits.difference(lattice.strips() - 1));
             fits
         })
     }
@@ -223,13 +223,13 @@ impl Sweep {
                 "the large heaps of a lost position may differ by more than {most} in these strips"
             )));
         };
-        let wider = Sweep::new(&self.rules, &self.layout.top, tail, wider, budget)?;
+        let wider = Sweep::new(&self.rules, &self.lattice.top, tail, wider, budget)?;
         *self = Sweep { trace: self.trace.as_ref().map(|_| vec![]), ..wider };
         Ok(())
     }
 
     fn sample(&mut self, budget: &Budget) -> Result<()> {
-        let open = self.watch.settled().layers..self.layout.layers();
+        let open = self.watch.settled().layers..self.lattice.layers();
         let hash =
             |layer| FxBuildHasher.hash_one(&self.bits.windows[self.words_of(layer..layer + 1)]);
         let hashes = open.clone().rev().map(hash).collect();
@@ -241,7 +241,7 @@ impl Sweep {
         {
             self.watch.settle(cycle);
         }
-        if self.watch.settled().layers == self.layout.layers() {
+        if self.watch.settled().layers == self.lattice.layers() {
             self.feed = Feed::default();
             return Ok(());
         }
@@ -264,8 +264,8 @@ impl Sweep {
         if cycle.layers <= self.feed.layers {
             return false;
         }
-        let strips = |layers| self.layout.strips_of(layers).len();
-        let (saved, rest) = (self.feed.layers..cycle.layers, cycle.layers..self.layout.layers());
+        let strips = |layers| self.lattice.strips_of(layers).len();
+        let (saved, rest) = (self.feed.layers..cycle.layers, cycle.layers..self.lattice.layers());
         // One line leaves through each strip of the last layer.
         let lines = strips(cycle.layers - 1..cycle.layers);
         let bytes = cycle.period.saturating_mul((8 * self.words() * lines) as u64);
@@ -277,19 +277,19 @@ impl Sweep {
 
     /// Replaces the cycle's layers by a feed.
     fn freeze(&mut self, cycle: Cycle, budget: &Budget) -> Result<()> {
-        let (new, rest) = (self.feed.layers..cycle.layers, cycle.layers..self.layout.layers());
-        let lines = self.layout.lines_leaving(cycle.layers);
+        let (new, rest) = (self.feed.layers..cycle.layers, cycle.layers..self.lattice.layers());
+        let lines = self.lattice.lines_leaving(cycle.layers);
         let mut feed = Feed::new(cycle.layers, lines, self.row, cycle.period, self.words());
-        let mut bits = Bits::new(&self.layout, self.words());
+        let mut bits = Bits::new(&self.lattice, self.words());
         bits.windows.clone_from(&self.bits.windows);
-        let (links, steps) = (self.layout.links_by_total(new.clone()), self.row_steps(new));
+        let (links, steps) = (self.lattice.links_by_total(new.clone()), self.row_steps(new));
         let (end, batch) = (self.row + cycle.period, BATCH_STEPS / steps + 1);
         for first in (self.row..end).step_by(saturated_size(batch)) {
             let rows = first..end.min(first + batch);
             budget.spend((rows.end - first) * steps)?;
             self.run_rows(rows, (cycle.layers, &links), &mut bits, Some(&mut feed), &mut |_| {});
         }
-        (self.feed, self.links, self.wasted) = (feed, self.layout.links_by_total(rest), 0);
+        (self.feed, self.links, self.wasted) = (feed, self.lattice.links_by_total(rest), 0);
         Ok(())
     }
 
@@ -323,10 +323,10 @@ impl Sweep {
         let row = self.reduce(row, layers);
         let snapshot = self.history.before(row);
         let mut bits = match snapshot.frozen {
-            0 => Bits::new(&self.layout, self.words()),
+            0 => Bits::new(&self.lattice, self.words()),
             frozen => self.state_before(&snapshot.row.into(), frozen, budget)?,
         };
-        let saved = self.words_of(snapshot.frozen..self.layout.layers());
+        let saved = self.words_of(snapshot.frozen..self.lattice.layers());
         bits.windows[saved].copy_from_slice(&snapshot.windows);
         (snapshot.row..row).try_for_each(|row| self.redo(row, layers, &mut bits, budget))?;
         Ok(bits)
@@ -334,8 +334,9 @@ impl Sweep {
 
     fn redo(&self, row: u64, layers: usize, bits: &mut Bits, budget: &Budget) -> Result<()> {
         bits.lines.fill(0);
-        bits.advance(&self.layout, self.layout.links(0..layers), self.masks.at(row));
-        let each = kernel::cost(self.words(), self.layout.lines_per_strip, self.rules.passes.len());
-        budget.spend(whole(self.layout.strips_of(0..layers).len() as f64 * each + ROW_STEPS))
+        bits.advance(&self.lattice, self.lattice.links(0..layers), self.masks.at(row));
+        let each =
+            kernel::cost(self.words(), self.lattice.lines_per_strip, self.rules.passes.len());
+        budget.spend(whole(self.lattice.strips_of(0..layers).len() as f64 * each + ROW_STEPS))
     }
 }

@@ -3,7 +3,7 @@
 //! The large heaps are written `c` and `c + e`. Each term is brought to the form
 //! `slope * c + rest`, true from some `c` on, where `rest` reads `c` only through remainders.
 
-use super::rules::StripRules;
+use crate::shape::strips::StripRules;
 use bouton_rules::number::{Int, floor_div, gcd, is_negative};
 use bouton_rules::term::{Binary, Interval, Reduce, Slots, Term, Var, implies};
 

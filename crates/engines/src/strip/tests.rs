@@ -350,9 +350,7 @@ fn the_reported_period_is_the_shortest_and_starts_first() {
 
 #[test]
 fn the_skewed_kernel_gives_the_rows_of_the_plain_one() {
-    use super::{
-        feed::Feed, kernel::Bits, layout::Layout, masks::Masks, rules::StripRules, skewed,
-    };
+    use super::{feed::Feed, kernel::Bits, lattice::Lattice, masks::Masks, skewed};
     for (name, top, words) in [
         ("nim2-reduced", [7, 7], 1),
         ("nim2-reduced", [63, 66], 3),
@@ -360,20 +358,20 @@ fn the_skewed_kernel_gives_the_rows_of_the_plain_one() {
         ("nim3", [16, 70], 2),
         ("antonim", [20, 130], 4),
     ] {
-        let rules = StripRules::of(&game(name), 4, &[]).unwrap().unwrap();
-        let layout = &Layout::new(&rules, &top);
-        let masks = &Masks::of_row(&rules, layout, words, 1000, &budget()).unwrap();
-        let (layers, feed) = (0..layout.layers(), &Feed::default());
-        let [mut plain, mut fast] = [(); 2].map(|()| Bits::new(layout, words));
+        let rules = rules_of(&game(name), 4, &[]).unwrap().unwrap();
+        let lattice = &Lattice::new(&rules, &top);
+        let masks = &Masks::of_row(&rules, lattice, words, 1000, &budget()).unwrap();
+        let (layers, feed) = (0..lattice.layers(), &Feed::default());
+        let [mut plain, mut fast] = [(); 2].map(|()| Bits::new(lattice, words));
         for count in [1, 5, 200] {
             let (mut fits, mut expected, mut found) = (true, vec![], vec![]);
             for _ in 0..count {
                 plain.lines.fill(0);
-                fits &= plain.advance(layout, layout.links(layers.clone()), masks);
-                expected.push(plain.difference(layout.strips() - 1));
+                fits &= plain.advance(lattice, lattice.links(layers.clone()), masks);
+                expected.push(plain.difference(lattice.strips() - 1));
             }
             let (layers, rows, trace) = (layers.clone(), 0..count, &mut |it| found.push(it));
-            let run = skewed::Run { layout, layers, rows, masks, feed, next_feed: None, trace };
+            let run = skewed::Run { lattice, layers, rows, masks, feed, next_feed: None, trace };
             assert_eq!(skewed::advance(run, &mut fast), fits, "{name} {top:?}");
             assert!(found == expected && fast.windows == plain.windows, "{name} {top:?}");
         }

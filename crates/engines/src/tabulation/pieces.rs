@@ -1,13 +1,14 @@
-//! Recognises rules whose moves are the same steps from everywhere, by listing those steps.
+//! Lists the steps of a move that is the same from everywhere, as a few rays.
 
 use rustc_hash::FxHashSet;
 
 use super::code::Space;
-use super::shape::{BoundedShape, allowed, fall, in_falls, list_steps};
-use crate::shape::Step;
+use super::shape::{BoundedShape, allowed, list_steps};
+use crate::shape::Falls;
+use crate::shape::steps::{SameSteps, fall};
 use bouton_rules::Result;
 use bouton_rules::budget::Budget;
-use bouton_rules::term::{Term, Var};
+use bouton_rules::term::Term;
 
 /// A rule with more pieces than this is compiled instead.
 const MAX_PIECES: usize = 4096;
@@ -17,11 +18,11 @@ const DIRECTIONS_TRIED: usize = 16;
 /// The steps `offset + i * rays[0] + j * rays[1] + …` for all natural `i`, `j`, ….
 #[derive(Clone)]
 pub(super) struct Piece {
-    pub offset: Step,
-    pub rays: Vec<Step>,
+    pub offset: Falls,
+    pub rays: Vec<Falls>,
 }
 
-pub(super) fn plus(a: &[i64], factor: i64, b: &[i64]) -> Step {
+pub(super) fn plus(a: &[i64], factor: i64, b: &[i64]) -> Falls {
     a.iter().zip(b).map(|(a, b)| a + factor * b).collect()
 }
 
@@ -41,28 +42,13 @@ pub(super) fn pieces(
     let rule = &ground.moves[rule];
     // Only where heaps can grow might a change be a mere reordering.
     let condition = if shape.shrinks { rule.condition.clone() } else { allowed(rule) };
-    let (moving, guard): (Vec<Term>, Vec<Term>) = (condition.conjuncts().iter().cloned())
-        .partition(|part| part.reads(|var| matches!(var, Var::Next(_))));
-    let moving: Vec<Term> = moving.iter().map(|part| in_falls(ground, part)).collect();
-    let depends_on_sizes = |part: &Term| part.reads(|var| matches!(var, Var::Now(_)));
-    if !rule.choices.is_empty() || moving.iter().any(depends_on_sizes) {
+    let Some(SameSteps { guard, groups }) = SameSteps::of(ground, rule, &condition) else {
         return Ok(None);
-    }
-    let reads = |part: &Term, group: &[usize]| {
-        part.reads(|var| group.iter().any(|&c| var == fall(ground, c)))
     };
-    // Coordinates that no condition ties together move independently.
-    let mut groups: Vec<Vec<usize>> = rule.changes.iter().map(|&c| vec![c]).collect();
-    for part in &moving {
-        let tied: Vec<_> = groups.extract_if(.., |group| reads(part, group)).flatten().collect();
-        groups.push(tied);
-    }
     let mut product = vec![Piece { offset: vec![0; ground.heaps + ground.states], rays: vec![] }];
-    for group in &groups {
-        let belongs = |part: &&Term| reads(part, group) || !reads(part, &rule.changes);
-        let own = Term::all(moving.iter().filter(belongs).cloned());
-        let Some(steps) = list_steps(ground, &own, group, space, budget)? else { return Ok(None) };
-        let tops: Step = (0..ground.width).map(|c| space.range(fall(ground, c)).1).collect();
+    for (group, own) in &groups {
+        let Some(steps) = list_steps(ground, own, group, space, budget)? else { return Ok(None) };
+        let tops: Falls = (0..ground.width).map(|c| space.range(fall(ground, c)).1).collect();
         let factor = as_rays(&steps, &tops, budget)?;
         if product.len() * factor.len() > MAX_PIECES {
             return Ok(None);
@@ -73,12 +59,12 @@ pub(super) fn pieces(
         };
         product = product.iter().flat_map(|a| factor.iter().map(move |b| both(a, b))).collect();
     }
-    Ok(Some((Term::all(guard), product)))
+    Ok(Some((guard, product)))
 }
 
 /// The steps, shortest first, as few pieces as a single direction gives.
-fn as_rays(steps: &[Step], tops: &[i64], budget: &Budget) -> Result<Vec<Piece>> {
-    let single = |step: &Step| Piece { offset: step.clone(), rays: vec![] };
+fn as_rays(steps: &[Falls], tops: &[i64], budget: &Budget) -> Result<Vec<Piece>> {
+    let single = |step: &Falls| Piece { offset: step.clone(), rays: vec![] };
     let mut best: Vec<Piece> = steps.iter().map(single).collect();
     let Some((longest, shorter)) = steps.split_last() else { return Ok(best) };
     for other in shorter.iter().rev().take(DIRECTIONS_TRIED) {
@@ -97,7 +83,7 @@ fn as_rays(steps: &[Step], tops: &[i64], budget: &Budget) -> Result<Vec<Piece>> 
                 endless.insert(step);
             }
         }
-        let piece = |step: &Step| match endless.contains(&step[..]) {
+        let piece = |step: &Falls| match endless.contains(&step[..]) {
             true if endless.contains(&plus(step, -1, &ray)[..]) => None,
             true => Some(Piece { offset: step.clone(), rays: vec![ray.clone()] }),
             false => Some(single(step)),

@@ -6,7 +6,7 @@
 use super::bits;
 use super::reach::HUGE;
 use super::shape::BoundedShape;
-use crate::shape::Step;
+use crate::shape::Falls;
 use bouton_rules::Result;
 use bouton_rules::budget::{Budget, Meter};
 use bouton_rules::narrow::Narrow;
@@ -82,7 +82,7 @@ impl Plane {
         if !(ground.require == Term::TRUE || is_bounded) || !along.iter().any(|ray| ray.is_free()) {
             return Ok(None);
         }
-        let pair = |step: &Step| (step[1 - axis], step[axis]);
+        let pair = |step: &Falls| (step[1 - axis], step[axis]);
         let mut steps: Vec<_> = across.iter().map(|ray| pair(&ray.step)).collect();
         steps.sort_unstable();
         steps.dedup();

@@ -7,7 +7,8 @@ use super::code::Space;
 use super::reach::{Ceiling, ceilings};
 use super::solutions::Solutions;
 use crate::plan::Aside;
-use crate::shape::{Ray, Shape, Step};
+use crate::shape::steps::fall;
+use crate::shape::{Falls, Ray, examine};
 use bouton_rules::budget::{Budget, Meter};
 use bouton_rules::ground::{Descent, Ground, GroundMove};
 use bouton_rules::term::{Term, Var};
@@ -17,7 +18,7 @@ use bouton_rules::{Game, Result};
 const MAX_HEAPS: usize = 64;
 const MAX_RULES: usize = 5000;
 
-pub(super) fn is_unit(step: &Step) -> bool {
+pub(super) fn is_unit(step: &Falls) -> bool {
     step.iter().map(|fall| fall.abs()).sum::<i64>() == 1
 }
 
@@ -42,7 +43,7 @@ impl BoundedShape {
         if heaps > MAX_HEAPS {
             return Ok(None);
         }
-        let shape = Shape::of(game, heaps)?;
+        let shape = examine(game).shape(heaps)?;
         let ground = shape.ground.clone();
         let rules = &ground.moves;
         if rules.len() > MAX_RULES
@@ -98,7 +99,7 @@ impl BoundedShape {
     }
 
     /// The step of a rule whose moves are all its multiples.
-    pub fn line(&self, rule: usize) -> Option<&Step> {
+    pub fn line(&self, rule: usize) -> Option<&Falls> {
         self.rays[rule].as_ref().filter(|ray| ray.is_line()).map(|ray| &ray.step)
     }
 
@@ -114,19 +115,6 @@ pub(super) fn allowed(rule: &GroundMove) -> Term {
     Term::all([rule.differs.clone(), rule.condition.clone()])
 }
 
-/// The variable for how much a coordinate falls.
-pub(super) fn fall(ground: &Ground, coordinate: usize) -> Var {
-    Var::Local(ground.locals + coordinate)
-}
-
-/// The term with each new size written as the old one less its fall.
-pub(super) fn in_falls(ground: &Ground, term: &Term) -> Term {
-    term.substitute(&|var| match var {
-        Var::Next(c) => Term::from(Var::Now(c)) - fall(ground, c).into(),
-        _ => var.into(),
-    })
-}
-
 /// The values of `falls` that satisfy a condition on them alone, unless there are too many.
 pub(super) fn list_steps(
     ground: &Ground,
@@ -134,7 +122,7 @@ pub(super) fn list_steps(
     coordinates: &[usize],
     space: &Space,
     budget: &Budget,
-) -> Result<Option<Vec<Step>>> {
+) -> Result<Option<Vec<Falls>>> {
     const MAX_STEPS: usize = 1 << 17;
     let falls: Vec<Var> = coordinates.iter().map(|&c| fall(ground, c)).collect();
     let Some(solutions) = Solutions::new(condition, &falls, space) else { return Ok(None) };

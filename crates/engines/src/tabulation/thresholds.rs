@@ -1,20 +1,17 @@
-//! Games whose one state is an allowance: more of it only adds moves, and each move sets it anew.
+//! Games whose one state is an allowance.
 //!
 //! Heaps that win with some allowance win with any larger one, so two numbers stand for a whole row.
 
 use std::ops::ControlFlow::Continue;
 use std::ops::Range;
 
-use super::cases::as_bounds;
 use super::moves::{Compiled, Mobility};
 use super::reach::Reach;
 use super::region::Region;
-use super::shape::{BoundedShape, allowed};
+use super::shape::BoundedShape;
+use crate::shape::allowance::has_allowance;
 use bouton_rules::Result;
 use bouton_rules::budget::{Budget, Meter};
-use bouton_rules::ground::{Ground, GroundMove};
-use bouton_rules::number::is_negative;
-use bouton_rules::term::{Term, Var};
 
 const ROW_STEPS: u64 = 60;
 const MARK_STEPS: u64 = 10;
@@ -24,22 +21,6 @@ pub(super) struct Thresholds {
     state: usize,
     /// For each row of heaps, the allowances that lose.
     lost: Vec<Range<i64>>,
-}
-
-fn has_allowance(ground: &Ground) -> bool {
-    let state = Var::Now(ground.heaps);
-    let ignores = |term: &Term| !term.reads(|var| var == state);
-    let is_floor = |term: &Term| {
-        as_bounds(term, state).is_some_and(|all| all.iter().all(|(weight, _)| !is_negative(weight)))
-    };
-    let only_gains = |rule: &GroundMove| {
-        rule.changes.contains(&ground.heaps)
-            && allowed(rule).conjuncts().iter().all(|part| ignores(part) || is_floor(part))
-    };
-    (ground.states, ground.width) == (1, ground.heaps + 1)
-        && ground.endings.is_empty()
-        && ignores(&ground.require)
-        && ground.moves.iter().all(only_gains)
 }
 
 impl Thresholds {

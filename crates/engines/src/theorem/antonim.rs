@@ -1,24 +1,15 @@
 //! Antonim on up to three heaps: lost when all are empty, or the heaps plus one have xor 0.
 
-use std::sync::LazyLock;
-
-use super::{Recognised, Theorem, built_in, finding, lowerings, non_empty};
+use super::{Theorem, finding, lowerings, non_empty};
 use crate::explanation::Explainer;
-use crate::shape::Play;
 use bouton_rules::budget::Budget;
 use bouton_rules::engine::{Finding, Question};
 use bouton_rules::number::Int;
-use bouton_rules::{Basis, Game, Position, Result};
-
-static MODEL: LazyLock<Game> = LazyLock::new(|| built_in("antonim"));
+use bouton_rules::{Basis, Position, Result};
 
 pub(super) struct Antonim;
 
 impl Theorem for Antonim {
-    fn recognise(play: Play) -> Option<Recognised> {
-        Recognised::by_model(Self, play, &MODEL)
-    }
-
     fn solve(&self, question: &Question, _: &Budget) -> Result<Option<Finding>> {
         let (position, heaps) = (question.position, non_empty(question.position));
         let shadow = |heap: usize| &position.heaps[heap] + Int::ONE;
@@ -36,7 +27,10 @@ impl Theorem for Antonim {
         if out.finding.basis != Basis::Theorem {
             return out.by_engine();
         }
-        out.say("On up to three heaps, Antonim is lost when all are empty, or when the three sizes, each plus one, have xor 0. A missing heap counts as empty.");
+        out.say(
+            "On up to three heaps, Antonim is lost when all are empty, or when the three sizes, \
+             each plus one, have xor 0. A missing heap counts as empty.",
+        );
         if !out.shadow_game() {
             out.verdict();
         }

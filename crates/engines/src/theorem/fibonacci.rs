@@ -2,26 +2,18 @@
 //! as a sum of Fibonacci numbers with no two neighbours.
 
 use std::mem::swap;
-use std::sync::LazyLock;
 
-use super::{Recognised, Theorem, built_in, finding};
+use super::{Theorem, finding};
 use crate::explanation::Explainer;
-use crate::shape::Play;
+use bouton_rules::Result;
 use bouton_rules::budget::Budget;
 use bouton_rules::engine::{Finding, Question};
 use bouton_rules::number::{Int, bit_length};
 use bouton_rules::words::brief;
-use bouton_rules::{Game, Result};
-
-static MODEL: LazyLock<Game> = LazyLock::new(|| built_in("fibonacci"));
 
 pub(super) struct Fibonacci;
 
 impl Theorem for Fibonacci {
-    fn recognise(play: Play) -> Option<Recognised> {
-        Recognised::by_model(Self, play, &MODEL)
-    }
-
     fn solve(&self, question: &Question, budget: &Budget) -> Result<Option<Finding>> {
         let position = question.position;
         let (heap, limit) = (&position.heaps[0], &position.extras[0]);
@@ -50,7 +42,10 @@ impl Theorem for Fibonacci {
 
     fn explain(&self, out: &mut Explainer) {
         out.say(format!(
-            "Write the heap as a sum of Fibonacci numbers, no two of them neighbours. By Whinihan's theorem, the player to move wins exactly when they may take the smallest part: the next part is more than twice as large, so the opponent cannot do the same. Here the limit is {}, and that part is {} it.",
+            "Write the heap as a sum of Fibonacci numbers, no two of them neighbours. By \
+             Whinihan's theorem, the player to move wins exactly when they may take the smallest \
+             part: the next part is more than twice as large, so the opponent cannot do the same. \
+             Here the limit is {}, and that part is {} it.",
             brief(&out.position.extras[0]),
             if out.finding.lost { "beyond" } else { "within" }
         ));

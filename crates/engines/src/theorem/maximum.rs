@@ -7,7 +7,6 @@
 use super::{Recognised, Theorem, finding};
 use crate::explanation::{Explainer, xor};
 use crate::shape::Play;
-use crate::shape::heap_rules::HeapRules;
 use crate::shape::maximum::{Growth, Maximum};
 use bouton_rules::Result;
 use bouton_rules::budget::{Budget, Meter};
@@ -20,17 +19,16 @@ const STEPS: u64 = 200;
 /// The most that may be taken: from each heap, or one for them all.
 pub(super) struct MaximumNim(Vec<Maximum>);
 
-impl Theorem for MaximumNim {
-    fn recognise(play: Play) -> Option<Recognised> {
-        let on = |heaps: usize| -> Option<Vec<Maximum>> {
-            HeapRules::of(play.game, heaps)?.iter().map(Maximum::of).collect()
-        };
-        // A look at two heaps spares other games the unrolling of many.
-        let is_likely = !play.game.is_misere()
-            && (play.heaps <= 2 || play.game.heap_count().is_some() || on(2).is_some());
-        Some(Recognised::everywhere(Self(is_likely.then(|| on(play.heaps))??)))
-    }
+pub(super) fn recognise(play: Play) -> Option<Recognised> {
+    let on = |heaps: usize| Maximum::of(&*play.examiner.independent(heaps)?);
+    // A look at two heaps spares other games the unrolling of many.
+    let is_likely = !play.game().is_misere()
+        && (play.heaps <= 2 || play.game().heap_count().is_some() || on(2).is_some());
+    let (each, agreement) = is_likely.then(|| on(play.heaps))??;
+    Some(Recognised::new(MaximumNim(each), agreement))
+}
 
+impl Theorem for MaximumNim {
     fn aims_at_values(&self) -> bool {
         true
     }
@@ -55,7 +53,12 @@ impl Theorem for MaximumNim {
     }
 
     fn explain(&self, out: &mut Explainer) {
-        out.say("This is Maximum Nim: the most that may be taken, f(n), grows by 0 or 1 with each stone in the heap. Where it has just grown, a heap reaches every smaller value, and has the Grundy value f(n). Elsewhere it has the value of the heap just out of its reach, n − f(n) − 1.");
+        out.say(
+            "This is Maximum Nim: the most that may be taken, f(n), grows by 0 or 1 with each \
+             stone in the heap. Where it has just grown, a heap reaches every smaller value, and \
+             has the Grundy value f(n). Elsewhere it has the value of the heap just out of its \
+             reach, n − f(n) − 1.",
+        );
         if let Some(values) = out.finding.heap_values.as_ref().filter(|values| values.len() > 1) {
             out.say("Each heap plays like a Nim heap whose size is its value:");
             out.xor_rule(values, "the value of heap");

@@ -15,15 +15,14 @@ mod tests;
 mod welter;
 mod wythoff;
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 pub use reduction::Reduction;
 #[cfg(test)]
 pub(crate) use tests::Theorems;
 
 use crate::explanation::Explainer;
-use crate::shape::heap_rules::HeapRules;
-use crate::shape::{Agreement, Play};
+use crate::shape::{Agreement, Play, examine};
 use bouton_rules::budget::Budget;
 use bouton_rules::engine::{Basis, Finding, Question};
 use bouton_rules::number::Int;
@@ -31,27 +30,33 @@ use bouton_rules::{Game, Move, Position, Result};
 
 type Recogniser = fn(Play) -> Option<Recognised>;
 
+/// A built-in game, which is read once.
+macro_rules! model {
+    ($name:literal) => {{
+        static MODEL: LazyLock<Game> = LazyLock::new(|| built_in($name));
+        &*MODEL
+    }};
+}
+
 /// The first that fits is used: on one heap, most of the games are Nim. A range comes first,
 /// since only it is recognised without a new look at the rules for each set of parameters.
-const ON_INDEPENDENT_HEAPS: &[Recogniser] =
-    &[take_range::TakeRange::recognise, nim::Nim::recognise, maximum::MaximumNim::recognise];
+const ON_INDEPENDENT_HEAPS: &[Recogniser] = &[
+    take_range::recognise,
+    |play| Some(Recognised::new(nim::Nim, play.agrees_with(model!("nim"))?)),
+    maximum::recognise,
+];
 const ON_OTHER_HEAPS: &[Recogniser] = &[
-    nim2::Nim2::recognise,
-    fibonacci::Fibonacci::recognise,
-    wythoff::Wythoff::recognise,
-    moore::Moore::recognise,
-    staircase::Staircase::recognise,
-    welter::Welter::recognise,
-    antonim::Antonim::recognise,
-    nim2_reduced::ReducedNim2::recognise,
+    |play| by_model(nim2::Nim2 { token: *play.live_tokens().first()? }, play, model!("nim2")),
+    |play| by_model(fibonacci::Fibonacci, play, model!("fibonacci")),
+    |play| by_model(wythoff::Wythoff, play, model!("wythoff")),
+    |play| moore::recognise(play, model!("moore"), model!("nim")),
+    |play| by_model(staircase::Staircase, play, model!("staircase")),
+    |play| by_model(welter::Welter, play, model!("nim3")),
+    |play| by_model(antonim::Antonim, play, model!("antonim")),
+    |play| by_model(nim2_reduced::ReducedNim2, play, &nim2_reduced::MODEL),
 ];
 
 pub trait Theorem: Send + Sync {
-    /// The theorem, if it is about this play.
-    fn recognise(play: Play) -> Option<Recognised>
-    where
-        Self: Sized;
-
     /// Whether it gives Grundy values, and moves to any of them. Otherwise it gets no `target`.
     fn aims_at_values(&self) -> bool {
         false
@@ -79,43 +84,33 @@ pub trait Theorem: Send + Sync {
     }
 }
 
-pub struct Recognised {
+/// A theorem, with the kernel's word that the rules are its game.
+struct Recognised {
     theorem: Arc<dyn Theorem>,
-    /// A game without tokens or state, if the theorem holds only in the positions that it allows.
-    domain: Option<Game>,
+    agreement: Agreement,
 }
 
 impl Recognised {
-    fn everywhere(theorem: impl Theorem + 'static) -> Self {
-        Self { theorem: Arc::new(theorem), domain: None }
+    fn new(theorem: impl Theorem + 'static, agreement: Agreement) -> Self {
+        Self { theorem: Arc::new(theorem), agreement }
     }
+}
 
-    /// For a theorem about normal play of the model.
-    fn by_model(theorem: impl Theorem + 'static, play: Play, model: &Game) -> Option<Self> {
-        (!play.game.is_misere()).then(|| Self::in_either_play(theorem, play, model))?
-    }
-
-    fn in_either_play(theorem: impl Theorem + 'static, play: Play, model: &Game) -> Option<Self> {
-        let domain =
-            (play.agrees_with(model)? == Agreement::WhereModelAllows).then(|| model.clone());
-        Some(Self { domain, ..Self::everywhere(theorem) })
-    }
-
-    fn holds_in(&self, position: &Position) -> bool {
-        let allows = |model: &Game| model.at(position.heaps.clone()).check_legal().is_ok();
-        self.domain.as_ref().is_none_or(allows)
-    }
+/// For a theorem about normal play of the model.
+fn by_model(theorem: impl Theorem + 'static, play: Play, model: &Game) -> Option<Recognised> {
+    let agreement = (!play.game().is_misere()).then(|| play.agrees_with(model))??;
+    Some(Recognised::new(theorem, agreement))
 }
 
 /// The theorem about play from a legal position.
 pub fn of(position: &Position) -> Option<Arc<dyn Theorem>> {
-    known(position)?.iter().find(|it| it.holds_in(position)).map(|it| it.theorem.clone())
+    known(position)?.iter().find(|it| it.agreement.holds_in(position)).map(|it| it.theorem.clone())
 }
 
 /// Whether one theorem is about all starting positions of so many heaps.
 pub fn covers_all_starts(game: &Game, heaps: usize) -> bool {
     let known = game.start(vec![Int::ONE; heaps]).ok().and_then(|start| known(&start));
-    known.is_some_and(|known| known.iter().any(|it| it.domain.is_none()))
+    known.is_some_and(|known| known.iter().any(|it| it.agreement.is_everywhere()))
 }
 
 /// The theorems for the position's number of heaps and its tokens.
@@ -126,20 +121,20 @@ fn known(position: &Position) -> Option<Arc<Vec<Recognised>>> {
         |extra: usize| usize::try_from(&position.extras[extra]).map_or(2, |uses| uses.min(2));
     let uses = game.setup.tokens.iter().map(|token| left(token.mine).max(left(token.theirs)));
     let known = game.setup.remember([heaps].into_iter().chain(uses.clone()), || {
-        Ok(recognise(Play { game, heaps, uses: &uses.collect::<Vec<_>>() }))
+        Ok(recognise(Play { examiner: examine(game), heaps, uses: &uses.collect::<Vec<_>>() }))
     });
     known.ok()
 }
 
 fn recognise(play: Play) -> Vec<Recognised> {
-    let others = std::iter::once_with(|| match HeapRules::uniform(play.game) {
+    let others = std::iter::once_with(|| match play.examiner.uniform() {
         Some(_) => &[],
         None => ON_OTHER_HEAPS,
     });
     let mut found = Vec::new();
     for recogniser in ON_INDEPENDENT_HEAPS.iter().chain(others.flatten()) {
         found.extend(recogniser(play));
-        if found.last().is_some_and(|it: &Recognised| it.domain.is_none()) {
+        if found.last().is_some_and(|it: &Recognised| it.agreement.is_everywhere()) {
             break;
         }
     }

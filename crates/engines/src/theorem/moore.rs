@@ -2,20 +2,16 @@
 
 use dashu_int::UBig;
 use dashu_int::ops::{BitTest, UnsignedAbs};
-use std::sync::LazyLock;
 
-use super::{Recognised, Theorem, built_in, finding, nim};
+use super::{Recognised, Theorem, by_model, finding};
 use crate::explanation::{Explainer, place_value};
 use crate::shape::Play;
 use bouton_rules::budget::Budget;
 use bouton_rules::engine::{Finding, Question};
-use bouton_rules::ground::{Ground, Lowering};
+use bouton_rules::ground::Ground;
 use bouton_rules::number::{Int, bit_length};
-use bouton_rules::rules::syntax::{Choice, MoveRule};
-use bouton_rules::term::{Slots, Term};
+use bouton_rules::term::Slots;
 use bouton_rules::{Game, Result};
-
-static MODEL: LazyLock<Game> = LazyLock::new(|| built_in("moore"));
 
 /// Unrolling a model with more sets of heaps than this would take a noticeable time.
 const MAX_SETS: f64 = 2000.0;
@@ -25,19 +21,18 @@ pub(super) struct Moore {
     most: Int,
 }
 
-impl Theorem for Moore {
-    fn recognise(play: Play) -> Option<Recognised> {
-        if play.game.is_misere() || !play.live_tokens().is_empty() {
-            return None;
-        }
-        if let Some(most) = of_one_statement(play) {
-            return Some(Recognised::everywhere(Self { most }));
-        }
-        let most = likely_most(&play.shape_beside(&MODEL)?.ground)?;
-        let model = MODEL.with_param("k", most as i128).ok()?;
-        Recognised::by_model(Self { most: most.into() }, play, &model)
+pub(super) fn recognise(play: Play, moore: &Game, nim: &Game) -> Option<Recognised> {
+    if play.game().is_misere() || !play.live_tokens().is_empty() {
+        return None;
     }
+    if let Some((most, agreement)) = play.several_of(nim) {
+        return Some(Recognised::new(Moore { most }, agreement));
+    }
+    let most = likely_most(&play.shape_beside(moore)?.ground)?;
+    by_model(Moore { most: most.into() }, play, &moore.with_param("k", most as i128).ok()?)
+}
 
+impl Theorem for Moore {
     fn solve(&self, question: &Question, budget: &Budget) -> Result<Option<Finding>> {
         let (position, heaps) = (question.position, &question.position.heaps);
         let most = usize::try_from(&self.most).map_or(heaps.len(), |most| most.min(heaps.len()));
@@ -77,38 +72,26 @@ impl Theorem for Moore {
         let (heaps, most) = (&out.position.heaps, &self.most);
         let modulus = most + Int::ONE;
         out.say(format!(
-        "Write the heaps in binary. By Moore's theorem, the player to move loses exactly when the number of ones in every column is a multiple of {modulus}."
-    ));
+            "Write the heaps in binary. By Moore's theorem, the player to move loses exactly when \
+             the number of ones in every column is a multiple of {modulus}."
+        ));
         let bits = heaps.iter().map(bit_length).max().unwrap_or(0);
         let mut counts =
             (0..bits).rev().map(|bit| (bit, heaps.iter().filter(|size| size.bit(bit)).count()));
         out.say(match counts.find(|&(_, ones)| !(Int::from(ones) % &modulus).is_zero()) {
-        Some((bit, ones)) => format!(
-            "The leftmost column where that fails is the one worth {}: it has {ones}. Heaps that lose their 1 there may take any digits further right, and so put those columns in order too.",
-            place_value(bit)
-        ),
-        None => format!("That holds here. A move changes some column by at least 1 and at most {most}, so it cannot keep it so."),
-    });
+            Some((bit, ones)) => format!(
+                "The leftmost column where that fails is the one worth {}: it has {ones}. Heaps \
+                 that lose their 1 there may take any digits further right, and so put those \
+                 columns in order too.",
+                place_value(bit)
+            ),
+            None => format!(
+                "That holds here. A move changes some column by at least 1 and at most {most}, so \
+                 it cannot keep it so."
+            ),
+        });
         out.verdict();
     }
-}
-
-/// For `move any 1..k x: …` alone, however large `k` is: it is enough that one heap plays Nim.
-fn of_one_statement(play: Play) -> Option<Int> {
-    let (setup, rules) = (&play.game.setup, &play.game.setup.rules);
-    let [statement] = &rules.moves[..] else { return None };
-    let MoveRule { choice: Choice::Several { least, most, .. }, loops, condition, .. } =
-        &statement.rule
-    else {
-        return None;
-    };
-    let bare = loops.is_empty() && rules.requires.is_empty() && rules.endings.is_empty();
-    let heaps = vec![Term::FALSE; play.heaps];
-    let [least, most] = [least, most].map(|it| Lowering::new(setup, &heaps, &[]).constant(it).ok());
-    let is_nim = || Play { heaps: 1, ..play }.agrees_with(&nim::MODEL).is_some();
-    (bare && condition.is_local() && least? <= Int::ONE && is_nim())
-        .then_some(most?)
-        .filter(|it| *it >= Int::ONE)
 }
 
 /// From how many heaps a stone can be taken at once, both neighbours and far apart.

@@ -1,26 +1,18 @@
 //! Bouton's theorem (1901), for normal and misère play.
 
 use dashu_int::ops::BitTest;
-use std::sync::LazyLock;
 
-use super::{Recognised, Theorem, built_in, finding, lowerings};
+use super::{Theorem, finding, lowerings};
 use crate::explanation::{Explainer, xor};
-use crate::shape::Play;
 use bouton_rules::budget::Budget;
 use bouton_rules::engine::{Finding, Question};
 use bouton_rules::number::{Int, bit_length};
 use bouton_rules::words::counted;
-use bouton_rules::{Game, Position, Result};
-
-pub(super) static MODEL: LazyLock<Game> = LazyLock::new(|| built_in("nim"));
+use bouton_rules::{Position, Result};
 
 pub(super) struct Nim;
 
 impl Theorem for Nim {
-    fn recognise(play: Play) -> Option<Recognised> {
-        Recognised::in_either_play(Self, play, &MODEL)
-    }
-
     fn aims_at_values(&self) -> bool {
         true
     }
@@ -40,26 +32,33 @@ impl Theorem for Nim {
         let misere = out.position.game.is_misere();
         let ones = heaps.iter().filter(|size| size.is_one()).count();
         match heaps.iter().filter(|&size| *size > Int::ONE).count() {
-        0 if ones == 0 => out.game_over(),
-        0 if misere => out.say(format!(
-            "No heap is above 1, so each move takes one whole heap, and whoever takes the last loses. \
-             With {} left, that is {}.",
-            counted(ones, "heap"),
-            if ones % 2 == 1 { "the player to move" } else { "the opponent" }
-        )),
-        1 if misere => out.say(format!(
-            "Only one heap is above 1. Here misère play leaves the xor rule: lower that heap to {}, \
-             so that an odd number of single stones is left, and the opponent has to take the last.",
-            1 - ones % 2
-        )),
-        _ => {
-            if misere {
-                out.say("While two or more heaps are above 1, misère Nim is played like plain Nim. The winner changes course only when one such heap is left.");
+            0 if ones == 0 => out.game_over(),
+            0 if misere => out.say(format!(
+                "No heap is above 1, so each move takes one whole heap, and whoever takes the \
+                 last loses. With {} left, that is {}.",
+                counted(ones, "heap"),
+                if ones % 2 == 1 { "the player to move" } else { "the opponent" }
+            )),
+            1 if misere => out.say(format!(
+                "Only one heap is above 1. Here misère play leaves the xor rule: lower that heap \
+                 to {}, so that an odd number of single stones is left, and the opponent has to \
+                 take the last.",
+                1 - ones % 2
+            )),
+            _ => {
+                if misere {
+                    out.say(
+                        "While two or more heaps are above 1, misère Nim is played like plain \
+                         Nim. The winner changes course only when one such heap is left.",
+                    );
+                }
+                out.say(
+                    "Write the heaps in binary, one under another. The player to move loses \
+                     exactly when their xor is 0.",
+                );
+                out.xor_rule(heaps, "heap");
             }
-            out.say("Write the heaps in binary, one under another. The player to move loses exactly when their xor is 0.");
-            out.xor_rule(heaps, "heap");
         }
-    }
     }
 
     fn shifts(&self, position: &Position) -> Option<Vec<i64>> {

@@ -2,24 +2,20 @@
 //!
 //! The proofs are in `docs/three-games.md`.
 
+use std::iter::successors;
+
 use super::nim::shrinkings;
 use super::nim2_reduced::{self, ReducedNim2};
-use std::iter::successors;
-use std::sync::LazyLock;
-
-use super::{Recognised, Theorem, built_in, finding, lowerings, non_empty};
+use super::{Theorem, finding, lowerings, non_empty};
 use crate::explanation::{Explainer, xor};
-use crate::shape::Play;
 use bouton_rules::budget::Budget;
 use bouton_rules::engine::{Finding, Question};
 use bouton_rules::number::Int;
 use bouton_rules::{Game, Move, Position, Result};
 
-static MODEL: LazyLock<Game> = LazyLock::new(|| built_in("nim2"));
-
 pub(super) struct Nim2 {
     /// The index of the special move among the game's tokens.
-    token: usize,
+    pub token: usize,
 }
 
 impl Nim2 {
@@ -31,10 +27,6 @@ impl Nim2 {
 }
 
 impl Theorem for Nim2 {
-    fn recognise(play: Play) -> Option<Recognised> {
-        Recognised::by_model(Self { token: *play.live_tokens().first()? }, play, &MODEL)
-    }
-
     /// Nothing if both hold their special move and three heaps have stones: that is the reduced game.
     fn solve(&self, question: &Question, budget: &Budget) -> Result<Option<Finding>> {
         let (position, heaps) = (question.position, non_empty(question.position));
@@ -53,24 +45,36 @@ impl Theorem for Nim2 {
 
     fn explain(&self, out: &mut Explainer) {
         let position = out.position;
-        let alone = "A player who alone holds a special move wins from any position with stones: they play plain Nim, and if they ever face xor 0, they take from two heaps and hand back xor 0.";
+        let alone = "A player who alone holds a special move wins from any position with stones: \
+             they play plain Nim, and if they ever face xor 0, they take from two heaps and hand \
+             back xor 0.";
         match (self.holders(position), non_empty(position).len()) {
-        (_, 0) => out.game_over(),
-        (_, 1) => out.say("Only one heap has stones: take them all. No special move is needed."),
-        ((false, _), _) => out.say(format!(
-            "Only the opponent still holds a special move. {alone} The only escape is to end the game at once, and one ordinary move cannot empty two heaps."
-        )),
-        ((true, false), _) => out.say(format!(
-            "Only the player to move still holds a special move. {alone} So it can be saved: any ordinary move wins, unless it leaves a single heap for the opponent to take. It may also be spent on any move that leaves xor 0."
-        )),
-        ((true, true), 2) => out.say("Only two heaps have stones, so spend the special move now: it takes both and ends the game."),
-        ((true, true), _) => {
+            (_, 0) => out.game_over(),
+            (_, 1) => {
+                out.say("Only one heap has stones: take them all. No special move is needed.")
+            }
+            ((false, _), _) => out.say(format!(
+                "Only the opponent still holds a special move. {alone} The only escape is to end \
+                 the game at once, and one ordinary move cannot empty two heaps."
+            )),
+            ((true, false), _) => out.say(format!(
+                "Only the player to move still holds a special move. {alone} So it can be saved: \
+                 any ordinary move wins, unless it leaves a single heap for the opponent to take. \
+                 It may also be spent on any move that leaves xor 0."
+            )),
+            ((true, true), 2) => out.say(
+                "Only two heaps have stones, so spend the special move now: it takes both and \
+                 ends the game.",
+            ),
+            ((true, true), _) => {
                 out.say(format!(
-                    "Save the special move. {alone} So spending it first loses, unless it ends the game; and leaving only one or two heaps lets the opponent end it. What remains is Nim in which three heaps must stay non-empty."
-));
-            ReducedNim2.explain(out);
+                    "Save the special move. {alone} So spending it first loses, unless it ends \
+                     the game; and leaving only one or two heaps lets the opponent end it. What \
+                     remains is Nim in which three heaps must stay non-empty."
+                ));
+                ReducedNim2.explain(out);
+            }
         }
-    }
     }
 
     fn shifts(&self, position: &Position) -> Option<Vec<i64>> {

@@ -4,9 +4,8 @@
 
 use std::sync::LazyLock;
 
-use super::{Recognised, Theorem, built_in, finding, lowerings, non_empty};
+use super::{Theorem, built_in, finding, lowerings, non_empty};
 use crate::explanation::{Explainer, xor};
-use crate::shape::Play;
 use bouton_rules::budget::Budget;
 use bouton_rules::engine::{Finding, Question};
 use bouton_rules::number::Int;
@@ -17,10 +16,6 @@ pub(super) static MODEL: LazyLock<Game> = LazyLock::new(|| built_in("nim2-reduce
 pub(super) struct ReducedNim2;
 
 impl Theorem for ReducedNim2 {
-    fn recognise(play: Play) -> Option<Recognised> {
-        Recognised::by_model(Self, play, &MODEL)
-    }
-
     fn solve(&self, question: &Question, _: &Budget) -> Result<Option<Finding>> {
         Ok(solve(question))
     }
@@ -28,12 +23,16 @@ impl Theorem for ReducedNim2 {
     fn explain(&self, out: &mut Explainer) {
         let heaps = non_empty(out.position);
         if heaps.len() == 3 {
-            out.say("With three heaps, the last stone of each can never be taken. Hide it, and the rest is plain Nim: a shadow game with one stone less in each heap.");
+            out.say(
+                "With three heaps, the last stone of each can never be taken. Hide it, and the \
+                 rest is plain Nim: a shadow game with one stone less in each heap.",
+            );
         } else if let Some(one) = lone_stone(out.position, &heaps) {
             out.say(format!(
-            "Heap {} has a single stone. By Guy's theorem, four heaps with a 1 among them are lost exactly when the other three have xor 0: the shadow game hides that stone.",
-            one + 1
-        ));
+                "Heap {} has a single stone. By Guy's theorem, four heaps with a 1 among them are \
+                 lost exactly when the other three have xor 0: the shadow game hides that stone.",
+                one + 1
+            ));
         } else if let Some([a, b, c, d]) =
             twins(out.position, &heaps).map(|order| order.map(|heap| heap + 1))
         {
@@ -43,8 +42,10 @@ impl Theorem for ReducedNim2 {
                 "They are not, so make them equal"
             };
             return out.say(format!(
-            "Heaps {a} and {b} are equal. By Guy's theorem, four such heaps, none below 2, are lost exactly when the other two are equal as well: here heaps {c} and {d}. {verdict}."
-        ));
+                "Heaps {a} and {b} are equal. By Guy's theorem, four such heaps, none below 2, \
+                 are lost exactly when the other two are equal as well: here heaps {c} and {d}. \
+                 {verdict}."
+            ));
         } else {
             out.say("No formula is known for that game on four or more heaps.");
         }

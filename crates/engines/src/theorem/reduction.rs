@@ -1,7 +1,7 @@
 //! While both players hold their special move, Nim 2 has the winner of its reduced game.
 
 use super::non_empty;
-use crate::shape::Shape;
+use crate::shape::examine;
 use bouton_rules::engine::Finding;
 use bouton_rules::number::Int;
 use bouton_rules::term::Term;
@@ -28,7 +28,7 @@ impl<'a> Reduction<'a> {
     pub fn of_all_starts(game: &Game, heaps: usize) -> Option<Game> {
         let start = game.start(vec![Int::ONE; heaps]).ok()?;
         let reduced = super::of(&start)?.reduced_game(&start)?;
-        if Shape::of(game, heaps).ok()?.ground.require != Term::TRUE {
+        if examine(game).shape(heaps).ok()?.ground.require != Term::TRUE {
             return None;
         }
         Some(if game.is_interchangeable() { reduced.clone() } else { reduced.in_a_row() })

@@ -1,24 +1,15 @@
 //! Staircase Nim is Nim on every other step, from the first: what is moved onto one can be moved on.
 
-use std::sync::LazyLock;
-
-use super::{Recognised, Theorem, built_in, finding};
+use super::{Theorem, finding};
 use crate::explanation::{BinaryTable, Explainer, xor};
-use crate::shape::Play;
+use bouton_rules::Result;
 use bouton_rules::budget::Budget;
 use bouton_rules::engine::{Finding, Question};
 use bouton_rules::number::Int;
-use bouton_rules::{Game, Result};
-
-static MODEL: LazyLock<Game> = LazyLock::new(|| built_in("staircase"));
 
 pub(super) struct Staircase;
 
 impl Theorem for Staircase {
-    fn recognise(play: Play) -> Option<Recognised> {
-        Recognised::by_model(Self, play, &MODEL)
-    }
-
     fn aims_at_values(&self) -> bool {
         true
     }
@@ -42,7 +33,11 @@ impl Theorem for Staircase {
     }
 
     fn explain(&self, out: &mut Explainer) {
-        out.say("Only heaps 1, 3, 5 and so on count. Stones that the opponent moves onto one of them can be moved on at once, and moving stones off one is a move in Nim. So play Nim on those heaps.");
+        out.say(
+            "Only heaps 1, 3, 5 and so on count. Stones that the opponent moves onto one of them \
+             can be moved on at once, and moving stones off one is a move in Nim. So play Nim on \
+             those heaps.",
+        );
         let counting: Vec<Int> = out.position.heaps.iter().step_by(2).cloned().collect();
         let label = |index: usize| format!("heap {}", 2 * index + 1);
         out.written.show(BinaryTable::new(&counting, label, None));

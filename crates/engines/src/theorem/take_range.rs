@@ -7,6 +7,7 @@ use super::{Recognised, Theorem};
 use crate::explanation::{Explainer, xor};
 use crate::shape::Play;
 use crate::shape::range::Range;
+use bouton_kernel::shape::ranges;
 use bouton_rules::Result;
 use bouton_rules::budget::Budget;
 use bouton_rules::engine::{Basis, Finding, Question};
@@ -15,12 +16,14 @@ use bouton_rules::number::Int;
 /// For each heap, or one for them all.
 pub(super) struct TakeRange(Vec<Range>);
 
-impl Theorem for TakeRange {
-    fn recognise(play: Play) -> Option<Recognised> {
-        let has_values = !play.game.is_misere() || play.heaps == 1;
-        Some(Recognised::everywhere(Self(has_values.then(|| Range::of(play.game))??)))
-    }
+pub(super) fn recognise(play: Play) -> Option<Recognised> {
+    let has_values = !play.game().is_misere() || play.heaps == 1;
+    let (each, agreement) = has_values.then(|| ranges(play.game()))??;
+    let each = each.into_iter().map(|(least, most)| Range { least, most });
+    Some(Recognised::new(TakeRange(each.collect()), agreement))
+}
 
+impl Theorem for TakeRange {
     fn aims_at_values(&self) -> bool {
         true
     }
@@ -51,7 +54,10 @@ impl Theorem for TakeRange {
     fn explain(&self, out: &mut Explainer) {
         if let ([range], false) = (&self.0[..], out.position.game.is_misere()) {
             let (Range { least, most }, period) = (range, range.period());
-            out.say(format!("A move takes from {least} to {most} stones. So the Grundy value of a heap is its remainder on division by {period}, divided by {least} and rounded down."));
+            out.say(format!(
+                "A move takes from {least} to {most} stones. So the Grundy value of a heap is its \
+                 remainder on division by {period}, divided by {least} and rounded down."
+            ));
         }
         out.by_engine();
     }

@@ -3,7 +3,7 @@ use std::ops::ControlFlow;
 use fastrand::Rng;
 
 use super::Reduction;
-use crate::shape::range::Range;
+use bouton_kernel::shape::ranges;
 use bouton_rules::budget::Budget;
 use bouton_rules::engine::{Engine, Finding, Question};
 use bouton_rules::narrow::Narrow;
@@ -245,8 +245,9 @@ fn theorems_hold_for_any_wording_on_any_number_of_heaps() {
         ),
         (
             "staircase",
-            "heaps row; move heaps'[0] < heaps[0]; move for i in range(len(heaps) - 1): \
-             for k in range(1, heaps[i + 1] + 1): heaps'[i] == heaps[i] + k and heaps'[i + 1] == heaps[i + 1] - k",
+            "heaps row; move heaps'[0] < heaps[0]; move for i in range(len(heaps) - 1): for k in \
+             range(1, heaps[i + 1] + 1): heaps'[i] == heaps[i] + k and heaps'[i + 1] == heaps[i + \
+             1] - k",
         ),
     ] {
         assert_eq!(method(&game(wording), MANY), method(&game(name), MANY), "{wording}");
@@ -267,21 +268,25 @@ fn a_theorem_is_refused_from_the_number_of_heaps_at_which_the_rules_differ() {
         ("heaps any; move any x: x' < x and (count(h > 0 for h in heaps) < 7 or x' > 0)", 7),
         ("heaps any; move any x: x' < x and (sum(h == 9 for h in heaps) <= 4 or x != 9)", 5),
         (
-            "heaps any; move any x: x' < x; move any a, b, c, d, e: a - a' == 1 == e - e' and b == c == d == 0",
+            "heaps any; move any x: x' < x; move any a, b, c, d, e: a - a' == 1 == e - e' and b \
+             == c == d == 0",
             5,
         ),
         ("heaps any; move any x: x' < x; lost if count(h == 5 for h in heaps) > 5", 6),
         (
-            "heaps any; move any x: x' < x and (x' != 7 or max(heaps) != 10**30 or min(heaps) != 0 or x != 8)",
+            "heaps any; move any x: x' < x and (x' != 7 or max(heaps) != 10**30 or min(heaps) != \
+             0 or x != 8)",
             3,
         ),
         (
-            "heaps any; move any x: x' < x and not (1 in heaps and 2 in heaps and 3 in heaps and x == 4)",
+            "heaps any; move any x: x' < x and not (1 in heaps and 2 in heaps and 3 in heaps and \
+             x == 4)",
             4,
         ),
         ("heaps any; move any x: x' < x and max(range(len(heaps))) < 5", 6),
         (
-            "heaps row; move for i in range(len(heaps)): heaps'[i] < heaps[i] and count(range(i)) < 3",
+            "heaps row; move for i in range(len(heaps)): heaps'[i] < heaps[i] and count(range(i)) \
+             < 3",
             5,
         ),
         ("heaps any; require count(h == 0 for h in heaps) < 6; move any x: x' < x", 6),
@@ -403,7 +408,7 @@ fn a_range_is_recognised_once_for_all_its_parameters() {
         let rules = game(&format!("param l = 1; param r = 2; {moves}"));
         for (least, most) in [(0, 3), (1, 1), (2, 5), (3, 4)] {
             let game = rules.with_param("l", least).unwrap().with_param("r", most).unwrap();
-            assert!(Range::of(&game).is_some(), "{moves}");
+            assert!(ranges(&game).is_some(), "{moves}");
             holds(&game, &[(heaps, if heaps == 1 { 25 } else { 10 })]);
         }
     }
@@ -424,6 +429,6 @@ fn what_is_not_quite_a_range_is_left_to_other_engines() {
         ("move any x: x - x' in range(1, r, l)", 2),
     ] {
         let rules = game(&format!("param l = 1; param r = 5; heaps any; {moves}"));
-        assert!(Range::of(&rules.with_param("l", least).unwrap()).is_none(), "{moves}");
+        assert!(ranges(&rules.with_param("l", least).unwrap()).is_none(), "{moves}");
     }
 }

@@ -4,30 +4,22 @@
 //! that agree in all lower bits. Sorted by their low bits, heaps that agree are neighbours.
 
 use dashu_int::{UBig, Word};
-use std::sync::LazyLock;
 
-use super::{Recognised, Theorem, built_in};
+use super::Theorem;
 use crate::explanation::{BinaryTable, Explainer, xor};
-use crate::shape::Play;
 use bouton_rules::budget::Budget;
 use bouton_rules::engine::{Finding, Question};
 use bouton_rules::number::{Int, bit_length};
 use bouton_rules::words::brief;
-use bouton_rules::{Basis, Game, Position, Result};
+use bouton_rules::{Basis, Position, Result};
 
 const WORD_BITS: usize = Word::BITS as usize;
 /// More heaps have too many pairs to show one by one.
 const MAX_SHOWN: usize = 5;
 
-static MODEL: LazyLock<Game> = LazyLock::new(|| built_in("nim3"));
-
 pub(super) struct Welter;
 
 impl Theorem for Welter {
-    fn recognise(play: Play) -> Option<Recognised> {
-        Recognised::by_model(Self, play, &MODEL)
-    }
-
     fn aims_at_values(&self) -> bool {
         true
     }
@@ -40,23 +32,43 @@ impl Theorem for Welter {
         let heaps = &out.position.heaps;
         let value = brief(&out.finding.value.clone().unwrap_or_default());
         match heaps.len() {
-        3 => out.say("Imagine one more stone in each heap, which nobody may take, and play plain Nim in that shadow game. Its winning moves are always legal here: three numbers with xor 0 include a 0 only if the other two are equal, and the two heaps that stay put are different."),
-        4 => out.say("On four heaps, Nim 3 has the same lost positions as plain Nim. A move to xor 0 is always legal: if it made two heaps equal, the other two would be equal as well, and they are not."),
-        _ => out.say("Nim 3 is Welter's game. Its Grundy value is the xor of all heaps and of a correction for each pair of heaps: a run of ones, one longer than the number of low binary digits that the two share."),
-    }
+            3 => out.say(
+                "Imagine one more stone in each heap, which nobody may take, and play plain Nim \
+                 in that shadow game. Its winning moves are always legal here: three numbers with \
+                 xor 0 include a 0 only if the other two are equal, and the two heaps that stay \
+                 put are different.",
+            ),
+            4 => out.say(
+                "On four heaps, Nim 3 has the same lost positions as plain Nim. A move to xor 0 \
+                 is always legal: if it made two heaps equal, the other two would be equal as \
+                 well, and they are not.",
+            ),
+            _ => out.say(
+                "Nim 3 is Welter's game. Its Grundy value is the xor of all heaps and of a \
+                 correction for each pair of heaps: a run of ones, one longer than the number of \
+                 low binary digits that the two share.",
+            ),
+        }
         if out.shadow_game() {
             if heaps.len() == 3 && !out.finding.lost {
-                out.say(format!("The shadow's xor says who wins, but it need not be the Grundy value. Welter's function gives that: {value}."));
+                out.say(format!(
+                    "The shadow's xor says who wins, but it need not be the Grundy value. \
+                     Welter's function gives that: {value}."
+                ));
             }
             return;
         }
         out.written.show(BinaryTable { deciding: None, ..table(heaps, out.finding) });
         out.say(match out.finding.moves.first() {
-        None => "The value is 0. Every move changes it, and the opponent can always bring it back to 0.".into(),
-        Some(found) => format!(
-            "The value is {value}, not 0. For each heap exactly one size makes it 0, and that size can be worked out digit by digit from the lowest. Where it is smaller than the heap, it is a winning move: {found}."
-        ),
-    });
+            None => "The value is 0. Every move changes it, and the opponent can always bring it \
+                 back to 0."
+                .into(),
+            Some(found) => format!(
+                "The value is {value}, not 0. For each heap exactly one size makes it 0, and that \
+                 size can be worked out digit by digit from the lowest. Where it is smaller than \
+                 the heap, it is a winning move: {found}."
+            ),
+        });
     }
 
     fn shifts(&self, position: &Position) -> Option<Vec<i64>> {

@@ -1,25 +1,16 @@
 //! Wythoff's theorem (1907): the lost positions are `(⌊kφ⌋, ⌊kφ⌋ + k)`, here in exact integers.
 
-use std::sync::LazyLock;
-
-use super::{Recognised, Theorem, built_in, finding, lowerings};
+use super::{Theorem, finding, lowerings};
 use crate::explanation::Explainer;
-use crate::shape::Play;
+use bouton_rules::Result;
 use bouton_rules::budget::Budget;
 use bouton_rules::engine::{Finding, Question};
 use bouton_rules::number::{Int, bit_length, product_steps, square_root};
 use bouton_rules::words::brief;
-use bouton_rules::{Game, Result};
-
-static MODEL: LazyLock<Game> = LazyLock::new(|| built_in("wythoff"));
 
 pub(super) struct Wythoff;
 
 impl Theorem for Wythoff {
-    fn recognise(play: Play) -> Option<Recognised> {
-        Recognised::by_model(Self, play, &MODEL)
-    }
-
     fn solve(&self, question: &Question, budget: &Budget) -> Result<Option<Finding>> {
         let (a, b) = (&question.position.heaps[0], &question.position.heaps[1]);
         // Five squares and their roots.
@@ -43,12 +34,17 @@ impl Theorem for Wythoff {
         let gap = (&heaps[0]).max(&heaps[1]) - (&heaps[0]).min(&heaps[1]);
         let smaller = golden(&gap);
         out.say(format!(
-        "By Wythoff's theorem there is one lost pair for each difference k between the heaps: its smaller heap is k times the golden ratio, rounded down. Here the difference is {}, and its lost pair is {} and {}.",
-        brief(&gap),
-        brief(&smaller),
-        brief(&(&smaller + &gap))
-    ));
-        out.say("In Fibonacci digits, the smaller heap of a lost pair ends in an even number of zeros, and the larger has the same digits with one more zero.");
+            "By Wythoff's theorem there is one lost pair for each difference k between the heaps: \
+             its smaller heap is k times the golden ratio, rounded down. Here the difference is \
+             {}, and its lost pair is {} and {}.",
+            brief(&gap),
+            brief(&smaller),
+            brief(&(&smaller + &gap))
+        ));
+        out.say(
+            "In Fibonacci digits, the smaller heap of a lost pair ends in an even number of \
+             zeros, and the larger has the same digits with one more zero.",
+        );
         out.in_digits(bouton_rules::Numeration::FIBONACCI);
         out.verdict();
     }

@@ -1,6 +1,6 @@
 //! The value of a heap of Maximum Nim, by the loop that `theorem/maximum.rs` runs.
 
-use bouton_engines::shape::heap_rules::HeapRules;
+use bouton_engines::shape::examine;
 use bouton_engines::shape::maximum::{Growth, Maximum};
 use bouton_rules::number::{Int, is_negative, square_root};
 use bouton_rules::rules::read_claim;
@@ -20,8 +20,10 @@ pub(crate) struct Recurrence {
 impl Recurrence {
     /// If the first heap follows the rules of Maximum Nim. With a cap it has a period instead.
     pub fn of(game: &Game) -> Result<Option<Self>> {
-        let each = HeapRules::of(game, game.heap_count().unwrap_or(1));
-        let maximum = each.and_then(|each| Maximum::of(&each[0])).filter(|_| !game.is_misere());
+        let each = examine(game).independent(game.heap_count().unwrap_or(1));
+        let maximum = each
+            .and_then(|each| Maximum::of(&each)?.0.into_iter().next())
+            .filter(|_| !game.is_misere());
         let Some(Maximum { growth, offset, cap: None }) = maximum else { return Ok(None) };
         let (plus, minus) = (added(&offset), added(&-&offset));
         let (most, start) = match &growth {

@@ -7,7 +7,7 @@ use crate::Text;
 use crate::picture::automaton::{Diagram, what_is_read};
 use crate::scope::SINGLE_HEAPS;
 use crate::text::{Span, code, formula, good, located, spans, strong};
-use bouton_engines::shape::heap_rules::HeapRules;
+use bouton_engines::shape::examine;
 use bouton_finders::proof::Proof;
 use bouton_solver::discover::Pattern;
 
@@ -153,7 +153,7 @@ impl Discovered {
         }
         self.found.obstacle().into_iter().for_each(|obstacle| text.help_with(obstacle));
         text.advice.push(match self.heaps {
-            None if self.game.is_misere() && HeapRules::uniform(&self.game).is_some() => {
+            None if self.game.is_misere() && examine(&self.game).uniform().is_some() => {
                 "Misère play on independent heaps may have a finite quotient: try `bouton quotient`."
             }
             None => "One number of heaps may have a pattern of its own: try `--heaps 3`.",

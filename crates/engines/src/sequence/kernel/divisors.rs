@@ -4,11 +4,11 @@
 
 use super::bits;
 use crate::sequence::values::Values;
+use crate::shape::divisors::DivisorMove;
 use crate::shape::heap_rules::{HeapRules, slots};
-use bouton_rules::ground::is_safe;
 use bouton_rules::narrow::Narrow;
 use bouton_rules::number::Int;
-use bouton_rules::term::{Binary, Term, Var, implies};
+use bouton_rules::term::{Term, Var};
 
 /// Heaps that are sieved together: many beside the root of the largest, and few for the cache.
 const BLOCK: usize = 1 << 13;
@@ -34,29 +34,10 @@ struct Rule {
 }
 
 impl Rule {
-    fn of(condition: &Term) -> Option<Self> {
-        let (heap, left) = (Term::from(Var::Now(0)), Term::from(Var::Next(0)));
-        let taken = heap.clone() - left.clone();
-        let divides = |a: &Term, b: &Term| !Term::binary(Binary::Mod, b.clone(), a.clone());
-        let forms = [divides(&left, &heap), divides(&taken, &heap), divides(&taken, &left)];
-        let form = forms.iter().position(|form| condition.conjuncts().contains(form))?;
-        let changes = taken.clone().truth();
-        let lowers =
-            implies(&Term::all([changes.clone(), condition.clone()]), &taken.at_least(Term::TRUE));
-        if !lowers
-            || !is_safe(condition, &changes)
-            || condition.reads(|var| matches!(var, Var::Local(_)))
-        {
-            return None;
-        }
-        let (mut bounds, mut others) = (Vec::new(), Vec::new());
-        for part in condition.conjuncts().iter().filter(|&part| *part != forms[form]) {
-            match as_bound(part) {
-                Some(bound) => bounds.push(bound),
-                None => others.push(part.clone()),
-            }
-        }
-        Some(Self { is_left: form == 0, bounds, others: Term::all(others) })
+    fn new(DivisorMove { is_left, mut conditions }: DivisorMove) -> Self {
+        let bounds = conditions.iter().filter_map(as_bound).collect();
+        conditions.retain(|part| as_bound(part).is_none());
+        Self { is_left, bounds, others: Term::all(conditions) }
     }
 
     /// What the move with this divisor leaves, if there is one.
@@ -88,10 +69,8 @@ fn as_bound(condition: &Term) -> Option<[i64; 3]> {
 
 impl Divisors {
     pub fn new(rules: &HeapRules) -> Option<Self> {
-        let each = rules.moves.iter().map(|it| Rule::of(&it.condition).filter(|_| it.parts == 1));
-        let each =
-            (rules.closed && rules.endings.is_empty()).then(|| each.collect::<Option<_>>())??;
-        Some(Self { rules: each, first: 0, lists: vec![], reached: vec![] })
+        let rules = DivisorMove::all_of(rules)?.into_iter().map(Rule::new).collect();
+        Some(Self { rules, first: 0, lists: vec![], reached: vec![] })
     }
 
     /// The value of the first heap that has none.

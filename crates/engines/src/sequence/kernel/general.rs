@@ -6,8 +6,8 @@
 use super::divisors::Divisors;
 use super::spans::Spans;
 use crate::memo::{Memo, Seen, Tree};
-use crate::sequence::mover::Mover;
 use crate::sequence::values::Values;
+use crate::shape::Mover;
 use crate::shape::heap_rules::{HeapRules, slots};
 use bouton_rules::budget::{Budget, Meter};
 use bouton_rules::narrow::saturated_size;

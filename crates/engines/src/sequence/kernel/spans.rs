@@ -23,12 +23,8 @@ pub struct Spans {
 impl Spans {
     /// `None` unless every comparison is linear in what the move leaves.
     pub fn new(rules: &HeapRules) -> Option<Self> {
-        let condition = Term::any(rules.moves.iter().map(|rule| rule.condition.clone()));
-        let plain =
-            |term: &Term| !term.can_fail() && !term.reads(|var| matches!(var, Var::Local(_)));
-        let simple = rules.endings.iter().chain([&rules.legal, &condition]).all(plain);
-        (simple && rules.moves.iter().all(|rule| rule.parts == 1) && is_linear(&condition))
-            .then(|| Self { condition, targets: Amounts::default(), counts: Counts::default() })
+        let condition = rules.resizes().filter(is_linear)?;
+        Some(Self { condition, targets: Amounts::default(), counts: Counts::default() })
     }
 
     pub fn bytes(&self) -> usize {

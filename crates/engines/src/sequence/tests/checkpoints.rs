@@ -193,7 +193,8 @@ fn a_file_opens_under_other_words_for_its_rules() {
     for rules in [
         "heaps any; move any x: x' < x <= 2 * x'",
         "heaps any; move any x: x' < x and x % (x - x') == 0",
-        "heaps any; move any x: x' < x and bit_count(x') < isqrt(x) + xor_mod(3, x, x', 5) + x' ** 5",
+        "heaps any; move any x: x' < x and bit_count(x') < isqrt(x) + xor_mod(3, x, x', 5) + x' \
+         ** 5",
         "heaps any; move any x: x' < x and is_prime(x - x')",
     ] {
         let saved = explore(&game(rules), None, 30, false);

@@ -1,5 +1,6 @@
 use super::*;
 use crate::shape::code::Amounts;
+use bouton_kernel::period::Period as Accepted;
 use bouton_rules::narrow::Narrow;
 
 fn explored(name_or_rules: &str) -> Sequence {
@@ -60,7 +61,7 @@ fn no_prefix_proves_a_false_period() {
         let mut values = Values::default();
         let first_proof = all[..all.len() / 3].iter().find_map(|&value| {
             values.push(value);
-            period::prove(code, &values)
+            period::prove(code, misere, &values).map(|period| period.cycle())
         });
         if let Some(cycle) = first_proof {
             assert_least(cycle, &all, code);
@@ -74,8 +75,42 @@ fn no_prefix_proves_a_false_period() {
 fn the_guy_smith_bound_is_met_exactly() {
     let kayles = code("0.77");
     let values = by_definition(&kayles, false, 167);
-    let proof = |count: usize| period::prove(&kayles, &values[..count].iter().copied().collect());
+    let proof = |count: usize| {
+        period::prove(&kayles, false, &values[..count].iter().copied().collect())
+            .map(|it| it.cycle())
+    };
     assert_eq!((proof(166), proof(167)), (None, Some(Cycle { start: 71, length: 12, step: 0 })));
+}
+
+#[test]
+fn the_kernel_refuses_a_wrong_cycle_and_wrong_values() {
+    let nim = Amounts::at_least(1);
+    for (code, cycle) in [
+        (code("0.77"), Cycle { start: 71, length: 12, step: 0 }),
+        (
+            Code { clear: nim.clone(), shrink: nim, ..code("0.0") },
+            Cycle { start: 0, length: 1, step: 1 },
+        ),
+    ] {
+        let values = by_definition(&code, false, 200);
+        let accepts =
+            |values: &[u32], cycle| Accepted::of_values(&code, false, values, cycle).is_some();
+        assert!(accepts(&values, cycle));
+        assert!(!accepts(&values, Cycle { length: cycle.length + 1, ..cycle }));
+        assert!(!accepts(&values, Cycle { step: cycle.step + 1, ..cycle }));
+        assert!(!accepts(&values, Cycle { length: 0, step: 0, ..cycle }));
+        for heap in 0..values.len() {
+            let mut damaged = values.clone();
+            damaged[heap] ^= 1;
+            assert!(!accepts(&damaged, cycle), "{heap}");
+        }
+    }
+}
+
+#[test]
+fn a_long_period_says_that_it_trusts_the_values() {
+    let trust = ["kayles", "lasker", "octal:0.156"].map(|it| explored(it).period().unwrap().trust);
+    assert_eq!(trust, [Trust::Kernel, Trust::Kernel, Trust::Engine]);
 }
 
 #[test]
@@ -84,8 +119,10 @@ fn the_interval_theorem_agrees_with_the_definition() {
         for misere in [false, true] {
             let amounts = Amounts::new([(least, most)]);
             let code = Code { clear: amounts.clone(), shrink: amounts, ..Code::default() };
-            let (law, values) =
-                (Law::of_interval(&code, misere).unwrap(), by_definition(&code, misere, 99));
+            let (law, values) = (
+                Law::by_theorem(Accepted::of_interval(&code, misere).unwrap()),
+                by_definition(&code, misere, 99),
+            );
             assert!(
                 (0..)
                     .zip(&values)

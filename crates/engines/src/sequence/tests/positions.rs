@@ -102,7 +102,8 @@ fn a_period_lists_the_same_moves_as_the_values() {
 #[test]
 fn huge_heaps_get_legal_moves_to_lost_positions() {
     let all_but = "heaps any; move any x: x' < x and x - x' not in {2, 3, 7}";
-    let falling = "heaps any; move any x: x - x' in {1, 2}; split x into y, z: x - y - z in {1, 2} and y >= z";
+    let falling = "heaps any; move any x: x - x' in {1, 2}; split x into y, z: x - y - z in {1, \
+         2} and y >= z";
     for name in [
         "kayles",
         "octal:4.07",

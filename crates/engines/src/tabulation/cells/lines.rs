@@ -5,7 +5,7 @@
 use std::array::from_fn;
 
 use super::numbering::Numbering;
-use crate::shape::Step;
+use crate::shape::Falls;
 use crate::tabulation::store::Store;
 use crate::vectors::for_each_vector_set;
 use bouton_rules::Result;
@@ -58,12 +58,12 @@ fn set_words(words: usize) -> usize {
 }
 
 impl Lines {
-    pub fn bytes(steps: &[Step], tops: &[i64], sorted: usize, words: usize) -> f64 {
+    pub fn bytes(steps: &[Falls], tops: &[i64], sorted: usize, words: usize) -> f64 {
         8.0 * Numbering::count(steps, tops, sorted) * (set_words(words) + 1) as f64
     }
 
     /// With sorted heaps, the steps are all those that take one stone. Sets hold `words` at least.
-    pub fn new(steps: &[Step], tops: &[i64], sorted: usize, words: usize) -> Self {
+    pub fn new(steps: &[Falls], tops: &[i64], sorted: usize, words: usize) -> Self {
         let (numbering, count) = Numbering::new(steps, tops, sorted);
         let (words, heads) = (set_words(words), vec![Head::default(); count]);
         Self { numbering, words, sets: vec![0; count * words + CHUNK], heads }

@@ -17,7 +17,7 @@ use super::region::{Region, Tokens};
 use super::shape::{BoundedShape, is_unit};
 use super::store::Store;
 use super::wavefront::{Lane, Wavefront};
-use crate::shape::Step;
+use crate::shape::Falls;
 use bouton_rules::Result;
 use bouton_rules::budget::{Budget, Meter};
 use bouton_rules::narrow::{Narrow, saturated_size};
@@ -65,7 +65,7 @@ struct Program {
     require: Code,
     endings: Vec<(Code, bool)>,
     /// Rules with a few fixed steps: the guard, the token and the steps.
-    jumps: Vec<(Code, Option<usize>, Vec<Step>)>,
+    jumps: Vec<(Code, Option<usize>, Vec<Falls>)>,
     others: Vec<Compiled>,
 }
 
@@ -96,7 +96,7 @@ impl Cells {
             has_lines && shape.line(*rule).is_some_and(|step| sorted == 0 || is_unit(step))
         };
         let (lined, rest): (Vec<usize>, Vec<usize>) = (0..ground.moves.len()).partition(on_lines);
-        let mut steps: Vec<Step> =
+        let mut steps: Vec<Falls> =
             lined.iter().filter_map(|&rule| shape.line(rule).cloned()).collect();
         steps.sort();
         let space = reach.space(sorted);
@@ -212,7 +212,7 @@ impl Program {
             match found.filter(|(_, pieces)| pieces.iter().all(|piece| piece.rays.is_empty())) {
                 Some((guard, pieces)) => {
                     let is_move =
-                        |step: &Step| rule.spend.is_some() || step.iter().any(|&n| n != 0);
+                        |step: &Falls| rule.spend.is_some() || step.iter().any(|&n| n != 0);
                     let steps = pieces.into_iter().map(|piece| piece.offset).filter(is_move);
                     jumps.push(
                         space.compile(&guard).map(|code| (code, rule.spend, steps.collect())),

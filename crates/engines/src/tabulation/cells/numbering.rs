@@ -1,6 +1,6 @@
 //! Numbers the lines through the positions of a table.
 
-use crate::shape::Step;
+use crate::shape::Falls;
 use crate::tabulation::region::Region;
 use bouton_rules::narrow::Narrow;
 
@@ -32,9 +32,9 @@ fn extents(step: &[i64], tops: &[i64]) -> (usize, Vec<i64>) {
 
 impl Numbering {
     /// The number of lines, found without numbering them.
-    pub fn count(steps: &[Step], tops: &[i64], sorted: usize) -> f64 {
+    pub fn count(steps: &[Falls], tops: &[i64], sorted: usize) -> f64 {
         let in_direction =
-            |step: &Step| extents(step, tops).1.iter().map(|&n| n as f64).product::<f64>();
+            |step: &Falls| extents(step, tops).1.iter().map(|&n| n as f64).product::<f64>();
         match steps.first().filter(|_| sorted > 0) {
             Some(step) => Region::size(&Vec::from_iter(1..step.len()), tops, sorted - 1),
             None => steps.iter().map(in_direction).sum(),
@@ -42,7 +42,7 @@ impl Numbering {
     }
 
     /// With the number of lines.
-    pub fn new(steps: &[Step], tops: &[i64], sorted: usize) -> (Self, usize) {
+    pub fn new(steps: &[Falls], tops: &[i64], sorted: usize) -> (Self, usize) {
         let mut count = 0;
         let numbering = match steps.first().filter(|_| sorted > 0) {
             Some(step) => {

@@ -5,7 +5,7 @@
 //! the lost positions themselves, at a fixed offset. So a move of any length costs two shifts.
 
 use super::Axes;
-use crate::shape::Step;
+use crate::shape::Falls;
 use crate::tabulation::bits;
 use crate::tabulation::code::{Code, Space};
 use crate::tabulation::moves::Compiled;
@@ -30,7 +30,7 @@ pub(super) struct Stencil {
 
 pub(super) struct Layer {
     pub spend: Option<usize>,
-    rays: Vec<Step>,
+    rays: Vec<Falls>,
     /// The layer for all rays but the last; `None` stands for the lost positions.
     pub base: Option<usize>,
     /// What this layer becomes when a sorted heap changes places with the next.
@@ -41,14 +41,14 @@ pub(super) struct ShiftRule {
     /// The same all along a row.
     pub guard: Option<Code>,
     pub spend: Option<usize>,
-    pub taps: Vec<(Option<usize>, Step)>,
+    pub taps: Vec<(Option<usize>, Falls)>,
     /// The steps that stay within a row: single ones as bits, and rays as offset and stride.
     pub hops: Vec<u64>,
     pub slides: Vec<(usize, usize)>,
 }
 
 impl Layer {
-    pub fn ray(&self) -> &Step {
+    pub fn ray(&self) -> &Falls {
         &self.rays[self.rays.len() - 1]
     }
 }
@@ -133,7 +133,7 @@ impl Stencil {
         &mut self,
         axes: &Axes,
         spend: Option<usize>,
-        rays: Vec<Step>,
+        rays: Vec<Falls>,
     ) -> Option<Option<usize>> {
         let known = self.layers.len();
         let layer = self.find_or_add(axes, spend, rays);
@@ -158,7 +158,7 @@ impl Stencil {
         &mut self,
         axes: &Axes,
         spend: Option<usize>,
-        mut rays: Vec<Step>,
+        mut rays: Vec<Falls>,
     ) -> Option<usize> {
         rays.sort_by_key(|ray| (!axes.is_along_row(ray), ray.clone()));
         let (_, fewer) = rays.split_last()?;
@@ -170,7 +170,7 @@ impl Stencil {
     }
 
     /// Every step by which a row looks at another, with whether it looks at a layer.
-    pub fn steps(&self) -> impl Iterator<Item = (bool, &Step)> {
+    pub fn steps(&self) -> impl Iterator<Item = (bool, &Falls)> {
         let taps = self.rules.iter().flat_map(|rule| &rule.taps);
         let taps = taps.map(|(layer, offset)| (layer.is_some(), offset));
         taps.chain(self.layers.iter().map(|layer| (true, layer.ray())))

@@ -2,7 +2,7 @@
 
 use crate::proof::{Counterexample, Proof, Verdict};
 use bouton_engines::members::least;
-use bouton_engines::sequence::heap_game;
+use bouton_engines::shape::examine;
 use bouton_kernel::automata::Formula;
 use bouton_kernel::induction::values::{PERIODS, SumOfHeaps, VALUE};
 use bouton_kernel::logic::{after, before, next, now};
@@ -16,8 +16,7 @@ use bouton_rules::{Error, Result};
 fn argument(proposition: &Proposition) -> Result<Option<Argument<SumOfHeaps>>> {
     let game = proposition.scope.game.without_nim_heap();
     let is_needed = proposition.reach.any_heaps || game.setup.rules.splits();
-    let rules = is_needed.then(|| heap_game(&game)).flatten();
-    rules.map_or(Ok(None), |rules| SumOfHeaps::of(proposition, &rules))
+    if is_needed { SumOfHeaps::of(proposition, examine(&game).find_rays) } else { Ok(None) }
 }
 
 /// Nothing means that this method does not settle it.

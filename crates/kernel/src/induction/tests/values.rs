@@ -2,6 +2,7 @@ use super::flaw;
 use crate::Proposition;
 use crate::Purpose::{self, Claim, Ending, Outcomes};
 use crate::induction::values::{HeapGame, Piece, SumOfHeaps};
+use crate::shape::{FindRays, RayGuess};
 use bouton_rules::term::{Term, Var};
 use bouton_rules::testing::game;
 
@@ -101,8 +102,10 @@ fn what_the_argument_cannot_carry_is_refused() {
 #[test]
 fn a_claim_about_several_heaps_has_to_add_their_values() {
     let (game, each) = (game("lasker"), LASKER.replace('n', "h"));
+    let no_rays: FindRays =
+        |ground, _| RayGuess { rays: vec![], are_rays: vec![false; ground.moves.len()] };
     let verdict =
-        |stated: Proposition| SumOfHeaps::of(&stated, &lasker()).unwrap().map(|it| flaw(&it));
+        |stated: Proposition| SumOfHeaps::of(&stated, no_rays).unwrap().map(|it| flaw(&it));
     let any = |claim: String| Proposition::for_any_heaps(&game, &claim).unwrap();
     let two = |claim: String| Proposition::new(&game, 2, &claim).unwrap();
     let xor = format!("xor({each} for h in heaps)");

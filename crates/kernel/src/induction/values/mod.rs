@@ -5,6 +5,7 @@
 //! lost beside the Nim heap exactly when it is the xor of their values.
 
 mod heap;
+mod rules;
 mod sum;
 
 pub use heap::{HeapGame, HeapValues, PERIODS, Piece, REMAINDER, SLOT, VALUE};

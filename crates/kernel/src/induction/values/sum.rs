@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::heap::{HeapGame, HeapValues, VALUE, joined, of_stones};
 use crate::automata::Formula;
+use crate::shape::{Examiner, FindRays};
 use crate::{Argument, Duty, Proposition, Purpose};
 use bouton_rules::Result;
 use bouton_rules::rules::read_claim;
@@ -20,8 +21,8 @@ pub struct SumOfHeaps {
 }
 
 impl SumOfHeaps {
-    /// Nothing if the proposition has another shape. Each heap follows `rules` alone.
-    pub fn of(proposition: &Proposition, rules: &HeapGame) -> Result<Option<Argument<Self>>> {
+    /// Nothing if the proposition has another shape, or the heaps are not independent.
+    pub fn of(proposition: &Proposition, find_rays: FindRays) -> Result<Option<Argument<Self>>> {
         let Proposition { scope, reach, .. } = proposition;
         let (game, heaps) = (scope.game.without_nim_heap(), proposition.heap_count());
         let value = summed_value(proposition)?.filter(|_| reach.params.is_empty());
@@ -29,6 +30,8 @@ impl SumOfHeaps {
         if heaps.is_none() && !(is_unconditional(proposition) && is_xor_over_heaps(&value)) {
             return Ok(None);
         }
+        let rules = HeapGame::of_each_heap(Examiner { game: &game, find_rays });
+        let Some(rules) = rules else { return Ok(None) };
         let whole = game.quantity_of(&value, scope.heaps)?;
         // Any function would do as a certificate; an empty heap has no move, and so no value.
         let alone = whole.substitute(&|var| match var {

@@ -1,7 +1,7 @@
 //! Decides what follows from what, where syntax cannot: by trial, by elimination, then by automata.
 
-use bouton_kernel::automata::Compiler;
-use bouton_kernel::logic::faultless_formula;
+use crate::automata::Compiler;
+use crate::logic::faultless_formula;
 use bouton_rules::Limits;
 use bouton_rules::budget::Budget;
 use bouton_rules::ground::{Ground, GroundMove};

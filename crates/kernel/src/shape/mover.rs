@@ -1,38 +1,45 @@
 //! Listing the moves of one heap, by the game's own move generator.
 
 use std::ops::ControlFlow::{Break, Continue};
-use std::sync::OnceLock;
 
 use rustc_hash::FxHashSet;
 
-use crate::shape::Shape;
-use crate::shape::heap_rules::moved_heap;
+use super::heap_rules::{moved_heap, reads_only};
 use bouton_rules::budget::Budget;
-use bouton_rules::ground::Ground;
+use bouton_rules::ground::{Ground, GroundMove};
 use bouton_rules::number::{Int, bit_length};
+use bouton_rules::term::Term;
 use bouton_rules::{Game, Position, Result};
 
 #[derive(Debug)]
 pub struct Mover {
-    /// The other heaps are legal, and never move.
-    surroundings: Position,
+    game: Game,
     heap: usize,
-    /// With the moves of this heap only.
-    ground: OnceLock<Result<Ground>>,
+    /// With the moves of this heap only, which read no other.
+    ground: Ground,
 }
 
 impl Mover {
-    pub fn alone(game: &Game) -> Self {
-        Self::among(&game.at(vec![Int::ZERO]), 0)
-    }
-
-    pub fn among(position: &Position, heap: usize) -> Self {
-        Self { surroundings: position.clone(), heap, ground: OnceLock::new() }
+    /// For rules whose heaps are independent.
+    pub(super) fn new(game: &Game, all: &Ground, heap: usize) -> Self {
+        let own = all.moves.iter().filter(|rule| moved_heap(rule) == heap).map(|rule| {
+            let lands = rule.lands.conjuncts().iter().filter(|part| reads_only(part, heap));
+            GroundMove { lands: Term::all(lands.cloned()), ..rule.clone() }
+        });
+        let ground = all.with(all.require.clone(), all.endings.clone(), own.collect());
+        Self { game: game.clone(), heap, ground }
     }
 
     /// What each move leaves of a legal heap of this size; each split in one order only.
     pub fn options(&self, size: &Int, budget: &Budget) -> Result<Vec<Vec<Int>>> {
         self.options_where(size, usize::MAX, |_| true, budget)
+    }
+
+    /// The same for a small heap, unless some move leaves a heap that is no smaller.
+    pub fn smaller_options(&self, heap: usize, budget: &Budget) -> Result<Option<Vec<Vec<usize>>>> {
+        let smaller = |part: Int| usize::try_from(part).ok().filter(|&part| part < heap);
+        let options = self.options(&heap.into(), budget)?.into_iter();
+        Ok(options.map(|parts| parts.into_iter().map(smaller).collect()).collect())
     }
 
     /// The first `most` of those that are wanted.
@@ -48,7 +55,7 @@ impl Mover {
             return Ok(options);
         }
         let bytes_each = 256 + bit_length(size) as u64 / 2;
-        let _ = self.ground()?.visit_moves(
+        let _ = self.ground.visit_moves(
             &self.position(size),
             budget,
             &|_, _| true,
@@ -71,24 +78,14 @@ impl Mover {
         Ok(options)
     }
 
-    /// Whether an ending holds. One that was found idle is not looked at: beside other sizes than
-    /// their own, the surroundings may not be a legal position.
+    /// Whether an ending holds. Among several heaps it is idle, or they would not be independent.
     pub fn is_over(&self, size: &Int) -> Result<bool> {
-        Ok(!self.ground()?.endings.is_empty() && self.position(size).ending()?.is_some())
+        Ok(!self.ground.endings.is_empty() && self.position(size).ending()?.is_some())
     }
 
     fn position(&self, size: &Int) -> Position {
-        let mut position = self.surroundings.clone();
-        position.heaps[self.heap].clone_from(size);
-        position
-    }
-
-    fn ground(&self) -> Result<&Ground> {
-        let ground = self.ground.get_or_init(|| {
-            let all = &Shape::of(&self.surroundings.game, self.surroundings.heaps.len())?.ground;
-            let own = all.moves.iter().filter(|rule| moved_heap(rule) == self.heap);
-            Ok(all.with(all.require.clone(), all.endings.clone(), own.cloned().collect()))
-        });
-        ground.as_ref().map_err(Clone::clone)
+        let mut heaps = vec![Int::ZERO; self.ground.heaps];
+        heaps[self.heap].clone_from(size);
+        self.game.at(heaps)
     }
 }

@@ -1,7 +1,6 @@
-//! What a sweep needs to know of rules whose positions fall into strips.
+//! Recognises rules whose positions fall into strips.
 
-use super::tail::Tail;
-use crate::shape::{Ray, Shape};
+use super::{Ray, examine};
 use bouton_rules::ground::{Ground, GroundMove, TokenKind};
 use bouton_rules::number::Int;
 use bouton_rules::term::Term;
@@ -10,7 +9,7 @@ use bouton_rules::{Game, Result};
 /// Symmetric rules in which a move lowers one heap freely, or only spends a shared token.
 /// All terms are over `Var::Now`, and free of faults and loops.
 #[derive(Debug)]
-pub(super) struct StripRules {
+pub struct StripRules {
     pub heaps: usize,
     /// The number of coordinates.
     pub width: usize,
@@ -23,7 +22,7 @@ pub(super) struct StripRules {
 }
 
 #[derive(Debug)]
-pub(super) struct Pass {
+pub struct Pass {
     /// An index into the game's tokens.
     pub token: usize,
     pub coordinate: usize,
@@ -41,7 +40,7 @@ impl StripRules {
         let is_spent =
             |token: &TokenKind| counts[token.mine..=token.theirs].iter().all(Int::is_zero);
         let spent: Vec<bool> = game.setup.tokens.iter().map(is_spent).collect();
-        let shape = Shape::without(game, heaps, &spent)?;
+        let shape = examine(game).shape_without(heaps, &spent)?;
         let ground = &*shape.ground;
         let is_pass = |rule: &GroundMove| {
             rule.spend.is_some() && rule.changes.is_empty() && rule.choices.is_empty()
@@ -66,7 +65,7 @@ impl StripRules {
         let open = Term::all([require.clone()].into_iter().chain(going_on));
         let rules = Self { heaps, width: *width, misere: *misere, require, open, passes };
         let fits = rules.conditions().all(|term| is_plain(term) && ground.is_symmetric(term));
-        Ok((fits && Tail::of(&rules, 1).is_some()).then_some(rules))
+        Ok(fits.then_some(rules))
     }
 
     pub fn conditions(&self) -> impl Iterator<Item = &Term> {

@@ -3,10 +3,10 @@
 use bouton_rules::narrow::Narrow;
 
 /// The elements of a monoid are numbered from its identity, 0.
-pub(super) type Element = u32;
+pub type Element = u32;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Elements(Box<[u64]>);
+pub struct Elements(Box<[u64]>);
 
 impl Elements {
     /// Those of the first `order` elements that pass the test.
@@ -40,7 +40,7 @@ impl Elements {
         self.0.iter().zip(&other.0).any(|(one, other)| one & other != 0)
     }
 
-    pub fn len(&self) -> usize {
+    pub fn count(&self) -> usize {
         self.0.iter().map(|word| word.count_ones() as usize).sum()
     }
 }

@@ -1,10 +1,19 @@
 //! A number of heaps from which more make no difference to a comparison of rules.
 //!
-//! Let two sets of rules differ on a move among many heaps. A statement sees the heaps that it
-//! chooses, and the others only through aggregates. One heap is enough to keep the value of a `max`
-//! or the truth of an `any`, two that of a `distinct`, and `c + 1` that of a `count` that is
-//! compared with `c`. Keep the chosen heaps and these *witnesses*, and the rules still differ. So
-//! rules that agree on that many heaps agree on all larger numbers.
+//! This is a lemma that the kernel trusts. `tests.rs` tries it on random rules by the plain search.
+//!
+//! **Lemma.** Let [`Needs::of`] give `chosen` and `witnesses` for some rules, and take a position
+//! with a change to it. Then at most `chosen + witnesses` heaps, the changed ones among them, are
+//! enough: leaving out any of the others alters neither whether the position is legal, nor which
+//! ending holds, nor whether the change is a move. Bounds on the total are left aside.
+//!
+//! **Proof.** A statement sees the heaps that it chooses, and the others only through aggregates
+//! whose value the change fixes. One heap keeps the value of a `max` or the truth of an `any`, two
+//! that of a `distinct`, and `c + 1` that of a `count` that is compared with `c`. With these
+//! *witnesses* kept, each choice of heaps that remains has the same verdict. Keep also one choice
+//! that makes the change a move, if there is any.
+//!
+//! So two sets of rules that differ on many heaps also differ on [`enough_heaps`].
 
 use super::window::radius;
 use bouton_rules::ground::{Lowering, Setup};
@@ -12,6 +21,8 @@ use bouton_rules::rules::syntax::{
     Aggregate, Choice, Comparison, Expr, ExprKind, Heaps, Items, MoveRule, Operator, Source,
 };
 
+/// Rules that would have to be compared on each number of heaps beyond this are not recognised.
+pub(super) const MAX_COMPARED: usize = 12;
 /// Larger counts and offsets would give a cutoff too large to unroll.
 const MAX_CONSTANT: usize = 16;
 

@@ -1,6 +1,7 @@
 //! Rows whose statements read only near one index, or only near the ends.
 //!
 //! Such rules cannot tell a long row from one with heaps cut out far from a move and from the ends.
+//! That is the lemma of `cutoff` for rows, and it is tested in the same way.
 
 use super::cutoff::literal;
 use bouton_rules::ground::Setup;
@@ -88,7 +89,8 @@ fn reach(expr: &Expr, index: Option<&str>) -> Option<usize> {
 fn binds(expr: &Expr, index: Option<&str>) -> bool {
     match &expr.kind {
         ExprKind::Aggregate(_, items) if !matches!(items.source(), Source::Sorted(_)) => {
-            matches!(&**items, Items::Generated(it) if it.names.iter().any(|name| Some(&name.text[..]) == index))
+            let Items::Generated(generator) = &**items else { return false };
+            generator.names.iter().any(|name| Some(&name.text[..]) == index)
         }
         ExprKind::Compare { membership: Some(test), .. } => {
             matches!(test.source, Source::Sorted(_))

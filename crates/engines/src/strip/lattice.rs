@@ -8,10 +8,10 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::rules::StripRules;
+use crate::shape::strips::StripRules;
 use bouton_rules::narrow::Narrow;
 
-pub(super) struct Layout {
+pub(super) struct Lattice {
     /// The small heaps of the last strip.
     pub top: Vec<u16>,
     /// For each token, how far back the strip with one use less stands.
@@ -37,9 +37,9 @@ pub(super) fn layer_sizes(rules: &StripRules, top: &[u16]) -> Vec<f64> {
     ending_at
 }
 
-impl Layout {
+impl Lattice {
     /// The caller has checked that the strips and their lines can be numbered in 32 bits.
-    pub fn new(rules: &StripRules, top: &[u16]) -> Layout {
+    pub fn new(rules: &StripRules, top: &[u16]) -> Lattice {
         let mut token_states = 1;
         let mut stride = |uses| {
             token_states *= uses + 1;
@@ -47,7 +47,7 @@ impl Layout {
         };
         let pass_strides = rules.passes.iter().map(|pass| stride(pass.uses)).collect();
         let largest = top.last().copied().unwrap_or(0);
-        let mut layout = Layout {
+        let mut lattice = Lattice {
             top: top.to_vec(),
             pass_strides,
             token_states,
@@ -61,14 +61,14 @@ impl Layout {
         for layer in 0..=largest {
             let mut heaps = vec![0; top.len()];
             heaps.last_mut().into_iter().for_each(|last| *last = layer);
-            layout.add(&heaps, &mut lines);
+            lattice.add(&heaps, &mut lines);
             while next_in_layer(&mut heaps, top) {
-                layout.add(&heaps, &mut lines);
+                lattice.add(&heaps, &mut lines);
             }
-            layout.layer_starts.push(layout.links.len() / (1 + layout.lines_per_strip));
+            lattice.layer_starts.push(lattice.links.len() / (1 + lattice.lines_per_strip));
         }
-        layout.lines = lines.len() * token_states;
-        layout
+        lattice.lines = lines.len() * token_states;
+        lattice
     }
 
     fn add(&mut self, heaps: &[u16], known: &mut FxHashMap<Vec<u16>, usize>) {
@@ -112,7 +112,7 @@ impl Layout {
         heaps.iter().zip(&self.top).all(|(heap, bound)| heap <= bound)
     }
 
-    /// The strip with these sorted small heaps, which the layout reaches, and no token spent.
+    /// The strip with these sorted small heaps, which the lattice reaches, and no token spent.
     pub fn find(&self, heaps: &[u16]) -> usize {
         let layer = layers_for(heaps) - 1;
         let Range { mut start, mut end } = self.strips_of(layer..layer + 1);

@@ -108,7 +108,7 @@ impl Code {
     }
 
     /// True only if each heap that has stones has a move.
-    pub fn moves_every_heap(&self) -> bool {
+    pub(crate) fn moves_every_heap(&self) -> bool {
         let shrunk_from = self.shrink.ranges().first().map(|range| range.0.saturating_add(1));
         let larger = shrunk_from.map(Amounts::at_least).unwrap_or_default();
         Amounts::at_least(1).without(&self.clear).without(&larger).is_empty()
@@ -122,6 +122,22 @@ impl Code {
     /// All amounts above this have the same digit.
     pub fn horizon(&self) -> u64 {
         self.sets().iter().map(|set| set.horizon()).max().unwrap_or(0)
+    }
+
+    /// Visits what each move leaves of a heap: its parts in ascending order, or one empty heap.
+    pub fn each_option(&self, heap: usize, mut visit: impl FnMut(&[usize])) {
+        if self.clear.contains(heap as u64) {
+            visit(&[0]);
+        }
+        self.shrink.up_to(heap.saturating_sub(1)).for_each(|taken| visit(&[heap - taken]));
+        for total in self.two.up_to(heap).map(|taken| heap - taken) {
+            (1..=self.half(total)).for_each(|a| visit(&[a, total - a]));
+        }
+        for total in self.three.up_to(heap).map(|taken| heap - taken) {
+            for a in 1..=total / 3 {
+                (a..=(total - a) / 2).for_each(|b| visit(&[a, b, total - a - b]));
+            }
+        }
     }
 
     /// The largest size that the smaller of two parts of `total` stones can have.

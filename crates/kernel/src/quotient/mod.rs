@@ -4,25 +4,32 @@
 //! induction on play that is right, if no move leads from lost to lost, each other position with a
 //! move has one to a lost position, and a position with no move is not lost.
 
-use super::elements::{Element, Elements};
-use crate::sequence::Cycle;
-use crate::shape::code::Code;
+mod elements;
+mod heaps;
+
+pub use elements::{Element, Elements};
+pub use heaps::Heaps;
+
+use crate::period::{Cycle, repeats};
 use bouton_rules::Result;
 use bouton_rules::budget::{Budget, Meter};
 use bouton_rules::narrow::Narrow;
 
 /// A supposed quotient.
 #[derive(Clone)]
-pub(super) struct Monoid {
+pub struct Monoid {
     /// The identity is 0.
     pub products: Vec<Vec<Element>>,
     pub lost: Elements,
     /// The element of each heap, from 0.
     pub heaps: Vec<Element>,
+    /// How the elements go on. Each further heap then has the same element and the same options'
+    /// elements as a smaller one, and adds nothing to the test (Plambeck and Siegel).
+    pub period: Option<Cycle>,
 }
 
 /// A [`Monoid`] that is the quotient of its heaps. Only [`Monoid::verified`] makes one.
-pub(super) struct Verified(Monoid);
+pub struct Verified(Monoid);
 
 impl std::ops::Deref for Verified {
     type Target = Monoid;
@@ -46,14 +53,13 @@ impl Monoid {
         set.before(&self.products[factor as usize])
     }
 
-    /// `options` has, for each heap, the smaller heaps that each of its moves leaves.
-    pub fn verified(
-        self,
-        options: &[Vec<Vec<usize>>],
-        budget: &Budget,
-    ) -> Result<Option<Verified>> {
-        let is_right =
-            self.is_monoid(budget)? && self.is_reduced() && self.predicts(options, budget)?;
+    /// The options of all its heaps must have been listed.
+    pub fn verified(self, heaps: &Heaps, budget: &Budget) -> Result<Option<Verified>> {
+        let goes_on = |cycle| heaps.code().is_some_and(|code| repeats(code, &self.heaps, cycle));
+        let is_right = self.period.is_none_or(goes_on)
+            && self.is_monoid(budget)?
+            && self.is_reduced()
+            && self.predicts(heaps.options(), budget)?;
         Ok(is_right.then_some(Verified(self)))
     }
 
@@ -136,28 +142,4 @@ impl Monoid {
         }
         Ok(!self.lost.contains(0) && options.len() >= self.heaps.len())
     }
-}
-
-/// A move takes a bounded amount, and leaves at most two heaps, of any sizes.
-pub(super) fn is_octal(code: &Code) -> bool {
-    code.is_bounded() && code.three.is_empty() && !code.unequal
-}
-
-/// The cycle that carries these elements of the first heaps to all heaps of an octal game.
-///
-/// Past the heaps that it asks for, each move leaves a part that lies a whole period inside the
-/// cycle. So a heap has the same element and the same options' elements as the heap one period
-/// smaller, and adds nothing new to the test above. This is Plambeck and Siegel's theorem.
-pub(super) fn period(code: &Code, heaps: &[Element]) -> Option<Cycle> {
-    if !is_octal(code) {
-        return None;
-    }
-    let room = (heaps.len() as u64).checked_sub(code.horizon().saturating_add(1))?;
-    let room = (room / if code.splits() { 2 } else { 1 }).to_usize();
-    (1..room).find_map(|length| {
-        let differs = (0..heaps.len() - length).rfind(|&heap| heaps[heap] != heaps[heap + length]);
-        let start = differs.map_or(0, |heap| heap + 1);
-        let cycle = Cycle { start: start as u64, length: length as u64, step: 0 };
-        (start.max(1) + length <= room).then_some(cycle)
-    })
 }

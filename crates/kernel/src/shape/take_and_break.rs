@@ -1,5 +1,6 @@
 //! Recognising take-and-break games in the rules of one heap, by meaning rather than wording.
 
+use super::TAKEN;
 use super::code::{Amounts, Code};
 use super::heap_rules::{HeapRules, orders};
 use bouton_rules::narrow::Narrow;
@@ -90,9 +91,7 @@ impl Digits {
     }
 }
 
-/// While a statement is examined, the amount taken is this, and part `i` is `1 + Next(i)`.
-const TAKEN: Var = Var::Local(0);
-
+/// While a statement is examined, the amount is [`TAKEN`], and part `i` is `1 + Next(i)`.
 fn part(index: usize) -> Term {
     Term::from(Var::Next(index)) + Term::TRUE
 }

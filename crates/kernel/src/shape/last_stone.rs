@@ -1,15 +1,12 @@
 //! Recognises "whoever takes the last stone loses" where it is written as an ending.
 
-use super::cutoff::Needs;
+use super::cutoff::{MAX_COMPARED, Needs};
 use bouton_rules::Game;
 use bouton_rules::term::{Term, Var, equivalent};
 
-/// An ending that would have to be compared on more heaps than this is not recognised.
-const MAX_COMPARED: usize = 12;
-
 /// The rules without their endings, in misère play, if those say just that the player to move has
 /// won once all heaps are empty. The two differ only where empty heaps have a move, or others none.
-pub fn as_misere(game: &Game) -> Option<Game> {
+pub(crate) fn as_misere(game: &Game) -> Option<Game> {
     let (setup, endings) = (&game.setup, &game.setup.rules.endings);
     if endings.is_empty() || endings.iter().any(|it| it.rule.lost) || setup.extras() > 0 {
         return None;

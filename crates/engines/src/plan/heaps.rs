@@ -1,0 +1,84 @@
+//! The plan for the value of one heap, and the asides of sequences, quotients and strips.
+
+use super::Role::{Last, Trial};
+use super::effort::EXTRA;
+use super::{Aside, Method, Plan, Step};
+
+/// Even without a work limit, a way that may lead nowhere has to give way to the next.
+const MAX_TRIAL: u64 = 100_000_000_000;
+
+/// For each trial of a strip on smaller heaps. A sweep that costs less needs none.
+pub const STRIP_TRIAL: u64 = EXTRA;
+
+/// What the search for the period of a sequence gets.
+pub fn period_search(work_limit: u64) -> u64 {
+    work_limit / 60
+}
+
+/// Ways to the value of a heap whose rules are no code.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Evaluating {
+    FewInReach,
+    Period,
+    InOrder,
+    FromHuge,
+    AllInReach,
+}
+
+impl Method for Evaluating {
+    fn name(self) -> &'static str {
+        match self {
+            Self::FewInReach => "see if few heaps are within reach",
+            Self::Period => "period of the small heaps",
+            Self::InOrder => "all heaps in order",
+            Self::FromHuge => "heaps within reach of a huge one",
+            Self::AllInReach => "all heaps within reach",
+        }
+    }
+}
+
+pub struct HeapFacts {
+    /// Automata might prove a period sooner than the heap is reached.
+    pub may_repeat: bool,
+    /// No list of values reaches it.
+    pub is_huge: bool,
+    /// Heaps in order cost far less than their moves do.
+    pub has_shortcut: bool,
+    pub work_limit: u64,
+}
+
+impl Plan<Evaluating> {
+    /// Nothing tells in advance whether few heaps are within reach, or all. So the ways are tried
+    /// in order of cost, and each keeps what it has found.
+    pub fn for_heap(facts: HeapFacts) -> Self {
+        use Evaluating::*;
+        let HeapFacts { may_repeat, is_huge, has_shortcut, work_limit } = facts;
+        let share = |parts: u64| (period_search(work_limit) / parts).clamp(1, MAX_TRIAL);
+        let one_by_one = !is_huge && !has_shortcut;
+        let steps = [
+            (true, Step::new(FewInReach, Trial).within(30_000_000)),
+            (may_repeat, Step::new(Period, Trial).within(share(1))),
+            (is_huge, Step::new(FromHuge, Last).within(share(5))),
+            (!is_huge && has_shortcut, Step::new(InOrder, Last)),
+            (one_by_one, Step::new(FewInReach, Trial).within(share(1))),
+            (one_by_one, Step::new(AllInReach, Last)),
+        ];
+        Self::new("find the value of a heap", steps)
+    }
+}
+
+impl Aside {
+    pub const MOVES_OF_HEAPS: Self = Self::new("list the winning moves", EXTRA).or_one_part_in(2);
+    pub const FORMULA_OF_VALUES: Self = Self::new("guess a formula from the values", EXTRA / 4);
+    pub const STRIP_GROWTH: Self = Self::new("try a strip on smaller heaps", STRIP_TRIAL);
+
+    /// `steps` are what the search for a period has left.
+    pub fn proof_of_cycle(steps: u64) -> Self {
+        Self::new("prove a cycle by automata", steps)
+    }
+
+    /// The check of the quotient needs some work too.
+    pub fn guess_of_quotient(effort: u64) -> Self {
+        Self::new("guess the quotient", effort).or_one_part_in(2)
+    }
+}
