@@ -58,6 +58,12 @@ fn a_game_in_base_three_is_solved_explained_and_written_for_walnut() {
     let path = folder.path().join("mark.txt");
     bouton(&format!("discover {MARK} --out {}", path.display())).says("reads ternary digits");
     assert!(fs::read_to_string(path).unwrap().starts_with("lsd_3\n\n0 1\n0 -> "));
+    let path = folder.path().join("nim.txt");
+    let ran =
+        bouton(&format!("discover nim --heaps 2 --grundy --given a>b --out {}", path.display()));
+    for fact in ["takes (a, b, grundy)", "all where `a>b` is false"] {
+        assert!(ran.code == 0 && ran.stderr.contains(fact), "{ran:?}");
+    }
     // Lost when the ternary digits end in an odd number of zeros.
     let answer = bouton(&format!("solve {MARK} 3**2101 --json")).json();
     assert_eq!((&answer["outcome"], &answer["digits"]), (&json!("loss"), &json!("ternary")));

@@ -12,6 +12,15 @@ fn the_formula_comes_with_its_shadow_game() {
 }
 
 #[test]
+fn a_result_says_its_version_and_its_rules() {
+    for line in ["discover nim --json", "prove nim --heaps 2 a==b --json"] {
+        let found = bouton(line).json();
+        assert_eq!(found["version"], env!("CARGO_PKG_VERSION"));
+        assert_eq!(found["rules"], include_str!("../../games/nim.game"));
+    }
+}
+
+#[test]
 fn prove_accepts_each_formula_and_mona_each_export() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("found.mona").display().to_string();

@@ -190,6 +190,9 @@ class _Finding(_Attempt):
     counterexample: list[int] | None
     digits: str | None
     """The place values that the proof's automaton reads."""
+    version: str
+    """That of bouton. With `rules`, it lets the result be cited and repeated."""
+    rules: str
 
     @property
     def for_(self) -> list[str]:

@@ -11,6 +11,8 @@ def test_a_discovered_formula_is_proved_again() -> None:
     assert found.formula == "(a + 1) ^ (b + 1) ^ (c + 1) == 0"
     verdict = game.prove(found.formula, heaps=3)
     assert (verdict.status, bool(verdict), verdict.counterexample) == ("proved", True, None)
+    for result in (found, verdict):
+        assert (result.version, result.rules) == (bouton.__version__, game.rules)
     assert "ws1s" in verdict.mona()
     assert "ws1s" in found.mona()
 

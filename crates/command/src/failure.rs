@@ -8,8 +8,8 @@ use bouton_front::diagnostic::diagnostic;
 use bouton_front::{Kind, Refusal, Source, Status, as_flag, can_be_met};
 use bouton_rules::{Game, Place, Shortage};
 
-use crate::machine;
 use crate::output::{self, STRONG};
+use crate::{machine, progress};
 
 pub type Result<T> = std::result::Result<T, Failure>;
 
@@ -120,6 +120,12 @@ impl Failure {
         let mut out = output::stdout();
         bouton_front::json::write_line(&mut out, &fields).and_then(|()| out.flush())
     }
+}
+
+pub fn note(message: &str) {
+    progress::clear();
+    // Without standard error, the result still stands.
+    let _ = writeln!(anstream::stderr(), "{STRONG}note:{STRONG:#} {message}");
 }
 
 /// `None` for the rules, which go by their game's name.

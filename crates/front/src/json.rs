@@ -122,6 +122,20 @@ impl GameFields {
     }
 }
 
+/// What is needed to cite a result, and to repeat it.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct CitationFields {
+    version: &'static str,
+    rules: String,
+}
+
+impl CitationFields {
+    pub(super) fn of(game: &Game) -> Self {
+        Self { version: env!("CARGO_PKG_VERSION"), rules: game.rules().into() }
+    }
+}
+
 /// A report, as the command prints it.
 #[derive(Serialize)]
 pub struct JsonLine<Fields> {

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::json::{Decimal, GameFields, Named, OutcomeName, decimals, state, tokens, uses};
+use super::json::{
+    CitationFields, Decimal, GameFields, Named, OutcomeName, decimals, state, tokens, uses,
+};
 use super::scope::{SINGLE_HEAPS, heap_count};
 use super::text::{Span, bad, good, located, spans, strong};
 use super::{Refusal, Report, Result, Scope, Source, Status, Text};
@@ -77,6 +79,8 @@ pub struct ProveFields {
     checked_total: Option<Decimal>,
     checked_positions: Option<u64>,
     proved_heap_counts: Option<Vec<usize>>,
+    #[serde(flatten)]
+    citation: CitationFields,
 }
 
 impl Report for Decided {
@@ -112,6 +116,7 @@ impl Report for Decided {
             proved_heap_counts: obstacle
                 .filter(|_| self.heaps.is_none())
                 .map(|it| it.proved_heap_counts().into()),
+            citation: CitationFields::of(&self.game),
         }
     }
 

@@ -9,7 +9,7 @@ use bouton_front::picture::ImageFormat;
 
 use super::extension;
 use crate::checkpoint::CheckpointOptions;
-use crate::failure::{Exit, Failure, Result};
+use crate::failure::{Exit, Failure, Result, note};
 use crate::options::{GameOptions, LimitOptions};
 use crate::{files, output, show};
 
@@ -79,7 +79,10 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     }
     match out.as_deref().zip(drawing) {
         Some((path, drawing)) if discovered.can_draw(drawing) => {
-            output::write_file(path, |file| Ok(discovered.draw(drawing, file)?))?
+            output::write_file(path, |file| Ok(discovered.draw(drawing, file)?))?;
+            if drawing == Drawing::AutomatonForWalnut {
+                discovered.walnut_note().iter().for_each(|it| note(it));
+            }
         }
         Some((path, _)) => say_not_written(path),
         None => {}

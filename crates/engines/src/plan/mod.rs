@@ -8,6 +8,7 @@ mod advice;
 mod aside;
 pub mod effort;
 mod filling;
+mod formulas;
 mod heaps;
 mod positions;
 mod proofs;

@@ -135,12 +135,15 @@ impl Sequence {
     ///
     /// Without a `max`, it gives up after a small share of the work limit. That is not an error.
     pub fn explore(&mut self, max: Option<u64>, limits: &Limits) -> Result<()> {
-        let budget = Budget::new(limits);
+        self.explore_within(max, &Budget::new(limits))
+    }
+
+    pub fn explore_within(&mut self, max: Option<u64>, budget: &Budget) -> Result<()> {
         match max {
-            Some(max) => self.reach(&max.into(), &budget)?,
-            None => self.grow(None, growth::Purpose::Period, &budget)?,
+            Some(max) => self.reach(&max.into(), budget)?,
+            None => self.grow(None, growth::Purpose::Period, budget)?,
         }
-        if self.law.is_none() { self.look_for_period(true, &budget) } else { Ok(()) }
+        if self.law.is_none() { self.look_for_period(true, budget) } else { Ok(()) }
     }
 
     /// The period, once it is proved.

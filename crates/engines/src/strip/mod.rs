@@ -77,7 +77,11 @@ impl Strip {
 
     /// Finds the period and proves it, or refuses if that is beyond the limits.
     pub fn period(&self, limits: &Limits) -> Result<Period> {
-        let (rules, budget) = (&self.rules, &Budget::new(limits));
+        self.period_within(&Budget::new(limits))
+    }
+
+    pub fn period_within(&self, budget: &Budget) -> Result<Period> {
+        let rules = &self.rules;
         let top = &small_heaps(rules, &self.fixed, budget)?;
         let tail = Tail::of(rules, top.last().copied().unwrap_or(0)).ok_or_else(|| {
             Error::not_applicable("the rules settle too late to follow this strip")

@@ -10,7 +10,7 @@ use super::bits::Bits;
 use super::quantity::Operator::{Minus, Plus};
 use super::quantity::{Quantity, cost_of};
 use bouton_rules::rules::syntax::Comparison::{self, *};
-use bouton_rules::rules::syntax::Expr;
+use bouton_rules::rules::syntax::{Expr, ExprKind, Operator};
 
 /// The most numbers in `x in {…}`.
 const MAX_LISTED: usize = 16;
@@ -188,6 +188,14 @@ impl Key {
         })
     }
 
+    /// Whether there is reason to think that a set has no member after `last`. Otherwise it only
+    /// lists the values that were seen.
+    fn ends_with(&self, last: i64) -> bool {
+        let later = self.classes.iter().filter(|(value, _)| *value > last).count();
+        matches!(self.expr.kind, ExprKind::Binary(Operator::Mod, ..))
+            || 2 * later >= self.classes.len()
+    }
+
     fn separating(&self, inside: &[i64], outside: &[i64]) -> Option<Condition> {
         let (&low, &high) = (inside.first()?, inside.last()?);
         let (&least, &most) = (outside.first()?, outside.last()?);
@@ -205,9 +213,9 @@ impl Key {
             let links = [(AtMost, self.expr.clone()), (AtMost, Expr::number(high))];
             let cost = cost_of(low) + 1 + cost_of(high);
             (Expr::number(low).chained(links), cost, &|n| (low..=high).contains(&n))
-        } else if inside.len() <= MAX_LISTED.min(outside.len() + 1) {
+        } else if inside.len() <= MAX_LISTED.min(outside.len() + 1) && self.ends_with(high) {
             (self.expr.clone().among(inside, false), listing(inside), &|n| inside.contains(&n))
-        } else if outside.len() <= MAX_LISTED {
+        } else if outside.len() <= MAX_LISTED && self.ends_with(most) {
             let expr = self.expr.clone().among(outside, true);
             (expr, listing(outside) + 1, &|n| !outside.contains(&n))
         } else {

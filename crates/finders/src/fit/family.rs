@@ -109,6 +109,26 @@ impl Family {
     /// Small values of the parameters that the given condition allows, the smallest first.
     pub fn settings(&self) -> Result<Vec<Setting>> {
         let wanted = SETTINGS[usize::from(self.heaps.is_none())];
+        let mut settings = self.smallest_settings(3 * wanted)?;
+        // With several parameters, the smallest settings differ too little from each other.
+        if self.params.len() > 1 && settings.len() > wanted {
+            Rng::with_seed(1).mix(&mut settings[wanted / 2..]);
+        }
+        settings.truncate(wanted);
+        settings.sort_by(|a, b| a.1.cmp(&b.1));
+        Ok(settings)
+    }
+
+    /// The game with small parameters, and with larger ones than a formula is fitted to.
+    pub fn games_for_tests(&self) -> Result<Vec<Game>> {
+        let settings = self.smallest_settings(2 * SETTINGS[0])?;
+        let last = settings.len() - 1;
+        let picks = BTreeSet::from([last.min(3), last * 2 / 3, last]);
+        Ok(picks.into_iter().map(|pick| settings[pick].0.clone()).collect())
+    }
+
+    /// At least one, and at most `count`.
+    fn smallest_settings(&self, count: usize) -> Result<Vec<Setting>> {
         let mut settings = Vec::new();
         for values in self.candidates() {
             let params: Vec<(String, u64)> = self.params.iter().cloned().zip(values).collect();
@@ -118,19 +138,13 @@ impl Family {
             if self.allows(&game)? {
                 settings.push((game, params));
             }
-            if settings.len() == 3 * wanted {
+            if settings.len() == count {
                 break;
             }
         }
         if settings.is_empty() {
             return Err(Error::nothing_found("no small parameters satisfy the given condition"));
         }
-        // With several parameters, the smallest settings differ too little from each other.
-        if self.params.len() > 1 && settings.len() > wanted {
-            Rng::with_seed(1).mix(&mut settings[wanted / 2..]);
-        }
-        settings.truncate(wanted);
-        settings.sort_by(|a, b| a.1.cmp(&b.1));
         Ok(settings)
     }
 

@@ -25,6 +25,7 @@ pub use family::{Family, lost_formula};
 pub use space::Space;
 
 use bits::Bits;
+use bouton_engines::plan::Aside;
 use bouton_engines::sequence::Sequence;
 use bouton_rules::budget::{Budget, within_limits};
 use bouton_rules::rules::syntax::Expr;
@@ -44,9 +45,8 @@ const MAX_COST: u32 = 56;
 const MAX_TABLE_COST: u32 = 30;
 /// The number of small positions that a formula from tables is tested on, none being skipped.
 const TESTED_POSITIONS: usize = 20_000;
-/// The longest cycle of Grundy values that a formula spells out, and the work for finding it.
+/// The longest cycle of Grundy values that a formula spells out.
 const MAX_CYCLE: usize = 24;
-const CYCLE_STEPS: u64 = 10_000_000;
 const STEPS_PER_PASS: u64 = 1500;
 
 /// A claim that fits all examples.
@@ -82,7 +82,8 @@ pub fn to_oracle<Proof>(
         sample.note(&point, true);
     }
     let (spaces, examples) = (std::slice::from_ref(space), Examples::gather(vec![sample], budget)?);
-    Fitting { spaces, examples, tested: None, effort, budget }.refine(&check)
+    let guesses = Aside::guesses(effort, false);
+    Fitting { spaces, examples, tested: None, guesses, budget }.refine(&check)
 }
 
 /// From tables of small positions, on part of which the formula is fitted, and on the rest tested.
@@ -92,9 +93,10 @@ pub fn to_tables<Proof>(
     budget: &Budget,
     check: impl Fn(&Expr) -> Result<Result<Proof, Position>>,
 ) -> Result<Option<Fitted<Proof>>> {
-    let (for_tables, mut samples) = (effort / 9 * 4, Vec::new());
+    let (for_tables, mut samples) = (Aside::examples(effort, spaces.len().max(1)), Vec::new());
     for (index, space) in spaces.iter().enumerate().filter(|(_, it)| it.heaps <= MAX_HEAPS) {
-        let table = tables::largest(space, for_tables / spaces.len() as u64, budget)?;
+        let table = for_tables.run(budget, |share| tables::largest(space, share))?;
+        budget.spend(0)?;
         samples.push(match table {
             Some((oracle, side)) => Sample::new(index, space, oracle, side),
             None => Sample::new(index, space, Box::new(|_| None), 2),
@@ -108,8 +110,8 @@ pub fn to_tables<Proof>(
     if examples.chosen.is_empty() {
         return Ok(None);
     }
-    let effort = effort - for_tables;
-    Fitting { spaces, examples, tested: Some(tested), effort, budget }.refine(&check)
+    let guesses = Aside::guesses(effort, true);
+    Fitting { spaces, examples, tested: Some(tested), guesses, budget }.refine(&check)
 }
 
 impl Tested {
@@ -129,8 +131,7 @@ struct Fitting<'a> {
     examples: Examples<'a>,
     /// Where the examples come from tables.
     tested: Option<Tested>,
-    /// The steps left for guessing, apart from tests and proofs.
-    effort: u64,
+    guesses: Aside,
     budget: &'a Budget,
 }
 
@@ -180,13 +181,11 @@ impl Fitting<'_> {
     }
 
     fn guess(&mut self, extras: Extras) -> Result<Option<Expr>> {
-        let (before, space) = (self.budget.work_left(), &self.spaces[0]);
+        let (spaces, space, chosen) = (self.spaces, &self.spaces[0], &self.examples.chosen);
         let is_easy = self.tested.is_some() && !space.wants_values() && space.params.is_empty();
         let max_cost = if is_easy { MAX_TABLE_COST } else { MAX_COST };
-        let share = self.budget.share(self.effort);
-        let guess = shortest(self.spaces, &self.examples.chosen, extras, max_cost, &share);
-        self.effort = self.effort.saturating_sub(before - self.budget.work_left());
-        Ok(within_limits(guess)?.flatten())
+        let guess = |share: &Budget| shortest(spaces, chosen, extras, max_cost, share);
+        Ok(within_limits(self.guesses.draw(self.budget, guess))?.flatten())
     }
 }
 
@@ -196,7 +195,7 @@ fn short_cycle(space: &Space, budget: &Budget) -> Result<Option<Vec<u64>>> {
     let sequence = if space.params.is_empty() { Sequence::of(&space.game)? } else { None };
     let Some(mut sequence) = sequence else { return Ok(None) };
     // Where one heap alone meets a fault, more heaps need not.
-    if sequence.cover(last, &budget.share(CYCLE_STEPS)).is_err() {
+    if Aside::CYCLE.run(budget, |share| sequence.cover(last, share)).is_err() {
         return budget.spend(0).map(|()| None);
     }
     let values: Vec<u64> = (0..=last).map(|heap| sequence.at(heap)).collect();

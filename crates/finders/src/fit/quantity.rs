@@ -98,6 +98,12 @@ impl Quantity {
         self.values.iter().any(|&value| value != self.values[0])
     }
 
+    /// Whether its remainders are seen to repeat. Otherwise a set of them only lists its values.
+    pub fn goes_round(&self, modulus: i64) -> bool {
+        let ends = self.values.iter().min().zip(self.values.iter().max());
+        ends.is_some_and(|(least, most)| most - least >= modulus + modulus / 2)
+    }
+
     /// The operator between all of `items`, of which there is at least one.
     pub fn fold<'a>(operator: Operator, items: impl IntoIterator<Item = &'a Self>) -> Self {
         let items: Vec<&Self> = items.into_iter().collect();

@@ -24,15 +24,10 @@ pub(super) fn wanted_side(space: &Space) -> u64 {
 
 /// An oracle, with the number of sizes of each heap that it knows. That is no power of two, below
 /// which too many formulas would agree.
-pub(super) fn largest(
-    space: &Space,
-    steps: u64,
-    budget: &Budget,
-) -> Result<Option<(Oracle<'static>, u64)>> {
-    let (allowance, mut largest) = (budget.share(steps), None);
-    let mut side = 3;
+pub(super) fn largest(space: &Space, budget: &Budget) -> Result<Option<(Oracle<'static>, u64)>> {
+    let (mut largest, mut side) = (None, 3);
     while side < 2 * wanted_side(space) {
-        match build(space, side, &allowance) {
+        match build(space, side, budget) {
             Ok(oracle) => largest = Some((oracle, side)),
             Err(error) if error.is_limit() => break,
             // A fault in the rules may lie outside the positions asked about.
@@ -41,7 +36,7 @@ pub(super) fn largest(
         }
         side *= 2;
     }
-    budget.spend(0).map(|()| largest)
+    Ok(largest)
 }
 
 fn small(coordinates: &[Int]) -> Option<Vec<u64>> {

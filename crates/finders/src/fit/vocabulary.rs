@@ -169,7 +169,7 @@ impl<'a> Vocabulary<'a> {
             (0..if modulus <= 4 { modulus } else { 1 })
                 .for_each(|n| self.conditions.is(&remainder, n));
             self.conditions.exact_value(&remainder);
-            if modulus > 2 {
+            if modulus > 2 && quantity.goes_round(modulus) {
                 self.conditions.add_key(&remainder);
             }
         }

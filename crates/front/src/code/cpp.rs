@@ -1,5 +1,6 @@
 //! C++17: the functions and tables around the formulas.
 
+use super::bounds::{Bounds, LARGEST, MOST_HEAPS};
 use super::cpp_expressions::{Piece, Writer};
 use super::names::Body;
 use super::{Automaton, Program, Recurrence, Rule, cpp_helpers, table, with_commas};
@@ -7,14 +8,22 @@ use bouton_engines::sequence::Cycle;
 use bouton_rules::rules::syntax::Expr;
 use bouton_rules::{Error, Result};
 
-/// What the code is safe for: each heap and argument, and the number of heaps.
-pub(super) const LARGEST: f64 = 1e18;
-pub(super) const MOST_HEAPS: f64 = 1e9;
+const WIDE_INTEGERS: &str = "\
+// It needs 128-bit integers, which Microsoft's compiler and those for 32 bits lack.
+// Bounds in --given, such as max(heaps) <= 10**9, may do away with them.
+";
+/// Below this, the product of two numbers fits 64 bits.
+const HALF_WORD: f64 = 4.2e9;
 
 pub(super) fn write(program: &Program) -> Result<String> {
-    let body = Body::of(program);
-    let mut writer = Writer::new(program.arguments.heaps);
-    body.arguments.iter().for_each(|name| writer.bind(name, &Piece::heap(name)));
+    let (body, bounds) = (Body::of(program), Bounds::of(&program.arguments));
+    let mut writer = Writer::new(bounds.heap, bounds.heap_count);
+    let sizes = program.arguments.further.iter().map(|it| bounds.on(it)).chain([bounds.heap]);
+    let mut is_bounded = bounds.heap < LARGEST;
+    for (name, size) in body.arguments.iter().zip(sizes) {
+        writer.bind(name, &Piece::narrow(name, size));
+        is_bounded |= size < LARGEST;
+    }
     if body.lists_its_heap {
         let heap = with_commas(&body.arguments);
         writer.lines.push(format!("const std::vector<long long> heaps{{{heap}}};"));
@@ -66,13 +75,20 @@ pub(super) fn write(program: &Program) -> Result<String> {
         size if size < 1.7e38 => "__int128_t",
         _ => return Err(overflow()),
     };
-    let code = cpp_helpers::called_by(&functions) + &functions;
+    let mut code = cpp_helpers::called_by(&functions) + &functions;
+    if writer.largest_prime < HALF_WORD {
+        code = code.replace("__uint128_t", "unsigned long long");
+    }
     let only_vectors = code.matches("std::").count() == code.matches("std::vector").count();
     let algorithm = if only_vectors { "" } else { "#include <algorithm>\n" };
     let alias =
         if code.contains("Int") { format!("using Int = {int};\n\n") } else { String::new() };
+    let is_bounded =
+        is_bounded || program.arguments.heaps.is_none() && bounds.heap_count < MOST_HEAPS;
+    let within = if is_bounded { " that keep to that condition" } else { "" };
+    let wide = if alias.contains("int128") || code.contains("int128") { WIDE_INTEGERS } else { "" };
     Ok(format!(
-        "// Nothing overflows for numbers up to 10^18.\n\n{algorithm}#include <vector>\n\n{alias}{code}"
+        "// Nothing overflows for numbers up to 10^18{within}.\n{wide}\n{algorithm}#include <vector>\n\n{alias}{code}"
     ))
 }
 
@@ -105,10 +121,10 @@ fn period(writer: &mut Writer, values: &[u64], cycle: Cycle, heap: &Expr) -> Res
 
 fn recurrence(writer: &mut Writer, Recurrence { steps, next }: &Recurrence, heap: &Expr) -> String {
     let mut lines = format!("    for (long long heap = {};;) {{\n", writer.value(heap).text);
-    writer.bind("heap", &Piece::heap("heap"));
+    writer.bind("heap", &writer.heap("heap"));
     for (name, value) in steps {
         lines += &format!("        const long long {name} = {};\n", writer.value(value).text);
-        writer.bind(name, &Piece::heap(name));
+        writer.bind(name, &writer.heap(name));
     }
     let next = writer.value(next).text;
     format!("{lines}        if (place == 0) return most;\n        heap = {next};\n    }}")

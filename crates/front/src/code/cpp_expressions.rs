@@ -1,6 +1,6 @@
 //! Expressions in C++, with Python's meaning, and a bound on every number on the way.
 
-use super::cpp::{LARGEST, MOST_HEAPS};
+use super::bounds::LARGEST;
 use super::with_commas;
 use bouton_rules::number::{Int, approximate, is_negative};
 use bouton_rules::rules::syntax::{Expr, ExprKind, Function, Membership, Operator, Source, Unary};
@@ -36,8 +36,9 @@ impl Piece {
         Self { text, level: Level::Atom, size, is_natural, is_wide: true }
     }
 
-    pub fn heap(text: &str) -> Self {
-        Self { is_wide: false, ..Self::call(text.into(), LARGEST, true) }
+    /// A natural number of type `long long`.
+    pub fn narrow(text: &str, size: f64) -> Self {
+        Self { is_wide: false, ..Self::call(text.into(), size, true) }
     }
 
     pub fn truth(text: String, level: Level) -> Self {
@@ -68,23 +69,32 @@ pub(super) struct Writer {
     pub is_guarded: bool,
     /// How many aggregates have been given a number.
     pub aggregates: usize,
+    /// Bounds on each heap, and on their number.
+    heap: f64,
     pub heap_count: f64,
     /// A bound on all numbers so far.
     pub largest: f64,
+    /// The same for those that `is_prime` tests.
+    pub largest_prime: f64,
 }
 
 impl Writer {
-    pub fn new(heaps: Option<usize>) -> Self {
-        let heap_count = heaps.map_or(MOST_HEAPS, |count| count as f64);
+    pub fn new(heap: f64, heap_count: f64) -> Self {
         Self {
             lines: vec![],
             names: vec![],
             outside_loops: None,
             is_guarded: false,
             aggregates: 0,
+            heap,
             heap_count,
             largest: LARGEST,
+            largest_prime: 0.0,
         }
+    }
+
+    pub fn heap(&self, text: &str) -> Piece {
+        Piece::narrow(text, self.heap)
     }
 
     pub fn bind(&mut self, name: &str, piece: &Piece) {
@@ -122,14 +132,21 @@ impl Writer {
                 known.expect("every name was given a value").1.clone()
             }
             ExprKind::Heap { index, .. } => {
-                Piece::heap(&format!("heaps[{}]", self.value(index).text))
+                let index = self.value(index);
+                self.heap(&format!("heaps[{}]", index.text))
             }
             ExprKind::HeapCount => Piece::call("Int(heaps.size())".into(), self.heap_count, true),
             ExprKind::Uses { .. } => unreachable!("token counts were given names"),
             ExprKind::Unary(Unary::Not, only) => {
                 Piece::truth(format!("!{}", self.condition(only).at(Level::Atom)), Level::Prefix)
             }
-            ExprKind::Unary(unary, only) => unary_of(*unary, self.value(only)),
+            ExprKind::Unary(unary, only) => {
+                let only = self.value(only);
+                if *unary == Unary::IsPrime {
+                    self.largest_prime = self.largest_prime.max(only.size);
+                }
+                unary_of(*unary, only)
+            }
             ExprKind::Binary(Operator::And | Operator::Or, ..) if expr.is_condition() => {
                 self.condition(expr)
             }

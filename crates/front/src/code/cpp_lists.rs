@@ -1,6 +1,6 @@
 //! Aggregates in C++. One that Python might skip becomes a small function, so that it is skipped too.
 
-use super::cpp::MOST_HEAPS;
+use super::bounds::MOST_HEAPS;
 use super::cpp_expressions::{Level, Piece, Writer};
 use super::with_commas;
 use bouton_rules::rules::syntax::{Aggregate, Expr, Items, Sorted, Source};
@@ -26,7 +26,7 @@ impl Writer {
             self.once([format!(
                 "const Int {name} = *std::{stem}_element(heaps.begin(), heaps.end());"
             )]);
-            return Piece::heap("").named(&name);
+            return self.heap("").named(&name);
         }
         let of_list = |name: &str, list: Piece| list.named(&format!("{name}({})", list.text));
         let (start, end) = match aggregate {
@@ -85,7 +85,7 @@ impl Writer {
     pub(super) fn list(&mut self, items: &Items, whole: &Expr) -> Piece {
         match items {
             Items::Plain(Source::Heaps { .. }) => {
-                Piece::heap("std::vector<Int>(heaps.begin(), heaps.end())")
+                self.heap("std::vector<Int>(heaps.begin(), heaps.end())")
             }
             Items::Plain(Source::List(members)) => {
                 let members = self.members(members);
@@ -164,7 +164,7 @@ impl Writer {
             length,
         };
         match source {
-            Source::Heaps { .. } => each(Piece::heap("heaps"), count),
+            Source::Heaps { .. } => each(self.heap("heaps"), count),
             Source::List(members) => {
                 each(self.list(&Items::Plain(source.clone()), whole), members.len() as f64)
             }
@@ -172,7 +172,7 @@ impl Writer {
             Source::Sorted(list) => each(self.sorted(list, whole), MOST_HEAPS),
             Source::Pairs { .. } => {
                 let head = format!("for (auto [{name}, {}] : pairs(heaps)) ", names[1]);
-                Loop { head, item: Piece::heap(name), length: count * count }
+                Loop { head, item: self.heap(name), length: count * count }
             }
             Source::Range(arguments) => {
                 let mut ends: Vec<Piece> = arguments.iter().map(|end| self.value(end)).collect();

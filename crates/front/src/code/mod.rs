@@ -3,6 +3,7 @@
 //! A `Program` says what to compute, in the rule language's trees and in tables. `cpp` and
 //! `python` write it out.
 
+mod bounds;
 mod cpp;
 mod cpp_expressions;
 mod cpp_helpers;

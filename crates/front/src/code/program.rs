@@ -40,6 +40,8 @@ pub(crate) struct Arguments {
     pub heaps: Option<usize>,
     /// Parameters, then states and token counts.
     pub further: Vec<Expr>,
+    /// What the caller promises about them.
+    pub given: Option<Expr>,
 }
 
 pub(crate) enum Rule {

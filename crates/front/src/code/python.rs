@@ -119,7 +119,14 @@ pub(super) fn write(program: &Program) -> String {
     let mut blocks = vec![imports.join("\n"), tables];
     blocks.extend(used().map(|helper| helper.2.to_owned()).chain([function + &lines, outer]));
     blocks.retain(|block| !block.is_empty());
-    format!("\n{}\n", blocks.join("\n\n\n")).replace(&format!("{{{SIZES}}}"), SIZES)
+    // `math.gcd` takes several numbers from 3.9 on, and `math.isqrt` came with 3.8.
+    let version = match imports.iter().any(|import| import.contains("math")) {
+        true if writer.called.contains("gcd") => "3.9",
+        true => "3.8",
+        false => "3.4",
+    };
+    format!("# It needs Python {version} or later.\n\n{}\n", blocks.join("\n\n\n"))
+        .replace(&format!("{{{SIZES}}}"), SIZES)
 }
 
 impl Writer {

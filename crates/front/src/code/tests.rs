@@ -90,7 +90,12 @@ fn program_of(text: &str, game: &Game, heaps: usize) -> Program {
         gives_values: true,
         adds_up: false,
         wants_values: true,
-        arguments: Arguments { game: game.clone(), heaps: Some(heaps), further: vec![] },
+        arguments: Arguments {
+            game: game.clone(),
+            heaps: Some(heaps),
+            further: vec![],
+            given: None,
+        },
     }
 }
 
@@ -139,6 +144,49 @@ fn formulas_keep_their_values_in_both_languages() {
     assert!(trial.expected[0].len() > 500, "{}", trial.expected[0].len());
     assert!(program_of("a * b * c > 0", &game, 3).write(Language::Cpp).is_err());
     trial.run();
+}
+
+#[test]
+fn given_bounds_spare_the_wide_integers_and_the_header_says_where_they_stay() {
+    const BIG: u64 = 1_000_000_000;
+    let (game, mut trial) = (game("heaps row; param k = 5; move any x: x' < x"), Trial::default());
+    let (root, prime) = ("isqrt(5 * (a - b)**2)", "is_prime(a + 7) + 2 * is_prime(b)");
+    let total = "sum(h * h for h in heaps) % 1000003";
+    for (text, heaps, given, is_wide) in [
+        (root, Some(2), "True", true),
+        (root, Some(2), "max(heaps) <= 10**9", false),
+        (root, Some(2), "1 <= b <= a < 10**9 + 1", false),
+        (root, Some(2), "10**9 >= max(a, b) and a != 5", false),
+        (root, Some(2), "all(0 <= h <= 10**9 for h in heaps)", false),
+        (root, Some(2), "a <= 10**9", true),
+        (root, Some(2), "a <= 10**9 <= b", true),
+        (root, Some(2), "max(heaps) <= k", true),
+        (root, Some(2), "max(heaps) <= 10**9 or a == b", true),
+        (root, Some(2), "all(h <= 10**9 for h in heaps if h % 2 == 0)", true),
+        (root, Some(2), "max(heaps) <= 10**10", true),
+        (prime, Some(2), "True", true),
+        (prime, Some(2), "max(heaps) <= 10**9", false),
+        (total, None, "max(heaps) <= 10**9", true),
+        (total, None, "max(heaps) <= 10**9 and len(heaps) <= 9", false),
+    ] {
+        let mut program = program_of(text, &game, 2);
+        program.arguments.heaps = heaps;
+        program.arguments.given = Some(read_claim(given, &game.setup.rules, 2).unwrap());
+        let source = program.write(Language::Cpp).unwrap();
+        let said = (source.contains("int128"), source.contains("needs 128-bit integers"));
+        assert_eq!(said, (is_wide, is_wide), "{given}:\n{source}");
+        let term = game.quantity(text, 2).unwrap();
+        let calls = [[BIG, 1], [BIG, 999_999_937], [8, 4]].map(|heaps| {
+            let now = heaps.map(Int::from).into();
+            (heaps.into(), vec![], term.evaluate(&mut Slots { now, ..Slots::default() }).unwrap())
+        });
+        trial.add(Language::Cpp, &source, "grundy", &calls);
+    }
+    trial.run();
+    for (text, version) in [("a ^ b", "3.4"), (root, "3.8"), ("gcd(a, b) + isqrt(a)", "3.9")] {
+        let source = program_of(text, &game, 2).write(Language::Python).unwrap();
+        assert!(source.contains(&format!("# It needs Python {version} or later.\n\n")), "{source}");
+    }
 }
 
 #[test]

@@ -7,6 +7,7 @@ use crate::{Result, Status};
 use bouton_engines::sequence::values_add_up;
 use bouton_rules::Error;
 use bouton_rules::game::stated_value;
+use bouton_rules::rules::read_claim;
 use bouton_rules::rules::syntax::Expr;
 
 /// A rule, whether it gives values, and the result that it belongs to.
@@ -49,10 +50,16 @@ impl Discovered {
         }
         let evidence = source.found.evidence().filter(|_| standing == Standing::Conjectured);
         about.extend(evidence.map(ToString::to_string));
+        let (rules, count) = (&self.game.setup.rules, self.heaps.unwrap_or(1));
         let arguments = Arguments {
             game: self.game.clone(),
             heaps: read_heaps,
             further: self.further_arguments()?,
+            given: scope
+                .given
+                .as_deref()
+                .map(|given| read_claim(given, rules, count))
+                .transpose()?,
         };
         let wants_values = self.request.grundy;
         let program =

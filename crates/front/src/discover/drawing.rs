@@ -50,6 +50,21 @@ impl Discovered {
         }
     }
 
+    /// What the file for Walnut accepts, which its format has no place to say.
+    pub fn walnut_note(&self) -> Option<String> {
+        let pattern = self.single_heap.as_deref().unwrap_or(self).found.pattern()?;
+        let accepted = match self.request.grundy || self.single_heap.is_some() {
+            true => "a position together with its Grundy value, `grundy`",
+            false => "the lost positions",
+        };
+        let given = pattern.given().map(|given| format!(", and all where `{given}` is false"));
+        Some(format!(
+            "the automaton takes ({}) and accepts {accepted}; it rejects illegal positions{}",
+            pattern.names().join(", "),
+            given.unwrap_or_default()
+        ))
+    }
+
     fn plot(&self, sequence: &Sequence) -> Picture {
         let end = sequence.period().map_or(sequence.computed(), |period| {
             let turns = period.cycle.length.saturating_mul(PLOTTED_PERIODS);

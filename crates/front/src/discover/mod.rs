@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 pub use drawing::Drawing;
 
-use super::json::{Decimal, GameFields};
+use super::json::{CitationFields, Decimal, GameFields};
 use super::scope::heap_count;
 use super::{Report, Result, Scope, Status, Text};
 use bouton_engines::sequence::Sequence;
@@ -154,6 +154,8 @@ pub struct DiscoverFields {
     largest: Option<Decimal>,
     heap_of_largest: Option<Decimal>,
     rare_heaps: Option<Vec<Decimal>>,
+    #[serde(flatten)]
+    citation: CitationFields,
 }
 
 impl Report for Discovered {
@@ -178,7 +180,7 @@ impl Report for Discovered {
             counterexample: (),
             formula: found.formula().map(Into::into).or_else(|| {
                 let lost = values.filter(|_| !single.request.grundy)?;
-                lost.provable_formula(&self.game, &self.limits)
+                lost.provable_formula(&self.game, &self.limits.clone().with_work(found.work_left))
             }),
             remark: pattern.and_then(Pattern::remark).map(Into::into),
             states: pattern.map(Pattern::states).or(found.proof().map(Proof::states)),
@@ -211,6 +213,7 @@ impl Report for Discovered {
             largest: largest.map(|(_, value)| value.into()),
             heap_of_largest: largest.map(|(heap, _)| heap.into()),
             rare_heaps: rare.map(|heaps| heaps.iter().map(|&heap| heap.into()).collect()),
+            citation: CitationFields::of(&self.game),
         }
     }
 

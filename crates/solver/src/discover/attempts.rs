@@ -16,6 +16,8 @@ use bouton_rules::{Error, ErrorKind, Game, Result, Shortage};
 /// Slices fix heaps at sizes below this.
 const SLICE_SIZES: u64 = 4;
 const MAX_SLICES: usize = 4;
+/// No proof takes more heaps, however small most of them are.
+const MAX_SLICED_HEAPS: usize = 64;
 
 pub(super) struct Seeker<'a> {
     space: &'a Space,
@@ -32,8 +34,12 @@ impl<'a> Seeker<'a> {
 
     /// A proved pattern, with the shortest formula found.
     pub fn pattern(&mut self, budget: &Budget) -> Result<Pattern> {
-        let pattern =
-            self.follow(Plan::for_pattern(budget.work_limit()), SECOND * 3 / 2, budget)?;
+        let pattern = self.follow(Plan::for_pattern(budget.work_limit()), SECOND * 3 / 2, budget);
+        let pattern = pattern.map_err(|error| match error.stop() {
+            // The shares of this plan grow with the limit, unlike those of the others.
+            Some(Stop::Share) => error.short_of(Shortage::Work(None)),
+            _ => error,
+        })?;
         (self.conjecture, self.known) = (None, pattern.formula().map(str::len));
         let shorter = self.follow(Plan::for_shorter_formula(budget.work_limit()), 0, budget);
         Ok(within_limits(shorter)?.unwrap_or(pattern))
@@ -58,10 +64,8 @@ impl<'a> Seeker<'a> {
     fn follow(&mut self, plan: Plan<Seeking>, wording: u64, budget: &Budget) -> Result<Pattern> {
         let end = plan.run(budget, |step, share| {
             self.attempt(step, share).map_err(|error| match error.stop() {
-                // A higher limit gives a larger share.
-                Some(_) if share.work_left() == 0 => {
+                Some(_) if share.work_left() == 0 && share.is_share() => {
                     Error::stopped(Stop::Share, "the proof outgrew its share of the work")
-                        .short_of(Shortage::Work(None))
                 }
                 _ => error,
             })
@@ -131,7 +135,7 @@ pub(super) fn in_passing(space: &Space, budget: &Budget) -> Result<Option<Patter
 pub(super) fn slices(space: &Space, budget: &Budget) -> Result<Vec<Pattern>> {
     let free: Vec<usize> = (0..space.heaps).filter(|&heap| space.fixed[heap].is_none()).collect();
     let mut found = Vec::new();
-    for count in 1..free.len().saturating_sub(1) {
+    for count in (1..free.len().saturating_sub(1)).filter(|_| space.heaps <= MAX_SLICED_HEAPS) {
         let ends = [&free[..count], &free[free.len() - count..]];
         for heaps in ends.into_iter().take(if space.game.is_interchangeable() { 1 } else { 2 }) {
             let series = series(space, heaps, budget)?;
@@ -154,10 +158,11 @@ fn series(space: &Space, heaps: &[usize], budget: &Budget) -> Result<Vec<Pattern
             break;
         }
         let given = slice_condition(space, heaps, &sizes);
-        match in_passing(&Space::new(&space.game, space.heaps, Some(&given))?, budget) {
+        let slice = Space::new(&space.game, space.heaps, Some(&given));
+        match slice.and_then(|slice| in_passing(&slice, budget)) {
             Ok(Some(pattern)) => found.push(pattern),
             Ok(None) => break,
-            // The rules allow no such position.
+            // The rules allow no such position, or the given condition has no room for more.
             Err(error) if error.kind() == ErrorKind::BadInput => {}
             Err(error) => return Err(error),
         }

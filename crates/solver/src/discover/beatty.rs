@@ -8,8 +8,8 @@ use bouton_rules::rules::syntax::{Aggregate, Comparison, Expr, Function, Operato
 /// Larger numbers in a slope or an offset make a formula that nobody would prefer to its automaton.
 const MAX_NUMBER: i64 = 24;
 
-/// How well pairs near 10^12 give the slope. No two slopes with such small numbers are as close.
-const TOLERANCE: f64 = 1e-8;
+/// How far a lost pair may lie from its line, in stones.
+const TOLERANCE: f64 = 100.0;
 
 /// The lost pairs on one side of the diagonal. With `d` their difference, `d % step == rest` and the
 /// smaller heap is `(wholes * d + isqrt(radicand * (d + shift)**2) + offset) // divisor`. The root
@@ -42,13 +42,14 @@ impl Line {
         let step = i64::try_from(step).ok().filter(|step| (1..=MAX_NUMBER).contains(step))?;
         let rest = i64::try_from(difference % Int::from(step)).ok()?;
         let slope = approximate(smaller) / approximate(difference);
+        let tolerance = (TOLERANCE / approximate(difference)).max(1e-8);
         let nearest_first = || (0..=MAX_NUMBER).flat_map(|size| [size, -size]).skip(1);
         let mut slopes =
             (1..=MAX_NUMBER).flat_map(|it| nearest_first().skip(1).map(move |k| (it, k)));
         #[expect(clippy::cast_possible_truncation, reason = "a cast from a float saturates")]
         let (wholes, roots, divisor) = slopes.find_map(|(divisor, roots)| {
             let wholes = slope * divisor as f64 - roots as f64 * (base as f64).sqrt();
-            ((wholes - wholes.round()).abs() < TOLERANCE).then_some((
+            ((wholes - wholes.round()).abs() < tolerance).then_some((
                 wholes.round() as i64,
                 roots,
                 divisor,

@@ -2,6 +2,7 @@
 
 use super::beatty::Line;
 use bouton_engines::members::completions;
+use bouton_engines::plan::Aside;
 use bouton_finders::fit::Space;
 use bouton_finders::proof::Solution;
 use bouton_kernel::automata::Automaton;
@@ -18,8 +19,10 @@ const MAX_EXCEPTIONS: usize = 12;
 /// Candidates are first compared with the positions below this side, for one number and for two.
 const SIDES: [u64; 2] = [400, 40];
 
-/// The heaps whose partners show a line: past any small exceptions, and enough to fix an offset.
-const FAR: std::ops::Range<u64> = 1_000_000_000_000..1_000_000_000_300;
+/// The heaps whose partners show a line begin at the first of these that the given condition
+/// allows, past any small exceptions. There are enough of them to fix an offset.
+const FAR: [u64; 3] = [1_000_000_000_000, 100_000_000, 100_000];
+const FAR_HEAPS: u64 = 300;
 
 /// A claim that may be right but for a few positions.
 pub(super) struct Candidate {
@@ -33,6 +36,7 @@ pub(super) struct Candidate {
 pub(super) fn of_solution(
     space: &Space,
     solution: &Solution,
+    effort: u64,
     budget: &Budget,
 ) -> Result<Option<(Expr, Option<String>)>> {
     let free: Vec<usize> = (0..space.names.len()).filter(|&it| space.fixed[it].is_none()).collect();
@@ -40,7 +44,12 @@ pub(super) fn of_solution(
     if !is_recurrence || space.wants_values() || !(1..=2).contains(&free.len()) {
         return Ok(None);
     }
-    let search = Search { space, solution, free, budget };
+    let search = |budget: &Budget| best_claim(&Search { space, solution, free, budget });
+    Ok(Aside::digit_formula(effort).attempt(budget, search)?.flatten())
+}
+
+fn best_claim(search: &Search) -> Result<Option<(Expr, Option<String>)>> {
+    let Search { space, budget, .. } = search;
     let (examples, mut best) = (search.examples(), None);
     for candidate in search.lines()?.into_iter().chain(search.lowest_parts()) {
         let claim = space.game.claim_of(&candidate.claim, space.heaps)?.term;
@@ -127,7 +136,13 @@ impl Search<'_> {
         let (numeration, mut pairs) = (self.solution.numeration(), Vec::new());
         let mut codes: Vec<Int> =
             self.point([0; 2]).iter().map(|&it| numeration.encode(&it.into())).collect();
-        for number in FAR.map(Int::from) {
+        let is_allowed = |&far: &u64| {
+            let mut numbers = [4 * far; 2];
+            numbers[usize::from(smaller > larger)] = far;
+            self.space.coordinates(&self.point(numbers)).is_some()
+        };
+        let far = FAR.into_iter().find(is_allowed).unwrap_or(FAR[0]);
+        for number in (far..far + FAR_HEAPS).map(Int::from) {
             codes[smaller] = numeration.encode(&number);
             let fixed = (codes.iter().map(bit_length).max().unwrap_or(0), |it| &codes[it as usize]);
             // One partner on each side, and one to spoil the fit where there are more.

@@ -27,6 +27,7 @@ fn formulas_are_the_known_ones_and_are_accepted_as_claims() {
         (WYTHOFF, None, fibonacci, GOLDEN, "⌊nφ⌋, ⌊nφ²⌋"),
         (&misere, None, fibonacci, GOLDEN, exceptions),
         (WYTHOFF, Some("a <= b"), fibonacci, "a == (b - a + isqrt(5 * (b - a)**2)) // 2", ""),
+        (WYTHOFF, Some("max(heaps) <= 10**9"), fibonacci, GOLDEN, "⌊nφ⌋, ⌊nφ²⌋"),
         (FRAENKEL, None, Numeration::PELL, root_two, "⌊nα⌋, ⌊nα⌋ + 2n"),
         ("fibonacci", None, fibonacci, "n == zeck_low(n)", "Fibonacci"),
         ("fibonacci", Some("limit >= 0"), fibonacci, "n == 0 or limit < zeck_low(n)", "Fibonacci"),

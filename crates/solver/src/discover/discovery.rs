@@ -22,6 +22,8 @@ pub struct Discovery {
     /// A claim that is proved otherwise than by a pattern.
     pub(super) proved: Option<(Claim, Proof)>,
     pub single_heap: Option<Box<Discovery>>,
+    /// What the search has left of the caller's limit.
+    pub work_left: u64,
 }
 
 impl Discovery {
@@ -92,7 +94,8 @@ impl Discovery {
         self.obstacle.as_ref()
     }
 
-    /// Where no formula is proved: one that fits some thousand small positions. Only a guess.
+    /// Where no formula is proved: one that fits some thousand small positions, and that the solver
+    /// did not refute on larger ones. Only a guess.
     pub fn conjecture(&self) -> Option<&str> {
         self.conjecture.as_ref().map(|(claim, _)| &*claim.text)
     }

@@ -1,5 +1,6 @@
 //! Has formulas fitted, and gives the fitter the prover's counterexamples.
 
+use bouton_engines::plan::Aside;
 use bouton_engines::plan::effort::SECOND;
 use bouton_finders::fit::{self, Fitted, Oracle, Space};
 use bouton_finders::proof::Solution;
@@ -30,7 +31,8 @@ pub(super) fn of_solution(
     });
     let check = |claim: &Expr| {
         let term = space.subject().claim_of(claim, space.heaps)?.term;
-        Ok(solution.counterexample(&term, &budget.share(2 * SECOND))?.map_or(Ok(()), Err))
+        let wrong = Aside::COMPARISON.run(budget, |share| solution.counterexample(&term, share))?;
+        Ok(wrong.map_or(Ok(()), Err))
     };
     let found = fit::to_oracle(space, (oracle, &seeds), effort, budget, check)?;
     Ok(found.and_then(|fitted| fitted.proof.map(|()| fitted.claim)))
@@ -42,7 +44,8 @@ pub(super) fn of_table(
     proving: u64,
     budget: &Budget,
 ) -> Result<Option<Fitted<Solution>>> {
-    let check = |claim: &Expr| confirm(space, claim, &budget.share(proving));
+    let proof = Aside::proof_of_guess(proving);
+    let check = |claim: &Expr| proof.run(budget, |share| confirm(space, claim, share));
     fit::to_tables(std::slice::from_ref(space), SECOND, budget, check)
 }
 

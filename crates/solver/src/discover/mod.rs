@@ -11,6 +11,7 @@ mod discovery;
 mod formula;
 mod known;
 mod pattern;
+mod refutation;
 mod slopes;
 #[cfg(test)]
 mod tests;
@@ -32,7 +33,7 @@ use bouton_finders::fit::{Family, Space};
 use bouton_kernel::check_for_any_heaps;
 use bouton_rules::budget::{Budget, within_limits};
 use bouton_rules::words::unknown_name;
-use bouton_rules::{Game, Limits, Result};
+use bouton_rules::{Error, Game, Limits, Result};
 use theorem::Attempt;
 
 /// A strip whose period starts later than this is too irregular for a short formula.
@@ -120,10 +121,12 @@ impl Inquiry {
     ///
     /// It gives up after a small share of the work limit, so a higher limit makes it try harder.
     pub fn discover(&self, limits: &Limits) -> Result<Discovery> {
-        self.within(limits, &Budget::new(limits))
+        let budget = Budget::new(limits);
+        let found = self.within(&budget)?;
+        Ok(Discovery { work_left: budget.work_left(), ..found })
     }
 
-    fn within(&self, limits: &Limits, budget: &Budget) -> Result<Discovery> {
+    fn within(&self, budget: &Budget) -> Result<Discovery> {
         let Family { game, heaps, given, params, values } = &self.family;
         let space = match heaps.filter(|_| params.is_empty()) {
             Some(heaps) if *values => {
@@ -139,13 +142,13 @@ impl Inquiry {
             is_sum: self.family.is_sum_of_heaps(),
             splits: game.setup.rules.splits(),
         };
-        let mut run =
-            Run { inquiry: self, limits, found: Discovery::default(), is_cut_short: false };
+        let mut run = Run { inquiry: self, found: Discovery::default(), is_cut_short: false };
         let end = Plan::for_discovery(facts).run(budget, |step, share| {
             Ok(run.attempt(step, space.as_ref(), share)?.then_some(()))
         })?;
-        space.iter().try_for_each(|space| run.test_conjecture(space))?;
-        run.prefer_period()?;
+        space.iter().try_for_each(|space| run.compare_with_values(space))?;
+        let refuted = run.test_conjecture(budget)?;
+        run.prefer_period(budget)?;
         let mut found = run.found;
         found.obstacle = match end.map_err(|stops| stops.last()) {
             Ok(()) => found.obstacle,
@@ -153,7 +156,7 @@ impl Inquiry {
             Err(reason) if *heaps > Some(1) && !values && values_add_up(game) => {
                 Some(reason.with_help(INDEPENDENT))
             }
-            Err(reason) => Some(reason),
+            Err(reason) => Some(refuted.filter(|_| space.is_none()).unwrap_or(reason)),
         };
         Ok(found)
     }
@@ -162,7 +165,6 @@ impl Inquiry {
 /// The code of each step of the plan, and what they have found so far.
 struct Run<'a> {
     inquiry: &'a Inquiry,
-    limits: &'a Limits,
     found: Discovery,
     /// Whether the values of one heap were not computed as far as was asked.
     is_cut_short: bool,
@@ -189,7 +191,7 @@ impl Run<'_> {
             },
             (Discovering::SingleHeap, _) => {
                 let family = Family { heaps: Some(1), values: true, ..family.clone() };
-                let single = Inquiry { family, ..*self.inquiry }.within(self.limits, budget)?;
+                let single = Inquiry { family, ..*self.inquiry }.within(budget)?;
                 let is_proved = found.single_heap.insert(single.into()).is_proved();
                 found.conjecture.take_if(|_| is_proved);
                 return Ok(is_proved);
@@ -233,7 +235,7 @@ impl Run<'_> {
     fn follow_sequence(&mut self, space: &Space, budget: &Budget) -> Result<bool> {
         let Some(mut sequence) = Sequence::of(&space.game)? else { return Ok(false) };
         sequence
-            .explore(self.inquiry.max, self.limits)
+            .explore_within(self.inquiry.max, budget)
             .inspect_err(|_| self.is_cut_short = true)?;
         if sequence.period().is_none() && !space.wants_values() {
             self.found.pattern = attempts::in_passing(space, budget)?;
@@ -251,8 +253,22 @@ impl Run<'_> {
         Ok(!space.wants_values())
     }
 
+    /// Drops a conjecture that the solver refutes, and says why; or that no work is left to test.
+    fn test_conjecture(&mut self, budget: &Budget) -> Result<Option<Error>> {
+        let family = &self.inquiry.family;
+        let Some((claim, evidence)) = self.found.conjecture.take() else { return Ok(None) };
+        match within_limits(refutation::counterexample(family, &claim.expr, budget))? {
+            Some(Some(wrong)) => {
+                return Ok(Some(refutation::in_words(family, &claim.text, &wrong)));
+            }
+            Some(None) => self.found.conjecture = Some((claim, evidence)),
+            None => {}
+        }
+        Ok(None)
+    }
+
     /// The values of one heap reach much further than the table that a conjecture was fitted to.
-    fn test_conjecture(&mut self, space: &Space) -> Result<()> {
+    fn compare_with_values(&mut self, space: &Space) -> Result<()> {
         let Discovery { sequence: Some(sequence), conjecture, .. } = &mut self.found else {
             return Ok(());
         };
@@ -271,7 +287,7 @@ impl Run<'_> {
     }
 
     /// Puts the proved period of one heap in the place of a long formula for the values.
-    fn prefer_period(&mut self) -> Result<()> {
+    fn prefer_period(&mut self, budget: &Budget) -> Result<()> {
         let (Inquiry { family, periods, .. }, found) = (self.inquiry, &mut self.found);
         let is_single = family.heaps == Some(1);
         let spells_values = found.proved.is_some() || is_single && family.values;
@@ -280,7 +296,7 @@ impl Run<'_> {
             return Ok(());
         }
         if !is_single && let Some(mut sequence) = Sequence::of(&family.game)? {
-            within_limits(sequence.explore(Some(LAST_SPELT_OUT), self.limits))?;
+            within_limits(sequence.explore_within(Some(LAST_SPELT_OUT), budget))?;
             if sequence.period().is_some() {
                 let single = Discovery { sequence: Some(sequence), ..Discovery::default() };
                 *found = Discovery { single_heap: Some(single.into()), ..Discovery::default() };
@@ -293,7 +309,7 @@ impl Run<'_> {
 
     fn follow_strip(&mut self, strip: Strip, space: &Space, budget: &Budget) -> Result<()> {
         let found = &mut self.found;
-        match strip.period(self.limits) {
+        match strip.period_within(budget) {
             Ok(period) => {
                 if period.start() <= MAX_PLAIN_START {
                     found.pattern = attempts::in_passing(space, budget)?;

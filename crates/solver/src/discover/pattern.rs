@@ -52,8 +52,8 @@ impl Pattern {
         effort: u64,
         budget: &Budget,
     ) -> Result<Self> {
-        let in_digits = digit_formula::of_solution(space, &solution, &budget.share(effort));
-        if let Some((claim, remark)) = within_limits(in_digits)?.flatten() {
+        let in_digits = digit_formula::of_solution(space, &solution, effort, budget)?;
+        if let Some((claim, remark)) = in_digits {
             return Ok(Self { remark, ..Self::new(space, solution, Some(claim), budget)? });
         }
         let claim = within_limits(formula::of_solution(space, &solution, effort, budget))?;

@@ -245,6 +245,36 @@ fn patterns_of_random_games_agree_with_the_plain_search() {
 }
 
 #[test]
+fn the_work_for_a_period_counts_against_the_one_limit() {
+    let strip = Inquiry::new(&game("nim2"), 4).unwrap().given("a == 5 and b == 9").unwrap();
+    let values = Inquiry::new(&game("officers"), 1).unwrap().up_to(3000);
+    let work_of = |run: &dyn Fn(&Budget)| {
+        let budget = budget();
+        run(&budget);
+        budget.work_limit() - budget.work_left()
+    };
+    let alone = [
+        work_of(&|budget| {
+            let strip = Strip::new(&game("nim2"), 4, "a == 5 and b == 9").unwrap().unwrap();
+            strip.period_within(budget).unwrap();
+        }),
+        work_of(&|budget| {
+            Sequence::new(&game("officers")).unwrap().explore_within(Some(3000), budget).unwrap();
+        }),
+    ];
+    for (inquiry, alone) in [strip, values].iter().zip(alone) {
+        assert!(alone > 0 && work_of(&|budget| drop(inquiry.within(budget).unwrap())) >= alone);
+    }
+}
+
+#[test]
+fn too_many_heaps_are_no_bad_input_and_no_matter_of_work() {
+    let found = discover(&game("staircase"), 259, None);
+    assert_eq!((found.is_proved(), found.obstacle().unwrap().shortage()), (false, None));
+    assert!(discover(&game("nim"), 259, None).slices().is_empty());
+}
+
+#[test]
 fn limits_end_the_search() {
     let inquiry = Inquiry::new(&game("nim3"), 5).unwrap();
     let found = inquiry.discover(&Limits::default().with_work(100_000)).unwrap();

@@ -3,6 +3,7 @@
 
 use std::fmt;
 
+use super::refutation;
 use bouton_finders::fit::{Family, Fitted, Tested};
 use bouton_finders::proof::{Obstacle, Proof, Statement, Verdict};
 use bouton_rules::budget::Budget;
@@ -90,17 +91,7 @@ pub(super) fn attempt(family: &Family, effort: u64, budget: &Budget) -> Result<A
     let claim = Claim::new(claim);
     match statement(family, &claim)?.decide(budget)? {
         Verdict::Proved(proof) => Ok(Attempt::Proved(claim, proof)),
-        Verdict::Refuted(wrong) => {
-            let position = wrong.position();
-            let params = position.game().params().into_iter();
-            let open = params.filter(|(name, _)| family.params.iter().any(|it| it == name));
-            let params: String = open.map(|(name, value)| format!(", {name}={value}")).collect();
-            Err(Error::nothing_found(format!(
-                "`{}` fits the small positions, but is wrong about {}{params}",
-                claim.text,
-                position.in_brief()
-            )))
-        }
+        Verdict::Refuted(wrong) => Err(refutation::in_words(family, &claim.text, wrong.position())),
         Verdict::Unknown(_) if tested.positions < MIN_TESTED => {
             Err(Error::nothing_found("too few small positions are given to test a formula on"))
         }
@@ -115,9 +106,13 @@ pub(super) fn attempt(family: &Family, effort: u64, budget: &Budget) -> Result<A
 /// What is proved is the text that is shown, as `prove` would read it.
 fn statement(family: &Family, claim: &Claim) -> Result<Statement> {
     let statement = match family.heaps {
-        Some(heaps) => Statement::new(&family.game, heaps, &claim.text)?,
-        None => Statement::for_any_heaps(&family.game, &claim.text)?,
+        Some(heaps) => Statement::new(&family.game, heaps, &claim.text),
+        None => Statement::for_any_heaps(&family.game, &claim.text),
     };
+    // The user did not write this text, so it is no bad input if it is too long, say.
+    let statement = statement.map_err(|error| {
+        Error::nothing_found(format!("the formula that fits cannot be stated: {}", error.message()))
+    })?;
     let statement = family.params.iter().try_fold(statement, |it, param| it.for_every(param))?;
     family.given.iter().try_fold(statement, |it, given| it.given(given))
 }

@@ -1,8 +1,11 @@
 use super::*;
+use bouton_rules::rules::read_claim;
 use bouton_rules::term::Slots;
-use bouton_rules::testing::{Plain, RandomRules, game, positions, random_game};
+use bouton_rules::testing::{Plain, RandomRules, budget, game, positions, random_game};
 
 const HALVING: &str = "heaps any; move any x: x' == x - 1 or 2 * x' == x";
+const XOR_BREAK: &str = "heaps p, q; move 0 < p' < p and 0 < q' < p and p' ^ q' == p; \
+    move 0 < p' < q and 0 < q' < q and p' ^ q' == q";
 const FIRST_HEAP: &str = "heaps row; \
     move for i in range(len(heaps)): heaps'[i] < heaps[i] and all(heaps[j] == 0 for j in range(i))";
 
@@ -169,15 +172,68 @@ fn a_conjecture_that_later_values_contradict_is_dropped() {
         let found = discover(any_heaps(&game).for_values().unwrap().up_to(max));
         found.conjecture().map(str::to_owned)
     };
-    assert_eq!(conjecture(1000).as_deref(), Some("grundy == n % 2"));
-    assert_eq!(conjecture(1500), None);
+    assert_eq!([1000, 1500].map(conjecture), [None, None]);
+}
+
+#[test]
+fn a_conjecture_that_fails_on_many_small_heaps_is_dropped() {
+    for (name, heaps) in [("moore:8", 9), ("moore:40", 41)] {
+        let (family, wrong) = (Family::new(&game(name)), "max(heaps) == 0");
+        let claim = read_claim(wrong, &family.game.setup.rules, 1).unwrap();
+        let found = refutation::counterexample(&family, &claim, &budget()).unwrap();
+        assert_eq!(found.unwrap().heaps, vec![1.into(); heaps]);
+    }
+    let found = discover(any_heaps(&game("moore:8")));
+    assert_eq!((found.is_proved(), found.conjecture()), (false, None));
+    assert!(found.obstacle().unwrap().message().contains("wrong about 1 1 1"), "{found:?}");
+}
+
+#[test]
+fn the_solver_refutes_false_claims_beyond_a_table_and_no_true_ones() {
+    let take = "param k = 3; heaps any; move any x: 1 <= x - x' <= k";
+    let last = "heaps n; state last = 0; move 1 <= n - n' <= 2 and last' == n - n' != last";
+    let odd = |name| format!("(bit_count({name}) % 2 == 1 or {name} == 0)");
+    let (odd, listed) = (
+        format!("{} and {}", odd("p"), odd("q")),
+        "bit_count(p) in {0, 1, 3} and bit_count(q) in {0, 1, 3}",
+    );
+    for (rules, given, right, wrong) in [
+        (XOR_BREAK, None, &*odd, listed),
+        (
+            take,
+            None,
+            "xor(h % (k + 1) for h in heaps) == 0",
+            "xor(h % min(k + 1, 25) for h in heaps) == 0",
+        ),
+        ("nim", None, "grundy == xor(heaps)", "grundy == xor(heaps) % 4096"),
+        ("nim", Some("max(heaps) < 99"), "xor(heaps) % 128 == 0", "xor(heaps) % 64 == 0"),
+        (last, Some("last == 1"), "n % 3 <= 1", "n % 3 <= 1 and n < 900"),
+    ] {
+        let (game, values) = (game(rules), right.starts_with("grundy"));
+        let params = game.params().into_iter().map(|(name, _)| name.into()).collect();
+        let (heaps, given) = (game.heap_count(), given.map(Into::into));
+        let subject = if values { game.with_nim_heap().unwrap() } else { game.clone() };
+        let family = Family { game, heaps, given, params, values };
+        let is_refuted = |claim: &str| {
+            let claim = read_claim(claim, &subject.setup.rules, 2).unwrap();
+            refutation::counterexample(&family, &claim, &budget()).unwrap()
+        };
+        assert!(is_refuted(right).is_none(), "{right}: {:?}", is_refuted(right));
+        assert!(is_refuted(wrong).is_some(), "{wrong}");
+    }
+}
+
+#[test]
+fn a_set_that_only_lists_the_values_seen_is_no_guess() {
+    let family = Family { heaps: Some(2), ..Family::new(&game(XOR_BREAK)) };
+    let guess = family.guess(bouton_engines::plan::effort::SECOND, &budget()).unwrap();
+    assert!(guess.is_none_or(|it| !it.claim.to_string().contains("{0, 1, 3}")));
 }
 
 /// The guess alone, as these proofs take long.
 fn guess(rules: &str, heaps: Option<usize>) -> String {
     let family = Family { heaps, ..Family::new(&game(rules)) };
-    let guess =
-        family.guess(bouton_engines::plan::effort::SECOND / 2, &bouton_rules::testing::budget());
+    let guess = family.guess(bouton_engines::plan::effort::SECOND / 2, &budget());
     guess.unwrap().unwrap_or_else(|| panic!("nothing fits {rules}")).claim.to_string()
 }
 
