@@ -22,7 +22,7 @@ impl Game {
         self.check_heap_count(heaps)?;
         let expr = read_claim(text, &self.setup.rules, heaps)?;
         // `value_claim` has looked at a claim about values as it was typed. This is its reprint.
-        if !(self.has_nim_heap && stated_value(&expr).is_some()) {
+        if !(self.nim_heap().is_some() && stated_value(&expr).is_some()) {
             self.refuse_doubts(text, &expr, Role::Condition)?;
         }
         self.claim_of(&expr, heaps)
