@@ -26,6 +26,21 @@ impl Bits {
         Self::of(values, values, |value, _| test(value))
     }
 
+    pub fn of_bytes(bytes: impl Iterator<Item = u8>) -> Self {
+        let mut bits = Self::default();
+        bytes.enumerate().for_each(|(at, byte)| bits.0[at / 8] |= u64::from(byte) << (at % 8 * 8));
+        bits
+    }
+
+    pub fn contains(&self, index: usize) -> bool {
+        self.0[index / 64] >> (index % 64) & 1 == 1
+    }
+
+    /// Ascending.
+    pub fn iter(&self) -> impl Iterator<Item = usize> {
+        (0..Self::CAPACITY).filter(|&index| self.contains(index))
+    }
+
     pub fn insert(&mut self, index: usize) {
         self.0[index / 64] |= 1 << (index % 64);
     }

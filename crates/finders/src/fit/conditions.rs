@@ -7,13 +7,14 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::bits::Bits;
-use super::quantity::Operator::{Minus, Plus};
 use super::quantity::{Quantity, cost_of};
 use bouton_rules::rules::syntax::Comparison::{self, *};
-use bouton_rules::rules::syntax::{Expr, ExprKind, Operator};
+use bouton_rules::rules::syntax::{Aggregate, Expr, ExprKind, Operator};
 
 /// The most numbers in `x in {…}`.
 const MAX_LISTED: usize = 16;
+/// For going through all examples once.
+const STEPS_PER_PASS: u64 = 1500;
 
 /// A condition; or an expression for the Grundy value, which "holds" where it is right.
 #[derive(Clone)]
@@ -59,8 +60,8 @@ pub(super) struct Conditions {
     /// The Grundy value of each example, if a formula for that is wanted.
     target: Option<Vec<i64>>,
     values: Shortest,
-    /// The number of passes over the examples so far.
-    pub passes: u64,
+    /// The steps so far.
+    pub work: u64,
 }
 
 /// All that was offered, shortest first.
@@ -73,7 +74,7 @@ pub(super) struct Pieces {
 impl Conditions {
     pub fn new(all: Bits, target: Option<Vec<i64>>) -> Self {
         let (tests, values) = Default::default();
-        Self { all, tests, keys: vec![], target, values, passes: 0 }
+        Self { all, tests, keys: vec![], target, values, work: 0 }
     }
 
     pub fn into_pieces(self) -> Pieces {
@@ -82,86 +83,132 @@ impl Conditions {
     }
 
     pub fn offer(&mut self, holds: Bits, cost: u32, expr: impl FnOnce() -> Expr) {
-        self.passes += 1;
+        self.work += STEPS_PER_PASS;
         if holds & self.all != self.all {
             self.tests.offer(holds & self.all, cost, expr);
         }
     }
 
-    /// A quantity that is 0 or 1, as a condition.
+    /// A quantity that is 0 or 1, as a condition. A comparison brings its opposite.
     pub fn holds(&mut self, test: &Quantity) {
-        self.offer(Bits::filter(&test.values, |value| value != 0), test.cost, || test.expr.clone());
+        let holds = Bits::filter(&test.values, |value| value != 0);
+        match &test.expr.kind {
+            ExprKind::Compare { first, links, .. } if let [(sign, second)] = &links[..] => {
+                self.both_ways(holds, test.cost, *sign, [first, second]);
+            }
+            _ => self.offer(holds, test.cost, || Expr::clone(&test.expr)),
+        }
     }
 
-    /// The two sides with the first sign, and their opposite with the second.
-    fn both_ways(&mut self, holds: Bits, cost: u32, signs: [Comparison; 2], sides: [&Expr; 2]) {
+    /// The two sides with this sign, and with its opposite.
+    fn both_ways(&mut self, holds: Bits, cost: u32, sign: Comparison, sides: [&Expr; 2]) {
         let with = |sign| sides[0].clone().compare(sign, sides[1].clone());
-        self.offer(holds, cost, || with(signs[0]));
-        let awkward = u32::from(signs[1] == Unequal);
-        self.offer(!holds, cost + awkward, || with(signs[1]));
+        let opposite = match sign {
+            Less => AtLeast,
+            AtMost => Greater,
+            Equal => Unequal,
+            Unequal => Equal,
+            AtLeast => Less,
+            Greater => AtMost,
+        };
+        self.offer(holds, cost, || with(sign));
+        self.offer(!holds, cost + u32::from(opposite == Unequal), || with(opposite));
     }
 
-    pub fn equal(&mut self, left: &Quantity, right: &Quantity, cost: u32) {
-        let holds = Bits::of(&left.values, &right.values, |x, y| x == y);
-        self.both_ways(holds, cost, [Equal, Unequal], [&left.expr, &right.expr]);
+    /// That an xor is 0 or 1, or is the value. Two operands are then rather said to be equal.
+    pub fn xor(&mut self, xor: &Quantity) {
+        self.value(xor);
+        self.is(xor, 1);
+        match &xor.expr.kind {
+            ExprKind::Binary(Operator::Xor, left, right)
+                if !matches!(
+                    left.kind,
+                    ExprKind::Binary(Operator::Xor, ..) | ExprKind::Aggregate(Aggregate::Xor, _)
+                ) =>
+            {
+                let holds = Bits::filter(&xor.values, |value| value == 0);
+                self.both_ways(holds, xor.cost + 1, Equal, [left, right]);
+            }
+            _ => self.is(xor, 0),
+        }
+    }
+
+    /// That it is one of the `thresholds`, is at most one, lies in some set, or is the value.
+    pub fn number(&mut self, quantity: &Quantity, thresholds: &[i64]) {
+        for &number in thresholds {
+            self.is(quantity, number);
+            self.at_most(quantity, number);
+        }
+        self.add_key(quantity);
+        self.value(quantity);
+    }
+
+    pub fn remainders(&mut self, quantity: &Quantity, moduli: &[i64]) {
+        let ends = quantity.values.iter().min().zip(quantity.values.iter().max());
+        for &modulus in moduli {
+            let remainder = quantity.by(Operator::Mod, modulus);
+            (0..if modulus <= 4 { modulus } else { 1 }).for_each(|n| self.is(&remainder, n));
+            self.exact_value(&remainder);
+            // Unless the remainders are seen to repeat, a set of them only lists the values.
+            if modulus > 2 && ends.is_some_and(|(least, most)| most - least >= modulus * 3 / 2) {
+                self.add_key(&remainder);
+            }
+        }
     }
 
     pub fn compare(&mut self, left: &Quantity, right: &Quantity) {
-        let (cost, sides) = (left.cost + 1 + right.cost, [&left.expr, &right.expr]);
-        self.equal(left, right, cost);
+        let (cost, sides) = (left.cost + 1 + right.cost, [&*left.expr, &*right.expr]);
         let (x, y) = (&left.values, &right.values);
-        self.both_ways(Bits::of(x, y, |x, y| x <= y), cost, [AtMost, Greater], sides);
-        self.both_ways(Bits::of(x, y, |x, y| x < y), cost, [Less, AtLeast], sides);
+        self.both_ways(Bits::of(x, y, |x, y| x == y), cost, Equal, sides);
+        self.both_ways(Bits::of(x, y, |x, y| x <= y), cost, AtMost, sides);
+        self.both_ways(Bits::of(x, y, |x, y| x < y), cost, Less, sides);
     }
 
-    pub fn is(&mut self, quantity: &Quantity, number: i64) {
+    fn is(&mut self, quantity: &Quantity, number: i64) {
         let holds = Bits::filter(&quantity.values, |value| value == number);
         let cost = quantity.cost + 1 + cost_of(number);
-        self.both_ways(holds, cost, [Equal, Unequal], [&quantity.expr, &Expr::number(number)]);
+        self.both_ways(holds, cost, Equal, [&quantity.expr, &Expr::number(number)]);
     }
 
-    pub fn at_most(&mut self, quantity: &Quantity, number: i64) {
+    fn at_most(&mut self, quantity: &Quantity, number: i64) {
         let holds = Bits::filter(&quantity.values, |value| value <= number);
         let cost = quantity.cost + 1 + cost_of(number);
-        self.both_ways(holds, cost, [AtMost, Greater], [&quantity.expr, &Expr::number(number)]);
-    }
-
-    /// `a == b == c`
-    pub fn all_equal(&mut self, items: &[&Quantity], cost: u32) {
-        let same = |pair: &[&Quantity]| Bits::of(&pair[0].values, &pair[1].values, |x, y| x == y);
-        let holds = items.windows(2).map(same).fold(self.all, |all, pair| all & pair);
-        let links = items[1..].iter().map(|item| (Equal, item.expr.clone()));
-        self.offer(holds, cost, || items[0].expr.clone().chained(links));
+        self.both_ways(holds, cost, AtMost, [&quantity.expr, &Expr::number(number)]);
     }
 
     /// Lets formulas single out any values of this quantity.
-    pub fn add_key(&mut self, quantity: &Quantity) {
+    fn add_key(&mut self, quantity: &Quantity) {
         let mut classes: BTreeMap<i64, Bits> = BTreeMap::new();
         for (index, &value) in quantity.values.iter().enumerate() {
             classes.entry(value).or_default().insert(index);
         }
-        self.passes += 10;
+        self.work += 10 * STEPS_PER_PASS;
         let classes = classes.into_iter().collect();
-        self.keys.push(Key { expr: quantity.expr.clone(), cost: quantity.cost, classes });
-    }
-
-    pub fn wants_values(&self) -> bool {
-        self.target.is_some()
+        self.keys.push(Key { expr: Expr::clone(&quantity.expr), cost: quantity.cost, classes });
     }
 
     /// Lets the Grundy value be this quantity in some cases.
     pub fn exact_value(&mut self, quantity: &Quantity) {
         let Some(target) = &self.target else { return };
-        self.passes += 1;
+        self.work += STEPS_PER_PASS;
         let holds = Bits::of(&quantity.values, target, |x, y| x == y);
-        self.values.offer(holds, quantity.cost, || quantity.expr.clone());
+        self.values.offer(holds, quantity.cost, || Expr::clone(&quantity.expr));
     }
 
     /// The same, also with a small number added, or taken from one.
     pub fn value(&mut self, quantity: &Quantity) {
-        if self.wants_values() {
-            [0, 1, -1, 2, -2].into_iter().for_each(|n| self.exact_value(&quantity.by(Plus, n)));
-            (1..=3).for_each(|n| self.exact_value(&quantity.constant(n).with(Minus, quantity)));
+        let Some(target) = &self.target else { return };
+        self.work += 8 * STEPS_PER_PASS;
+        let expr = || Expr::clone(&quantity.expr);
+        for n in [0, 1, -1, 2, -2] {
+            let holds = Bits::of(&quantity.values, target, |x, y| x == y - n);
+            let cost = quantity.cost + if n == 0 { 0 } else { 1 + cost_of(n) };
+            self.values.offer(holds, cost, || expr().by(Operator::Add, n));
+        }
+        for n in 1..=3 {
+            let holds = Bits::of(&quantity.values, target, |x, y| x == n - y);
+            let cost = quantity.cost + 1 + cost_of(n);
+            self.values.offer(holds, cost, || Expr::number(n).binary(Operator::Sub, expr()));
         }
     }
 }

@@ -11,6 +11,7 @@ use bouton_engines::sequence::{Sequence, values_add_up};
 use bouton_rules::budget::{Budget, within_limits};
 use bouton_rules::narrow::whole_size;
 use bouton_rules::random::Portable;
+use bouton_rules::rules::parse_expression;
 use bouton_rules::rules::syntax::{Expr, ExprKind};
 use bouton_rules::term::Term;
 use bouton_rules::{Error, Game, Result};
@@ -88,11 +89,12 @@ impl Family {
                 )
             }
         };
+        let value = if self.game.setup.rules.splits() { value } else { plainest(value) };
         let claim = if self.values { Game::claim_of_value(value) } else { value.equals(0) };
         Ok(Some(Fitted { claim, proof: None, tested }))
     }
 
-    fn spaces(&self) -> Result<Vec<Space>> {
+    pub(super) fn spaces(&self) -> Result<Vec<Space>> {
         let most = MAX_HEAPS[usize::from(!self.params.is_empty())];
         let mut spaces = Vec::new();
         for (game, params) in self.settings()? {
@@ -175,6 +177,16 @@ impl Family {
         lists.sort_by_key(|list| (list.iter().copied().max(), list.iter().sum::<u64>()));
         lists
     }
+}
+
+/// An xor of zeros and ones is rather said as a parity. Heaps that split have a proof only for the xor.
+fn plainest(xor: Expr) -> Expr {
+    let parity = match &*xor.to_string() {
+        "xor(min(h, 1) for h in heaps)" => "count(h > 0 for h in heaps) % 2",
+        "xor(h % 2 for h in heaps)" => "sum(heaps) % 2",
+        _ => return xor,
+    };
+    parse_expression(parity).unwrap_or(xor)
 }
 
 /// A guess at the lost positions of any number of heaps, with the tokens and state that `game`

@@ -1,21 +1,22 @@
 //! Short formulas that fit examples. They are guesses until someone proves them.
 
-// `examples` are drawn from an oracle for each `space` of positions. A `vocabulary` of `conditions`
-// is evaluated on them, and joined into `cases` or `values`. A mistake joins the examples.
-mod aggregates;
+// `examples` are drawn from an oracle for each `space` of positions. The `enumeration` builds the
+// expressions of `idioms.txt`, and `columns` gives their values. The `vocabulary` turns those into
+// `conditions`, which are joined into `cases` or `values`. A mistake joins the examples.
 mod bits;
 mod cases;
+mod columns;
 mod conditions;
-mod disguises;
+mod enumeration;
 mod examples;
 mod family;
-mod list;
-mod named;
-mod places;
+mod linear;
 mod quantity;
 mod rotations;
 mod space;
 mod tables;
+#[cfg(test)]
+mod tests;
 mod values;
 mod vocabulary;
 mod xors;
@@ -33,7 +34,7 @@ use bouton_rules::{Position, Result};
 use cases::Composer;
 use conditions::Conditions;
 use examples::{Example, Examples, Sample};
-use vocabulary::{Extras, Vocabulary};
+use vocabulary::Extras;
 
 /// Formulas are looked for with up to so many heaps; with the heaps in order of size, for so many.
 const MAX_HEAPS: usize = 16;
@@ -47,7 +48,6 @@ const MAX_TABLE_COST: u32 = 30;
 const TESTED_POSITIONS: usize = 20_000;
 /// The longest cycle of Grundy values that a formula spells out.
 const MAX_CYCLE: usize = 24;
-const STEPS_PER_PASS: u64 = 1500;
 
 /// A claim that fits all examples.
 pub struct Fitted<Proof> {
@@ -224,8 +224,8 @@ fn shortest(
     budget.spend(0)?;
     let [lost, won] = [true, false].map(|lost| Bits::filter(&results, |it| (it == 0) == lost));
     let mut conditions = Conditions::new(lost | won, values.then_some(results));
-    Vocabulary::new(spaces, examples, extras, &mut conditions).offer_all();
-    budget.spend(conditions.passes * STEPS_PER_PASS)?;
+    vocabulary::offer_all(spaces, examples, extras, &mut conditions);
+    budget.spend(conditions.work)?;
     let pieces = conditions.into_pieces();
     match values {
         true => values::compose(&pieces, lost | won, max_cost, budget),

@@ -4,14 +4,14 @@
 //! this true, until no won example is left.
 
 use super::bits::Bits;
-use super::quantity::Operator::{self, *};
+use super::columns::Columns;
+use super::conditions::Conditions;
+use super::enumeration::replaced;
+use super::examples::Example;
 use super::quantity::Quantity;
-use super::vocabulary::Vocabulary;
-use bouton_rules::rules::syntax::Comparison::{self, AtMost, Equal, Less};
-use bouton_rules::rules::syntax::{self, Aggregate, Expr, Items, Source};
+use super::space::Space;
+use bouton_rules::rules::syntax::{Aggregate, Expr, Items, Operator, Source};
 
-/// With more heaps, there are too many comparisons between sums of two.
-const MAX_HEAPS: usize = 8;
 const MAX_COMPARISONS: usize = 5;
 const BEAM: usize = 40;
 
@@ -21,16 +21,6 @@ pub(super) struct Symmetry {
     pub rotation: bool,
     pub reflection: bool,
 }
-
-#[derive(Clone)]
-enum Side {
-    Zero,
-    /// Of all heaps.
-    Extreme(Operator),
-    Of(Operator, Vec<usize>),
-}
-
-type Test = (Side, Comparison, Side);
 
 /// Some tests, and for each order of the heaps, the examples in which they all hold.
 #[derive(Clone)]
@@ -46,99 +36,67 @@ impl Draft {
     }
 }
 
-fn tests(count: usize) -> Vec<Test> {
-    let pairs: Vec<[usize; 2]> = (0..count).flat_map(|j| (0..j).map(move |i| [i, j])).collect();
-    let sum = |heaps: &[usize]| Side::Of(Plus, heaps.to_vec());
-    let mut all = Vec::new();
-    for heap in 0..count {
-        let sides = [Side::Zero, Side::Extreme(Max), Side::Extreme(Min)];
-        all.extend(sides.map(|side| (sum(&[heap]), Equal, side)));
-    }
-    for (index, pair @ &[i, j]) in pairs.iter().enumerate() {
-        all.push((sum(&[i]), Equal, sum(&[j])));
-        for (x, y) in [(i, j), (j, i)] {
-            all.extend([AtMost, Less].map(|sign| (sum(&[x]), sign, sum(&[y]))));
+/// `tests` are comparisons between the heaps of one order.
+pub(super) fn offer(
+    tests: &[Quantity],
+    (spaces, examples): (&[Space], &[Example]),
+    Symmetry { rotation, reflection }: Symmetry,
+    conditions: &mut Conditions,
+) {
+    let (space, outcomes) = (&spaces[0], Vec::from_iter(examples.iter().map(|it| it.result)));
+    let wanted = [(rotation, false), (reflection, true)].into_iter();
+    for (_, reflection) in wanted.filter(|&(is_wanted, _)| is_wanted && !tests.is_empty()) {
+        let symmetry = Symmetry { rotation, reflection };
+        let turned = |turn| (0..space.heaps).cycle().skip(turn).take(space.heaps).collect();
+        let orders = (0..if rotation { space.heaps } else { 1 }).map(turned);
+        let single = |(index, test): (usize, &Quantity)| Draft {
+            tests: vec![index],
+            cost: test.cost + 1,
+            holds: vec![],
+        };
+        let mut singles: Vec<Draft> = tests.iter().enumerate().map(single).collect();
+        for order in orders.flat_map(|order| with_reflection(order, symmetry)) {
+            let reordered = examples.iter().map(|example| {
+                let heaps = order.iter().map(|&heap: &usize| &example.point[heap]);
+                let point = heaps.chain(&example.point[space.heaps..]).copied().collect();
+                Example { point, ..*example }
+            });
+            let mut columns = Columns::new(spaces, &Vec::from_iter(reordered));
+            for (single, test) in singles.iter_mut().zip(tests) {
+                let values = columns.of(&test.expr).unwrap_or_default();
+                single.holds.push(Bits::filter(&values, |holds| holds != 0));
+            }
+            conditions.work += 2 * columns.work;
         }
-        let others = (0..count).filter(|heap| !pair.contains(heap));
-        all.extend(others.map(|heap| (sum(&[heap]), Equal, sum(pair))));
-        all.extend((j + 1..count).map(|k| (Side::Of(Xor, vec![i, j, k]), Equal, Side::Zero)));
-        let apart =
-            pairs[index + 1..].iter().filter(|other| other.iter().all(|k| !pair.contains(k)));
-        all.extend(apart.map(|other| (sum(pair), Equal, sum(other))));
+        if let Some(draft) = search(singles, Bits::filter(&outcomes, |result| result == 0)) {
+            let chosen = draft.tests.iter().map(|&test| Expr::clone(&tests[test].expr));
+            let expr = in_some_order(&Expr::joined(Operator::And, chosen), space, symmetry);
+            conditions.offer(draft.somehow(), draft.cost + 1 + 2 * u32::from(reflection), || expr);
+        }
     }
-    all
 }
 
-impl Vocabulary<'_> {
-    fn apply(&self, (left, sign, right): &Test, heaps: &[&Quantity]) -> Quantity {
-        let [left, right] = [left, right].map(|side| match side {
-            Side::Zero => heaps[0].constant(0),
-            Side::Extreme(operator) => self.of_all(*operator),
-            Side::Of(operator, some) => Quantity::fold(*operator, some.iter().map(|&i| heaps[i])),
-        });
-        left.test(*sign, &right)
+fn in_some_order(condition: &Expr, space: &Space, symmetry: Symmetry) -> Expr {
+    let (names, i) = (&space.names[..space.heaps], space.game.setup.rules.unused_name("i"));
+    let turned = |(offset, name): (i64, &Expr)| match offset {
+        _ if !symmetry.rotation => name.clone(),
+        0 => Expr::heap(Expr::name(&i)),
+        _ => Expr::heap(
+            Expr::name(&i).by(Operator::Add, offset).by(Operator::Mod, names.len() as i64),
+        ),
+    };
+    let in_order = |order: Vec<Expr>| {
+        let place =
+            |part: &Expr| names.iter().position(|name| name.to_string() == part.to_string());
+        replaced(condition, &|part| place(part).map(|place| order[place].clone()))
+    };
+    let orders = with_reflection((0..).zip(names).map(turned).collect(), symmetry);
+    let body = Expr::joined(Operator::Or, orders.into_iter().map(in_order));
+    if !symmetry.rotation {
+        return body;
     }
-
-    pub fn offer_rotations(&mut self, Symmetry { rotation, reflection }: Symmetry) {
-        if (3..=MAX_HEAPS).contains(&self.heaps.len()) && !self.conditions.wants_values() {
-            if rotation {
-                self.offer_some_order(Symmetry { rotation, reflection: false });
-            }
-            if reflection {
-                self.offer_some_order(Symmetry { rotation, reflection });
-            }
-        }
-    }
-
-    fn offer_some_order(&mut self, symmetry: Symmetry) {
-        let (count, tests) = (self.heaps.len(), tests(self.heaps.len()));
-        let turned = |turn| self.heaps.iter().cycle().skip(turn).take(count).collect::<Vec<_>>();
-        let orders = (0..if symmetry.rotation { count } else { 1 }).map(turned);
-        let orders: Vec<_> = orders.flat_map(|order| with_reflection(order, symmetry)).collect();
-        let single = |(index, test): (usize, &Test)| {
-            let applied: Vec<_> = orders.iter().map(|order| self.apply(test, order)).collect();
-            let holds = applied.iter().map(|it| Bits::filter(&it.values, |n| n != 0)).collect();
-            Draft { tests: vec![index], cost: applied[0].cost + 1, holds }
-        };
-        let singles: Vec<Draft> = tests.iter().enumerate().map(single).collect();
-        let outcomes: Vec<u64> = self.examples.iter().map(|example| example.result).collect();
-        let found = search(singles, Bits::filter(&outcomes, |result| result == 0));
-        self.conditions.passes += 6 * (tests.len() * orders.len()) as u64;
-        if let Some(draft) = found {
-            let expr = self.for_some_order(draft.tests.iter().map(|&i| &tests[i]), symmetry);
-            let cost = draft.cost + 1 + 2 * u32::from(symmetry.reflection);
-            self.conditions.offer(draft.somehow(), cost, || expr);
-        }
-    }
-
-    fn for_some_order<'a>(
-        &self,
-        tests: impl Iterator<Item = &'a Test> + Clone,
-        symmetry: Symmetry,
-    ) -> Expr {
-        let (count, i) = (self.heaps.len(), self.loop_name("i"));
-        let turned = |(offset, heap): (i64, &Quantity)| {
-            let index = Expr::name(&i).by(syntax::Operator::Add, offset);
-            let index = match offset {
-                _ if !symmetry.rotation => return heap.clone(),
-                0 => index,
-                _ => index.by(syntax::Operator::Mod, count as i64),
-            };
-            heap.clone().written(Expr::heap(index), 1)
-        };
-        let heaps: Vec<Quantity> = (0..).zip(&self.heaps).map(turned).collect();
-        let in_order = |order: Vec<&Quantity>| {
-            let tests = tests.clone().map(|test| self.apply(test, &order).expr);
-            Expr::joined(syntax::Operator::And, tests)
-        };
-        let orders = with_reflection(heaps.iter().collect(), symmetry);
-        let body = Expr::joined(syntax::Operator::Or, orders.into_iter().map(in_order));
-        if !symmetry.rotation {
-            return body;
-        }
-        let turns = Source::Range(vec![Expr::number(count)]);
-        Expr::aggregate(Aggregate::Any, Items::each(body, &[i], turns, None))
-    }
+    let turns = Source::Range(vec![Expr::number(names.len())]);
+    Expr::aggregate(Aggregate::Any, Items::generated(body, &i, turns, None))
 }
 
 fn with_reflection<T: Clone>(order: Vec<T>, symmetry: Symmetry) -> Vec<Vec<T>> {

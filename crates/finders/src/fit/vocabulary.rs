@@ -1,16 +1,17 @@
-//! The kinds of condition that people write about heaps. Nothing here knows a particular game.
+//! Starts the idioms off with what the examples and the rules show, and turns them into conditions.
 
 use std::collections::BTreeSet;
 
+use super::columns::Columns;
 use super::conditions::Conditions;
-use super::disguises::{Disguise, amounts};
+use super::enumeration::Enumeration;
 use super::examples::Example;
-use super::quantity::Operator::*;
-use super::quantity::Quantity;
-use super::rotations::Symmetry;
+use super::quantity::{Quantity, cost_of};
+use super::rotations::{self, Symmetry};
 use super::space::Space;
+use super::{linear, xors};
 use bouton_rules::narrow::Narrow;
-use bouton_rules::rules::syntax::Expr;
+use bouton_rules::rules::syntax::{Aggregate, Expr, ExprKind, Items, Operator, Sorted};
 
 /// The most moduli beyond the small ones, and the most thresholds, that come from the rules.
 const FROM_RULES: usize = 12;
@@ -27,189 +28,131 @@ pub(super) struct Extras<'a> {
     pub functions: bool,
 }
 
-pub(super) struct Vocabulary<'a> {
-    /// The first of those that the examples come from.
-    space: &'a Space,
-    pub examples: &'a [Example],
-    /// The heaps of each example.
-    pub rows: Vec<&'a [u64]>,
-    /// The heaps that are not the same in all examples; none if their number varies.
-    pub heaps: Vec<Quantity>,
-    /// Whether those are all the heaps, so that `heaps` in a formula means just them.
-    pub all_vary: bool,
-    /// The states, token counts and parameters that are not the same in all examples.
-    pub others: Vec<Quantity>,
-    /// Sums of the parameters, to divide by.
-    pub amounts: Vec<Quantity>,
-    pub symmetric: bool,
-    /// Whether conditions on single heaps are of any use.
-    pub by_name: bool,
-    constants: Vec<i64>,
-    moduli: Vec<i64>,
-    pub extras: Extras<'a>,
-    pub conditions: &'a mut Conditions,
+/// Of equally short conditions the first is kept, so the plainest come first. There are two
+/// different examples at least.
+pub(super) fn offer_all(
+    spaces: &[Space],
+    examples: &[Example],
+    extras: Extras,
+    conditions: &mut Conditions,
+) {
+    let (idioms, constants) = (enumerate(spaces, examples, extras), constants(spaces));
+    let large = constants.iter().rev().take_while(|&&n| n > 3).take(FROM_RULES / 3);
+    let thresholds: Vec<i64> = (0..=3).chain(large.flat_map(|&n| n - 1..=n + 1)).collect();
+    let moduli = moduli(&constants);
+    let varying =
+        |class| Vec::from_iter(idioms.members(class).into_iter().filter(Quantity::varies));
+
+    for number in 0..=4 {
+        conditions.exact_value(&Quantity { cost: 1, ..Quantity::constant(number, examples.len()) });
+    }
+    varying("Test").iter().for_each(|test| conditions.holds(test));
+    // Large examples without an empty heap are the least likely to be exceptions.
+    let (heaps, mut lost) = (idioms.members("Heap"), Vec::from_iter(0..examples.len()));
+    let sizes = |example: usize| heaps.iter().map(move |heap| heap.values[example]);
+    lost.retain(|&example| examples[example].result == 0);
+    lost.sort_by_key(|&it| (sizes(it).any(|size| size == 0), -sizes(it).sum::<i64>()));
+    let solved = xors::vanishing(&varying("Operand"), &heaps, &lost);
+    varying("Xor").iter().chain(&solved).for_each(|xor| conditions.xor(xor));
+    let plain = varying("Plain");
+    for quantity in plain.iter().chain(&varying("Number")) {
+        conditions.number(quantity, &thresholds);
+        conditions.remainders(quantity, &moduli);
+    }
+    for (index, left) in plain.iter().enumerate() {
+        plain[index + 1..].iter().for_each(|right| conditions.compare(left, right));
+    }
+    for basis in ["Extreme", "Variable"] {
+        linear::offer(&varying(basis), &lost, &moduli, conditions);
+    }
+    varying("Value").iter().for_each(|value| conditions.value(value));
+    rotations::offer(&varying("Link"), (spaces, examples), extras.symmetry, conditions);
+    conditions.work += idioms.columns.work;
 }
 
-impl<'a> Vocabulary<'a> {
-    /// There are two different examples at least.
-    pub fn new(
-        spaces: &'a [Space],
-        examples: &'a [Example],
-        extras: Extras<'a>,
-        conditions: &'a mut Conditions,
-    ) -> Self {
-        let space = &spaces[0];
-        let column = |expr: &Expr, number: &dyn Fn(&Example, &Space) -> u64| {
-            let values = examples.iter().map(|it| number(it, &spaces[it.space]) as i64).collect();
-            Some(Quantity::new(expr.clone(), 1, values)).filter(Quantity::varies)
-        };
-        let (heap_names, other_names) = space.names.split_at(space.heaps);
-        let heaps = heap_names.iter().enumerate().filter(|_| !space.any_count);
-        let mut heaps: Vec<_> =
-            heaps.flat_map(|(i, name)| column(name, &|it, _| it.point[i])).collect();
-        let all_vary = space.any_count || heaps.len() == space.heaps;
-        let others = (0..).zip(other_names);
-        let mut others: Vec<_> =
-            others.flat_map(|(i, name)| column(name, &|it, of| it.point[of.heaps + i])).collect();
-        let params = space.params.iter().enumerate();
-        let params: Vec<_> = params
-            .flat_map(|(i, (name, _))| column(&Expr::name(name), &|_, of| of.params[i].1))
-            .collect();
-        others.extend(params.iter().cloned());
-        if heaps.is_empty() && !space.any_count {
-            std::mem::swap(&mut heaps, &mut others);
-        }
-        let symmetric = spaces.iter().all(|space| space.symmetric);
-        // The values of parameters are constants too, but not in every space.
-        let mut constants = space.constants.clone();
-        constants.retain(|constant| spaces.iter().all(|it| it.constants.contains(constant)));
-        Self {
-            space,
-            examples,
-            rows: examples.iter().map(|it| &it.point[..spaces[it.space].heaps]).collect(),
-            by_name: !symmetric || heaps.len() <= 2,
-            heaps,
-            all_vary,
-            others,
-            amounts: amounts(&params),
-            symmetric,
-            moduli: moduli(&constants),
-            constants,
-            extras,
-            conditions,
-        }
+/// Fills the classes that `idioms.txt` begins with, and then follows it.
+pub(super) fn enumerate<'a>(
+    spaces: &'a [Space],
+    examples: &[Example],
+    extras: Extras,
+) -> Enumeration<'a> {
+    let (space, mut columns) = (&spaces[0], Columns::new(spaces, examples));
+    let mut varying = |names: &[Expr]| -> Vec<Expr> {
+        let varies =
+            |name: &&Expr| columns.of(name).is_some_and(|it| it.iter().any(|n| *n != it[0]));
+        names.iter().filter(varies).cloned().collect()
+    };
+    let params = varying(&Vec::from_iter(space.params.iter().map(|(name, _)| Expr::name(name))));
+    let mut heaps = varying(&space.names[..if space.any_count { 0 } else { space.heaps }]);
+    let mut others = [varying(&space.names[space.heaps..]), params.clone()].concat();
+    let is_whole = space.any_count || heaps.len() == space.heaps;
+    if heaps.is_empty() && !space.any_count {
+        std::mem::swap(&mut heaps, &mut others);
     }
+    let (count, is_ordered) = (heaps.len(), !spaces.iter().all(|space| space.symmetric));
+    let is_sorted = extras.sorted && is_whole;
+    let named = (!space.any_count).then(|| (heaps.clone(), is_whole));
+    let mut idioms = Enumeration::new(&space.game.setup.rules, columns, named);
 
-    /// Of equally short conditions, the first is kept; so the plainest come first.
-    pub fn offer_all(&mut self) {
-        for number in 0..=4 {
-            let values = vec![number; self.examples.len()];
-            self.conditions.exact_value(&Quantity::new(Expr::number(number), 1, values));
-        }
-        if self.space.any_count {
-            self.offer_for_any_count();
-        } else {
-            self.offer_for_one_count();
-        }
-        if self.all_vary && (self.space.any_count || self.heaps.len() > 2) {
-            self.offer_pairs();
-            if !self.symmetric {
-                self.firsts().iter().for_each(|first| self.offer_values(first));
-                self.offer_places();
-            }
-        }
-        if self.extras.sorted {
-            self.heaps = self.sorted_heaps();
-            self.by_name = true;
-            self.offer_for_one_count();
-        }
+    let Symmetry { rotation, reflection } = extras.symmetry;
+    idioms.add("Count", 0, Expr::number(count));
+    for (fact, holds) in [
+        ("Many", space.any_count || count > 2),
+        ("Whole", is_whole),
+        ("Ordered", is_ordered),
+        ("Named", !space.any_count && (is_ordered || is_sorted || count <= 2)),
+        ("Functions", extras.functions),
+        ("Turns", (rotation || reflection) && !space.wants_values()),
+    ] {
+        idioms.add(fact, 0, Expr::number(u8::from(holds)));
     }
+    for (class, operator) in [("Common", Operator::BitAnd), ("Union", Operator::BitOr)] {
+        (count > 1).then(|| idioms.add(class, 4, Expr::joined(operator, heaps.clone())));
+    }
+    idioms.add("NimSum", 2, Expr::aggregate(Aggregate::Xor, Items::heaps()));
+    let cost = 1 + u32::from(is_sorted);
+    let heaps = if is_sorted { in_order_of_size(count) } else { heaps };
+    for pair in heaps.windows(2).flat_map(|it| [[&it[1], &it[0]], [&it[0], &it[1]]]) {
+        idioms.add("Gap", 2 * cost + 1, pair[0].clone().binary(Operator::Sub, pair[1].clone()));
+    }
+    heaps.into_iter().for_each(|heap| idioms.add("Heap", cost, heap));
+    others.into_iter().for_each(|other| idioms.add("Other", 1, other));
+    params.into_iter().for_each(|param| idioms.add("Param", 1, param));
 
-    fn offer_for_any_count(&mut self) {
-        let whole = self.whole_quantities();
-        self.offer_each_heap();
-        self.offer_quantities(&[&whole[..], &self.others].concat(), &self.counts());
-        self.offer_linear(&whole[1..4]);
-        self.offer_spaced();
-        self.offer_majorities();
-        self.offer_sizes(&whole[0], &whole[1]);
+    let constants = constants(spaces);
+    let suggested = constants.iter().rev().take(3).flat_map(|&n| [n, n + 1]);
+    for (class, numbers) in
+        [("Shift", (1..=8).chain(suggested).collect()), ("Modulus", moduli(&constants))]
+    {
+        numbers.into_iter().for_each(|n| idioms.add(class, cost_of(n), Expr::number(n)));
     }
+    if let Some(cycle) = extras.cycle.filter(|_| count != 1 || space.wants_values()) {
+        let remainder = idioms.argument().by(Operator::Mod, cycle.len() as i64);
+        let entries = (0..).zip(cycle).filter(|it| *it.1 != 0).map(|(at, &n)| (at, n as i64));
+        idioms.add(
+            "Cycle",
+            11 + cycle.len().to_u32(),
+            remainder.looked_up(entries, Expr::number(0)),
+        );
+    }
+    idioms.follow_idioms();
+    idioms
+}
 
-    /// `plain` quantities are also compared with each other.
-    pub fn offer_quantities(&mut self, plain: &[Quantity], counts: &[Quantity]) {
-        plain.iter().chain(counts).for_each(|quantity| self.offer_values(quantity));
-        for (index, left) in plain.iter().enumerate() {
-            plain[index + 1..].iter().for_each(|right| self.conditions.compare(left, right));
-        }
-    }
+/// From `min(heaps)` over `sorted(heaps)[1]` to `max(heaps)`.
+fn in_order_of_size(count: usize) -> Vec<Expr> {
+    let ranked = |rank: usize| {
+        let list = Box::new(Sorted { items: Items::heaps(), reverse: false });
+        Expr::new(ExprKind::Ranked { list, index: Expr::number(rank).into() })
+    };
+    let [min, max] = [Aggregate::Min, Aggregate::Max].map(|it| Expr::aggregate(it, Items::heaps()));
+    [min].into_iter().chain((1..count - 1).map(ranked)).chain([max]).collect()
+}
 
-    pub fn loop_name(&self, usual: &str) -> String {
-        self.space.game.setup.rules.unused_name(usual)
-    }
-
-    pub fn disguises(&self) -> Vec<Disguise> {
-        Disguise::all(&self.constants, &self.moduli, &self.amounts, self.extras.functions)
-    }
-
-    /// Small values, thresholds from the rules, and remainders.
-    pub fn offer_values(&mut self, quantity: &Quantity) {
-        let large = self.constants.iter().rev().take_while(|&&n| n > 3).take(FROM_RULES / 3);
-        for number in (0..=3).chain(large.flat_map(|&n| n - 1..=n + 1)) {
-            self.conditions.is(quantity, number);
-            self.conditions.at_most(quantity, number);
-        }
-        self.conditions.add_key(quantity);
-        self.conditions.value(quantity);
-        self.offer_remainders(quantity);
-    }
-
-    fn offer_remainders(&mut self, quantity: &Quantity) {
-        for &modulus in &self.moduli {
-            let remainder = quantity.by(Remainder, modulus);
-            (0..if modulus <= 4 { modulus } else { 1 })
-                .for_each(|n| self.conditions.is(&remainder, n));
-            self.conditions.exact_value(&remainder);
-            if modulus > 2 && quantity.goes_round(modulus) {
-                self.conditions.add_key(&remainder);
-            }
-        }
-    }
-
-    /// Equations, inequalities and congruences with small coefficients.
-    pub fn offer_linear(&mut self, basis: &[Quantity]) {
-        let largest: i64 = match basis.len() {
-            2 => 5,
-            3 => 3,
-            4 => 2,
-            5 | 6 => 1,
-            _ => return,
-        };
-        let (choices, size) = (2 * largest + 1, basis.len().to_u32());
-        for code in 0..choices.pow(size) {
-            let factors: Vec<i64> =
-                (0..size).map(|i| code / choices.pow(i) % choices - largest).collect();
-            let used: Vec<i64> = factors.iter().copied().filter(|&factor| factor != 0).collect();
-            let reducible = (2..=largest).any(|d| used.iter().all(|factor| factor % d == 0));
-            if used.len() < 2 || used[0] < 0 || reducible {
-                continue;
-            }
-            let side = |sign: i64| -> Vec<Quantity> {
-                let terms = basis.iter().zip(&factors).filter(|(_, factor)| *factor * sign > 0);
-                terms.map(|(item, factor)| item.by(Times, factor * sign)).collect()
-            };
-            let (left, right) = (Quantity::fold(Plus, &side(1)), side(-1));
-            if !right.is_empty() {
-                let right = Quantity::fold(Plus, &right);
-                let offsets =
-                    if left.cost + right.cost <= 8 { &[0, 1, -1, 2, -2][..] } else { &[0] };
-                offsets.iter().for_each(|&n| self.conditions.compare(&left, &right.by(Plus, n)));
-            }
-            let whole = Quantity::fold(Minus, [&left].into_iter().chain(&right));
-            if size <= 4 && whole.cost <= if size == 4 { 7 } else { 9 } {
-                self.offer_remainders(&whole);
-            }
-        }
-    }
+/// The values of parameters are constants too, but not in every space.
+fn constants(spaces: &[Space]) -> Vec<i64> {
+    let is_shared = |constant: &i64| spaces.iter().all(|it| it.constants.contains(constant));
+    spaces[0].constants.iter().copied().filter(is_shared).collect()
 }
 
 /// The small moduli, and those that the constants of the rules suggest.

@@ -37,6 +37,11 @@ pub fn read_claim(source: &str, rules: &Rules, heap_count: usize) -> Result<Expr
     parse_claim(source, |claim, line| check::claim(&claim, line, rules, heap_count).map(|()| claim))
 }
 
+/// Reads an expression, whatever its names mean.
+pub fn parse_expression(source: &str) -> Result<Expr> {
+    parse_claim(source, |expr, _| Ok(expr))
+}
+
 fn parse_claim<T>(source: &str, then: impl FnOnce(Expr, syntax::Line) -> Result<T>) -> Result<T> {
     let text = one_line(source)?;
     let line = syntax::Line { number: 1, text: &text };

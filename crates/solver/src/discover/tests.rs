@@ -139,8 +139,20 @@ fn heaps_may_be_disguised() {
             3,
             "(a % 2) ^ (b % 3) ^ c == 0",
         ),
+        (
+            "heaps a, b, c, d, e; move a' < a; move 1 <= b - b' <= 6; move d - d' >= 3; move e' < e",
+            5,
+            "a ^ (b % 7) ^ (d // 3) ^ e == 0",
+        ),
         ("heaps a, b, c, d; require a < b < c < d; move any x: x' < x", 4, "b - a == d - c"),
     ]);
+}
+
+#[test]
+fn any_of_many_heaps_may_be_left_out_of_an_xor() {
+    let moves = ["a", "c", "d", "g", "k"].map(|heap| format!("move {heap}' < {heap}")).join("; ");
+    let found = discover(&game(&format!("heaps a, b, c, d, e, f, g, k; {moves}")), 8, None);
+    assert_eq!(found.formula(), Some("a ^ c ^ d ^ g ^ k == 0"));
 }
 
 #[test]

@@ -1,0 +1,242 @@
+//! Builds the classes of expressions that `idioms.txt` describes, each from shorter ones, and keeps
+//! one expression for each list of values.
+
+use std::collections::BTreeSet;
+use std::hash::BuildHasher;
+use std::rc::Rc;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::columns::{Column, Columns};
+use super::quantity::Quantity;
+use bouton_rules::rules::parse_expression;
+use bouton_rules::rules::syntax::{Aggregate, Expr, ExprKind, Items, Operator, Rules, Source};
+
+const IDIOMS: &str = include_str!("idioms.txt");
+/// The name of a function's argument, and those of loops. Each gives way to a name in the rules.
+const ARGUMENT: &str = "_";
+const OWN_NAMES: [&str; 7] = [ARGUMENT, "h", "i", "j", "n", "x", "y"];
+/// Up to so many heaps, an xor is written out, unless each operand has more than so many characters.
+const SPELT_OUT: usize = 4;
+const LONG_TEXT: usize = 12;
+/// What it takes to write one expression, as so many numbers worked out.
+const WORK_PER_EXPRESSION: u64 = 1500;
+
+/// A function has only a hash for its values, and a part of a loop's body has none.
+#[derive(Default)]
+struct Class {
+    members: Vec<Quantity>,
+    places: FxHashMap<Column, usize>,
+}
+
+impl Class {
+    fn add(&mut self, member: Quantity) {
+        let end = self.members.len();
+        let place = *self.places.entry(member.values.clone()).or_insert(end);
+        if place == end || member.values.is_empty() {
+            self.members.push(member);
+        } else if member.cost < self.members[place].cost {
+            self.members[place] = member;
+        }
+    }
+}
+
+pub(super) struct Enumeration<'a> {
+    rules: &'a Rules,
+    argument: String,
+    pub columns: Columns,
+    /// The heaps that vary, and whether those are all; nothing if their number varies.
+    named: Option<(Vec<Expr>, bool)>,
+    classes: FxHashMap<&'static str, Class>,
+}
+
+impl<'a> Enumeration<'a> {
+    pub fn new(rules: &'a Rules, columns: Columns, named: Option<(Vec<Expr>, bool)>) -> Self {
+        let (argument, classes) = (rules.unused_name(ARGUMENT), FxHashMap::default());
+        Self { rules, argument, columns, named, classes }
+    }
+
+    /// What a function's expression calls its argument.
+    pub fn argument(&self) -> Expr {
+        Expr::name(&self.argument)
+    }
+
+    pub fn add(&mut self, class: &'static str, cost: u32, expr: Expr) {
+        self.columns.work += WORK_PER_EXPRESSION;
+        let values = match expr.contains(&|part| part.is_name(&self.argument)) {
+            true => self.hash_on_heaps(&expr).map(|hash| [hash.cast_signed()].into()),
+            false => self.columns.of(&expr),
+        };
+        let member = Quantity { expr: expr.into(), cost, values: values.unwrap_or_default() };
+        self.classes.entry(class).or_default().add(member);
+    }
+
+    fn hash_on_heaps(&mut self, function: &Expr) -> Option<u64> {
+        let source = match &self.named {
+            Some((heaps, false)) => Source::List(heaps.clone()),
+            _ => Source::Heaps { primed: false },
+        };
+        // Under this name, its values are remembered for the idioms.
+        let name = self.rules.unused_name("h");
+        let body = applied(function, &self.argument, &Expr::name(&name));
+        let values = self.columns.lists_of(&Items::generated(body, &name, source, None))?;
+        Some(FxBuildHasher.hash_one(values.numbers))
+    }
+
+    /// Shortest first.
+    pub fn members(&self, class: &str) -> Vec<Quantity> {
+        let mut members = self.classes.get(class).map_or(vec![], |it| it.members.clone());
+        members.sort_by_key(|member| member.cost);
+        members
+    }
+
+    pub fn follow_idioms(&mut self) {
+        let mut applies = true;
+        for line in IDIOMS.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
+            let (first, rest) = line.split_once(' ').expect("a line has several words");
+            match (first, rest.split_once(' ')) {
+                ("when", _) => applies = !self.choices("0", rest).is_empty(),
+                _ if !applies => {}
+                ("keep", Some((class, count))) => {
+                    let mut members = self.members(class);
+                    members.truncate(count.parse().expect("`keep` has a count"));
+                    self.classes.insert(class, Class { members, ..Class::default() });
+                }
+                (class, _) => {
+                    let (cost, rest) = rest.split_once(" = ").expect("a class has patterns");
+                    let (patterns, condition) = rest.split_once(" where ").unwrap_or((rest, ""));
+                    for pattern in patterns.split("; ") {
+                        self.extend(class, cost.parse().expect("a cost"), pattern, condition);
+                    }
+                }
+            }
+        }
+    }
+
+    fn extend(&mut self, class: &'static str, own: u32, text: &str, condition: &str) {
+        let pattern = self.read(text);
+        for choice in self.choices(text, condition) {
+            let cost = own + choice.iter().map(|(_, member)| member.cost).sum::<u32>();
+            match choice.iter().find(|(hole, _)| pattern.is_name(hole)) {
+                Some((_, member)) => {
+                    self.classes.entry(class).or_default().add(Quantity { cost, ..member.clone() });
+                }
+                None => self.add(class, cost, self.filled(&pattern, &choice)),
+            }
+        }
+    }
+
+    /// The ways to give a member to each hole, such that `condition`, if any, holds in all examples.
+    fn choices<'t>(
+        &mut self,
+        pattern: &'t str,
+        condition: &'t str,
+    ) -> Vec<Vec<(&'t str, Quantity)>> {
+        let words = [pattern, condition].into_iter().flat_map(|it| it.split(is_separator));
+        let holes: BTreeSet<&str> = words.filter(|word| is_hole(word)).collect();
+        // Each with the place after that of its last member.
+        let mut choices = vec![(vec![], 0)];
+        for hole in holes {
+            let class = hole.trim_end_matches(char::is_numeric);
+            let members = self.members(class);
+            let longer = choices.iter().flat_map(|(choice, after)| {
+                let later = members.iter().zip(1..).skip(if class == hole { 0 } else { *after });
+                later.map(|(member, after)| {
+                    ([choice, &[(hole, member.clone())][..]].concat(), after)
+                })
+            });
+            choices = longer.collect();
+        }
+        let mut choices: Vec<_> = choices.into_iter().map(|(choice, _)| choice).collect();
+        if !condition.is_empty() {
+            let condition = self.read(condition);
+            choices.retain(|choice| {
+                let condition = self.filled(&condition, choice);
+                self.columns.of(&condition).is_some_and(|holds| !holds.contains(&0))
+            });
+        }
+        choices
+    }
+
+    /// The rule language has no functions of one's own, so `Mask(h)` is read as `Mask**(h)`.
+    fn read(&self, text: &str) -> Expr {
+        let pieces = text.split_inclusive(is_separator).map(|piece| {
+            let (word, end) = piece.split_at(piece.find(is_separator).unwrap_or(piece.len()));
+            match end {
+                "(" if is_hole(word) => format!("{word}**("),
+                _ if OWN_NAMES.contains(&word) => self.rules.unused_name(word) + end,
+                _ => piece.into(),
+            }
+        });
+        parse_expression(&pieces.collect::<String>()).expect("the idioms are expressions")
+    }
+
+    fn filled(&self, pattern: &Expr, choice: &[(&str, Quantity)]) -> Expr {
+        let mut expr = pattern.clone();
+        self.fill(&mut expr, choice);
+        expr
+    }
+
+    fn fill(&self, expr: &mut Expr, choice: &[(&str, Quantity)]) {
+        if let Some((_, member)) = choice.iter().find(|(hole, _)| expr.is_name(hole)) {
+            return *expr = Rc::unwrap_or_clone(member.expr.clone());
+        }
+        expr.kind.children_mut().into_iter().for_each(|child| self.fill(child, choice));
+        let replacement = match &expr.kind {
+            ExprKind::Binary(Operator::Pow, function, of) => {
+                Some(applied(function, &self.argument, of))
+            }
+            ExprKind::Aggregate(aggregate, items) => self.spelt_out(*aggregate, items),
+            _ => None,
+        };
+        replacement.into_iter().for_each(|replacement| *expr = replacement);
+    }
+
+    /// `a ^ b` for `xor(heaps)`, where that is plainer, or where the other heaps are fixed.
+    fn spelt_out(&self, aggregate: Aggregate, items: &Items) -> Option<Expr> {
+        let (heaps, are_all) = self.named.as_ref()?;
+        let body = match items {
+            _ if !matches!(items.source(), Source::Heaps { .. }) => return None,
+            Items::Plain(_) => None,
+            Items::Generated(generator) => Some((&generator.body, &generator.names[0].text)),
+        };
+        let most = match aggregate {
+            Aggregate::Xor if body.is_some_and(|it| it.0.to_string().len() > LONG_TEXT) => 1,
+            Aggregate::Xor => SPELT_OUT,
+            _ => 2,
+        };
+        let each =
+            heaps.iter().map(|heap| body.map_or(heap.clone(), |(body, h)| applied(body, h, heap)));
+        match aggregate {
+            _ if *are_all && heaps.len() > most => None,
+            Aggregate::Xor => Some(Expr::joined(Operator::Xor, each)),
+            Aggregate::Sum => Some(Expr::joined(Operator::Add, each)),
+            _ => Some(Expr::call(aggregate, each.collect())),
+        }
+    }
+}
+
+fn is_separator(character: char) -> bool {
+    !character.is_alphanumeric() && character != '_'
+}
+
+fn is_hole(word: &str) -> bool {
+    word.starts_with(char::is_uppercase) && word != "True"
+}
+
+/// `function` with `argument` in the place of `name`.
+fn applied(function: &Expr, name: &str, argument: &Expr) -> Expr {
+    replaced(function, &|part| part.is_name(name).then(|| argument.clone()))
+}
+
+pub(super) fn replaced(expr: &Expr, replacement: &impl Fn(&Expr) -> Option<Expr>) -> Expr {
+    fn replace(expr: &mut Expr, replacement: &impl Fn(&Expr) -> Option<Expr>) {
+        match replacement(expr) {
+            Some(new) => *expr = new,
+            None => expr.kind.children_mut().into_iter().for_each(|it| replace(it, replacement)),
+        }
+    }
+    let mut expr = expr.clone();
+    replace(&mut expr, replacement);
+    expr
+}

@@ -1,0 +1,132 @@
+use std::collections::BTreeSet;
+
+use super::columns::Columns;
+use super::examples::Example;
+use super::rotations::Symmetry;
+use super::vocabulary::{Extras, enumerate};
+use super::{Family, Space};
+use bouton_engines::plan::effort::SECOND;
+use bouton_rules::rules::read_claim;
+use bouton_rules::testing::{budget, game, random_expression};
+
+/// Random points of each space, with no results.
+fn examples(spaces: &[Space], count: usize) -> Vec<Example> {
+    let mut random = fastrand::Rng::with_seed(1);
+    let example = |index: usize| {
+        let (space, top) = (index % spaces.len(), random.u64(2..60));
+        let fixed = spaces[space].fixed.iter();
+        let point = fixed.map(|fixed| fixed.unwrap_or_else(|| random.u64(..top))).collect();
+        Example { space, point, result: 0 }
+    };
+    (0..count).map(example).collect()
+}
+
+#[test]
+fn columns_agree_with_the_exact_evaluator_where_that_has_no_fault() {
+    let spaces = [Space::new(&game("heaps a, b, c; move a' < a"), 3, None).unwrap()];
+    let (examples, game, mut compared) = (examples(&spaces, 12), &spaces[0].game, 0);
+    for seed in 0..1500 {
+        let text = random_expression(&mut fastrand::Rng::with_seed(seed), 2);
+        // A random divisor may be negative, which none in an idiom is.
+        let expr = read_claim(&text, &game.setup.rules, 3).unwrap();
+        let column =
+            Columns::new(&spaces, &examples).of(&expr).filter(|_| !text.contains(['/', '%']));
+        let term = game.quantity_of(&expr, 3).unwrap();
+        for (example, &value) in examples.iter().zip(column.iter().flat_map(|it| it.iter())) {
+            if let Ok(exact) = term.evaluate(&mut spaces[0].coordinates(&example.point).unwrap()) {
+                assert_eq!(exact, value.into(), "{text} at {:?}", example.point);
+                compared += 1;
+            }
+        }
+    }
+    assert!(compared > 2000, "{compared}");
+}
+
+#[test]
+fn every_idiom_is_a_claim_with_the_values_that_it_is_given() {
+    let (any, row) = ("heaps any; move any x: x' < x", "heaps row; move heaps'[0] < heaps[0]");
+    // The names of loops and classes are taken, and must not be confused with these.
+    let taken = "param Heap = 1; param h = 2; param _ = 3; heaps x, i; move x' < x";
+    let classes =
+        ["Test", "Xor", "Operand", "Plain", "Number", "Extreme", "Variable", "Value", "Link"];
+    let mut seen = BTreeSet::new();
+    for (rules, heaps, given, sorted) in [
+        (any, None, None, false),
+        (row, None, None, false),
+        (any, Some(1), None, false),
+        (any, Some(3), None, true),
+        (row, Some(4), None, false),
+        (row, Some(4), Some("b == 2"), false),
+        (taken, Some(2), None, false),
+    ] {
+        let game = game(rules);
+        let params = game.params().into_iter().map(|(name, _)| name.into()).collect();
+        let family = Family { heaps, given: given.map(Into::into), params, ..Family::new(&game) };
+        let spaces = family.spaces().unwrap();
+        let (examples, symmetry) =
+            (examples(&spaces, 48), Symmetry { rotation: true, reflection: true });
+        let extras = Extras { cycle: Some(&[0, 1, 0, 2]), symmetry, sorted, functions: true };
+        let idioms = enumerate(&spaces, &examples, extras);
+        for class in classes {
+            // Most long ones differ only in their constants.
+            let members = idioms.members(class);
+            for (index, member) in members.iter().enumerate().step_by(1 + members.len() / 400) {
+                let (text, at) = (member.expr.to_string(), index % examples.len());
+                let space = &spaces[examples[at].space];
+                let read = read_claim(&text, &game.setup.rules, space.heaps).expect(&text);
+                let term = space.game.quantity_of(&read, space.heaps).unwrap();
+                let exact = term.evaluate(&mut space.coordinates(&examples[at].point).unwrap());
+                assert_eq!(
+                    exact,
+                    Ok(member.values[at].into()),
+                    "{text} at {:?}",
+                    examples[at].point
+                );
+                seen.insert(class);
+            }
+        }
+    }
+    assert_eq!(seen, classes.into());
+}
+
+#[test]
+fn every_class_that_an_idiom_reads_is_filled_earlier() {
+    let first = include_str!("vocabulary.rs");
+    let mut filled = BTreeSet::from(["True"]);
+    for line in include_str!("idioms.txt").lines().filter(|line| !line.starts_with('#')) {
+        let (head, rest) = line.split_once(' ').unwrap_or_default();
+        let words = rest.split(|it: char| !it.is_alphabetic());
+        for class in words.filter(|word| word.starts_with(char::is_uppercase)) {
+            assert!(filled.contains(class) || first.contains(&format!("\"{class}\"")), "{line}");
+        }
+        filled.insert(head);
+    }
+}
+
+#[test]
+fn the_plainest_of_equal_formulas_is_guessed() {
+    for (rules, heaps, expected) in [
+        ("heaps any; move any x: x' == 0 < x", None, "count(h > 0 for h in heaps) % 2 == 0"),
+        ("heaps any; move any x: x' == 0 < x", Some(5), "count(h > 0 for h in heaps) % 2 == 0"),
+        ("heaps any; move any x: x' == x - 1", None, "sum(heaps) % 2 == 0"),
+        ("heaps any; move any x: x' == x - 1", Some(4), "sum(heaps) % 2 == 0"),
+    ] {
+        let guess = Family { heaps, ..Family::new(&game(rules)) }.guess(SECOND, &budget());
+        assert_eq!(guess.unwrap().unwrap().claim.to_string(), expected);
+    }
+}
+
+#[test]
+fn linear_forms_with_large_factors_or_many_heaps_are_solved_for() {
+    // A single move ends the game, and there is none where the condition holds.
+    for (heaps, lost) in
+        [("a, b", "7 * a == 2 * b + 20"), ("a, b, c, d, e", "(a + 2 * b + e - c - 2 * d) % 5 == 0")]
+    {
+        let game = game(&format!(
+            "heaps {heaps}; state over = 0; move over' == 1 > over and not ({lost})"
+        ));
+        let guess =
+            Family { heaps: game.heap_count(), ..Family::new(&game) }.guess(SECOND, &budget());
+        assert_eq!(guess.unwrap().expect(lost).claim.to_string(), lost);
+    }
+}
