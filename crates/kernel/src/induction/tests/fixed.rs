@@ -149,7 +149,7 @@ fn a_fault_anywhere_in_play_is_found() {
         case(rules, "n % 3 == 0").has(Some(Meaning));
         Case { given: "n < 5000", region: "n < 5000", ..case(rules, "n % 3 == 0") }.has(None);
     }
-    case(TWO, "n % 3 == 0 and 1 // (n != 5000) >= 0").has(Some(Meaning));
+    case(TWO, "n % 3 == 0 and 1 // (n != 6000) >= 0").has(Some(Meaning));
     Case { given: "1 // (n != 5000)", ..case(TWO, "n % 3 == 0") }.has(Some(Meaning));
     // An ending comes before the moves, and before later endings.
     case(

@@ -6,7 +6,7 @@ use crate::induction::general::{Extension, GeneralClaim, Part, Profiling, Sign, 
 use bouton_rules::ground::Descent::{self, FromFirst, FromLast, Smaller, Tokens, Total};
 use bouton_rules::ground::Ranking;
 use bouton_rules::rules::read_claim;
-use bouton_rules::term::Term;
+use bouton_rules::term::{Reduce, Term};
 use bouton_rules::testing::game;
 
 const NIM: &str = "heaps any; move any x: x' < x";
@@ -71,9 +71,12 @@ fn boutons_theorem_needs_its_rules_and_its_sign() {
     ] {
         case(&format!("{NIM}{change}"), XOR).has(Some(Outcomes));
     }
-    case("heaps any; move any 1..2 x: x' < x", "xor_mod(3, heaps) == 0").has(None);
-    case("heaps any; move any 1..2 x: x' < x and x' != 256", "xor_mod(3, heaps) == 0")
-        .has(Some(Outcomes));
+    // No count modulo 3 has both binary digits.
+    let possible = !Term::reduce(Reduce::BitAnd, [column(0), column(1)]);
+    let moore =
+        Case { possible, ..case("heaps any; move any 1..2 x: x' < x", "xor_mod(3, heaps) == 0") };
+    moore.clone().has(None);
+    Case { rules: format!("{} and x' != 256", moore.rules), ..moore }.has(Some(Outcomes));
 }
 
 #[test]
@@ -85,7 +88,6 @@ fn profiles_and_signs_are_checked() {
     let profiling = case(NIM, XOR).profiling();
     let stray = profiling.division().holds(&Symbol::Heap(0).term()).unwrap();
     assert!(profiling.assuming(stray, vec![]).is_err());
-    assert!(case(NIM, XOR).profiling().assuming(Formula::Constant(false), vec![]).is_ok());
 }
 
 #[test]

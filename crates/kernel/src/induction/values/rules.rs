@@ -40,13 +40,13 @@ fn pieces(code: &Code) -> Vec<Piece> {
                 (high != Amounts::ENDLESS).then(|| Term::number(high).at_least(taken.clone()));
             Term::all(bound.into_iter().chain([taken.clone().at_least(Term::number(low))]))
         }));
-        Piece { condition: Term::all([takes, left]), parts: vec![part], is_move: true }
+        Piece { condition: Term::all([left, takes]), parts: vec![part], is_move: true }
     };
     let mut pieces =
         vec![taking(&code.clear, !first.clone(), None), taking(&code.shrink, filled(&first), None)];
     let order = if code.unequal { first.clone().less_than(second.clone()) } else { Term::TRUE };
     let split =
-        Term::all([taken.clone().equals(second.clone()), order, filled(&first), filled(&second)]);
+        Term::all([filled(&first), filled(&second), order, taken.clone().equals(second.clone())]);
     let (mut rest, digits) = (None, [&code.two, &code.three]);
     for amounts in
         &digits[..digits.iter().rposition(|it| !it.is_empty()).map_or(0, |last| last + 1)]
