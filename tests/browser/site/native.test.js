@@ -212,9 +212,12 @@ async function match(task, request, essence = (result) => result) {
  * @param {number} heaps
  */
 async function matchTables(game, heaps) {
-  // In misère play a heap that splits has a position for each partition.
-  const max = [game.misere ? 14 : 200, game.misere ? 20 : 70, 12][heaps - 1] ?? 5;
-  const table = { game, heaps, max };
+  const table = { game, heaps, max: [200, 70, 12][heaps - 1] ?? 5 };
+  // Where the parts of a split are not independent, each partition is a position.
+  for (const grundy of [false, true]) {
+    const attempt = () => searcher("download", { ...table, grundy, format: "csv" });
+    while (table.max > 5 && (await attempt()).error?.kind === "limit") table.max >>= 2;
+  }
   const slice = Array(Math.max(heaps - 2, 0)).fill(2);
   assert(await match("download", { ...table, format: "csv" }));
   await match("download", { ...table, format: "csv", ordered: true });
