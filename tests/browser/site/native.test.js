@@ -20,12 +20,15 @@ let server;
 let engines;
 /** @type {import("./engines.js").Ask} */
 let searcher;
+/** @type {import("./engines.js").Ask} Answers only what is cheap. */
+let scout;
 
 before(async () => {
   server = await startServer();
   const module = await compileEngine();
   engines = [inBrowser(module), onServer(server.url)];
   searcher = inBrowser(module, SEARCH);
+  scout = inBrowser(module, { ...SEARCH, work: 2e7 });
 });
 after(() => server?.stop());
 
@@ -215,7 +218,7 @@ async function matchTables(game, heaps) {
   const table = { game, heaps, max: [200, 70, 12][heaps - 1] ?? 5 };
   // Where the parts of a split are not independent, each partition is a position.
   for (const grundy of [false, true]) {
-    const attempt = () => searcher("download", { ...table, grundy, format: "csv" });
+    const attempt = () => scout("download", { ...table, grundy, format: "csv" });
     while (table.max > 5 && (await attempt()).error?.kind === "limit") table.max >>= 2;
   }
   const slice = Array(Math.max(heaps - 2, 0)).fill(2);
@@ -243,6 +246,22 @@ async function matchPlay(game, start) {
     if (result) break;
   }
   assert(await match("review", { game, positions }));
+}
+
+/**
+ * Heaps past 32 bits get the native outcome, or are beyond the limits.
+ * @param {GameSpec} game
+ * @param {Position} start
+ */
+async function matchHugeHeaps(game, start) {
+  for (const lift of [2n ** 31n, 2n ** 32n, 2n ** 40n, 2n ** 64n])
+    for (const first of [0, start.heaps.length - 1]) {
+      const heaps = start.heaps.map((size, at) => `${BigInt(size) + (at < first ? 0n : lift)}`);
+      const moment = { game, position: { ...start, heaps } };
+      const { result, error } = await scout("explain", moment);
+      if (error) assert(["limit", "input"].includes(error.kind), error.message);
+      else assert.equal(await agree("explain", moment, outcome), result.outcome);
+    }
 }
 
 /**
@@ -292,6 +311,7 @@ test("every built-in and example game agrees, on every kind of question", async 
       await matchTables({ ...game, misere: true }, opened.game.heapCount ?? 1);
       assert(opened.step);
       await matchPlay(game, opened.step.position);
+      await matchHugeHeaps(game, opened.step.position);
       await matchSearch("prove", game, source, { heaps, claim: "xor(heaps) == 0" });
       await matchSearch("discover", game, source, { heaps });
       await matchSearch("discover", game, source, { heaps, grundy: true });

@@ -1,11 +1,11 @@
 //! Operations on rows of bits.
 
 use crate::vectors::for_each_vector_set;
-use bouton_rules::narrow::{Narrow, saturated_size};
+use bouton_rules::narrow::saturated_size;
 
-/// The words that hold bits `0..=top`.
+/// The words that hold bits `0..=top`. The row may yet prove too large to afford.
 pub(super) fn words_for(top: i64) -> usize {
-    top.to_usize() / 64 + 1
+    saturated_size(top / 64 + 1)
 }
 
 #[inline]
