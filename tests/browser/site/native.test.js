@@ -309,9 +309,10 @@ test("every built-in and example game agrees, on every kind of question", async 
       await matchTables(game, heaps);
       if (opened.game.heapCount === null && heaps > 1) await matchTables(game, 2);
       await matchTables({ ...game, misere: true }, opened.game.heapCount ?? 1);
-      assert(opened.step);
-      await matchPlay(game, opened.step.position);
-      await matchHugeHeaps(game, opened.step.position);
+      const [start] = opened.steps;
+      assert(start);
+      await matchPlay(game, start.position);
+      await matchHugeHeaps(game, start.position);
       await matchSearch("prove", game, source, { heaps, claim: "xor(heaps) == 0" });
       await matchSearch("discover", game, source, { heaps });
       await matchSearch("discover", game, source, { heaps, grundy: true });
