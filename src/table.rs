@@ -5,7 +5,7 @@
 //! use bouton::{Game, table::Table};
 //!
 //! let table = Table::new(&Game::named("wythoff")?, 2, 5)?;
-//! assert_eq!(table.count_lost()?, 5);
+//! assert_eq!(table.count()?, 5.into());
 //!
 //! let mut pairs = Vec::new();
 //! table.for_each_lost(|heaps| {

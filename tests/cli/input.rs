@@ -70,7 +70,7 @@ fn text_with_two_readings_is_refused_and_the_offered_spelling_keeps_the_old_answ
 #[test]
 fn plain_heaps_are_not_refused_and_doubtful_moves_are() {
     bouton("solve nim 1 234 568").says("1 234 568");
-    bouton("solve nim2 3 5 --token special=1,100").says("3 5");
+    bouton("solve nim2 3 5 --token special=1,100").refused(2, "only 1 use");
     piped("nim", &[], "100,200,300\n3,5,8\n").says("100 200 300: win");
     for (typed, offer) in [("take 1,000 from 1\n", "one number"), ("1,200\n", "`1, 200`")] {
         bouton_with(&["play", "nim", "5000", "1"], typed.as_bytes()).says(offer);

@@ -108,7 +108,7 @@ fn the_library_names_no_flag() {
             paths.extend(path.read_dir().unwrap().map(|entry| entry.unwrap().path()));
             continue;
         }
-        for line in std::fs::read_to_string(&path).unwrap().lines() {
+        for line in String::from_utf8_lossy(&std::fs::read(&path).unwrap()).lines() {
             let is_flag = |(at, _): (usize, &str)| {
                 let word = line[at + 2..].chars().take_while(char::is_ascii_lowercase);
                 word.count() > 2 && line[..at].ends_with([' ', '`', '"', '('])

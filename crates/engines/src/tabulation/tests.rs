@@ -39,7 +39,7 @@ fn lost(table: &Table) -> Vec<Vec<u64>> {
         Continue(())
     };
     table.for_each_lost(push).unwrap();
-    assert_eq!(table.count_lost().unwrap(), rows.len() as u64, "{table:?}");
+    assert_eq!(table.count().unwrap(), (rows.len() as u64).into(), "{table:?}");
     rows
 }
 
@@ -199,8 +199,8 @@ fn long_rows_agree_with_cells() {
 #[test]
 fn nim_2_has_its_known_counts_with_any_threads() {
     for threads in [1, 2, 5] {
-        assert_eq!(table(&game("nim2-reduced"), 4, 255, threads).count_lost(), Ok(625_710));
-        assert_eq!(table(&game("nim2"), 4, 63, threads).count_lost(), Ok(10_961));
+        assert_eq!(table(&game("nim2-reduced"), 4, 255, threads).count(), Ok(625_710.into()));
+        assert_eq!(table(&game("nim2"), 4, 63, threads).count(), Ok(10_961.into()));
     }
     // Rows of many words, against the rows engine on a game that differs only far outside them.
     let in_a_row = game(
@@ -230,7 +230,7 @@ fn long_rows_of_the_sieve_give_the_xor_rule() {
         count += 1;
         Continue(())
     });
-    assert_eq!((listed, expected.next(), table.count_lost()), (Ok(()), None, Ok(count)));
+    assert_eq!((listed, expected.next(), table.count()), (Ok(()), None, Ok(u64::into(count))));
 }
 
 #[test]
@@ -392,7 +392,7 @@ fn tables_are_reused_between_questions() {
 
 #[test]
 fn faults_and_loops_are_bad_input_with_their_position() {
-    let error = |rules: &str| table(&game(rules), 2, 5, 1).count_lost().unwrap_err();
+    let error = |rules: &str| table(&game(rules), 2, 5, 1).count().unwrap_err();
     let division = error("heaps a, b; move a' < a and 6 // (b - 3) > 0");
     assert_eq!(division.message(), "division by zero at position 1 3");
     assert!(error("heaps a, b; move a' == b and b' == a").message().starts_with("the rules loop"));
@@ -409,7 +409,7 @@ fn large_tables_are_refused_by_their_estimate() {
         for max in [1 << 40, u64::MAX] {
             let limits = Limits::default().with_work(50_000_000);
             let table = Table::new(&game(rules), heaps, max).unwrap().with_limits(limits);
-            let error = table.count_lost().unwrap_err();
+            let error = table.count().unwrap_err();
             assert!(
                 error.is_limit() && (error.shortage().is_some() || max == u64::MAX),
                 "{rules}: {error}"
@@ -435,7 +435,7 @@ fn a_listing_stops_when_told_to() {
         let limits = Limits::default().with_threads(threads).with_cancel(cancel.clone());
         let table = table(&game(rules), 4, 100, 1)
             .with_limits(limits.with_progress(move |_| cancel.cancel()));
-        assert_eq!(table.count_lost().unwrap_err().kind(), ErrorKind::Cancelled);
+        assert_eq!(table.count().unwrap_err().kind(), ErrorKind::Cancelled);
     }
 }
 

@@ -86,7 +86,7 @@ fn the_table_of_nim2_through_its_reduction_is_that_of_its_literal_rules() {
                 ControlFlow::Continue(())
             };
             table.for_each_lost(keep).unwrap();
-            (table.count_lost().unwrap(), rows)
+            (table.count().unwrap(), rows)
         });
         assert_eq!(reduced, literal);
     }

@@ -119,6 +119,8 @@ fn with_hint(text: &str, error: Error) -> Error {
         instead("has full-width digits", text.chars().map(narrow).collect())
     } else if text.contains(separators) {
         instead("could be one number or several", text.replace(separators, "_"))
+    } else if text.contains(char::REPLACEMENT_CHARACTER) {
+        return error.with_help("it has a byte that is not UTF-8; save the file as UTF-8");
     } else {
         None
     };

@@ -87,6 +87,7 @@ fn next<'a>(rest: &'a str, start: usize, line: Line) -> Result<(Lexeme, &'a str)
         let error = error(stray, "is not part of the rule language");
         return Err(match stray {
             "!" => error.with_help("write `not`, or `!=`"),
+            "\0" | "\u{fffd}" => error.with_help("save the file as UTF-8"),
             "\x1b" => error.with_help("it starts a terminal's colour code; save the text without"),
             _ => error,
         });

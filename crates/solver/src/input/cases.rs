@@ -166,7 +166,11 @@ impl<R: Read> Words<R> {
             };
             let is_count = part.is_count(index);
             for _ in 0..repeats {
-                let word = self.expect(&field.name)?;
+                // A word such as `3,5` is the likely reason why the input ends early.
+                let word = self.expect(&field.name).map_err(|end| match (end, &game) {
+                    (End::OutOfStep(_), Err(cause)) => End::OutOfStep(cause.clone()),
+                    (end, _) => end,
+                })?;
                 counts[index] = if is_count { count(word, &field.name)? } else { 0 };
                 game = game.and_then(|game| match field.meaning {
                     Meaning::Setting => with_setting(&game, &field.name, word),

@@ -21,32 +21,37 @@ pub(super) struct Cuts {
     pub ends_in_quotes: bool,
 }
 
-/// Without a `delimiter`, a cell ends at any of them, at what may start a comment, and at a space
-/// that comes before the first delimiter.
+/// Without a `delimiter`, a cell ends at any of them, and at a space that comes before the first.
+/// The places then also have what may start a comment.
 pub(super) fn cuts(text: &str, delimiter: Option<char>) -> Cuts {
     PARSER.with_borrow_mut(|parser| {
         parser.reset();
-        // The parser knows one delimiter, so it is shown a comma for whatever may end a cell.
+        // The parser knows one delimiter, so it is shown a comma for whatever may end a cell, and
+        // an `x` for a run of other text.
         let mut ends_cell = |byte| {
             matches!(parser.read_field(&[byte], &mut [0; 2]).0, ReadFieldResult::Field { .. })
         };
-        let (mut places, mut at_start, mut is_delimited) = (Vec::new(), true, false);
+        let (mut places, mut last, mut is_delimited) = (Vec::new(), b',', false);
         for (at, c) in text.char_indices() {
             let may_end = match delimiter {
                 Some(delimiter) => c == delimiter,
-                None => {
-                    DELIMITERS.contains(&c) || "#/".contains(c) || (is_space(c) && !is_delimited)
-                }
+                None => DELIMITERS.contains(&c) || (is_space(c) && !is_delimited),
             };
-            at_start = match c {
-                _ if may_end => ends_cell(b','),
-                // In strict CSV, a space before a quote would make it part of the cell.
-                _ if at_start && is_space(c) => continue,
-                _ => ends_cell(if c == '"' { b'"' } else { b'x' }),
-            };
-            if at_start {
+            let may_be_comment = delimiter.is_none() && matches!(c, '#' | '/');
+            if (may_end || may_be_comment) && ends_cell(b',') {
                 places.push((at, c));
                 is_delimited |= DELIMITERS.contains(&c);
+                last = b',';
+                if may_end {
+                    continue;
+                }
+            }
+            // In strict CSV, a space before a quote would make it part of the cell.
+            let is_skipped = last == b',' && is_space(c);
+            let byte = if c == '"' { b'"' } else { b'x' };
+            if !is_skipped && (byte, last) != (b'x', b'x') {
+                ends_cell(byte);
+                last = byte;
             }
         }
         Cuts { places, ends_in_quotes: !ends_cell(b',') }

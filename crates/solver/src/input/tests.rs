@@ -227,6 +227,7 @@ fn a_number_that_may_not_be_what_it_seems_is_refused() {
         ("25e-1", "scientific"),
         ("1.25e1", "scientific"),
         ("１２", "`12`"),
+        ("1\u{fffd}200", "UTF-8"),
         ("3_5", "not a number"),
         ("2**3-9", "negative"),
         ("2**3**4", "not a number"),

@@ -17,7 +17,7 @@ use bouton_rules::budget::Budget;
 use bouton_rules::ground::plain_where_faultless;
 use bouton_rules::number::Int;
 use bouton_rules::term::{Term, Var};
-use bouton_rules::{Error, Game, Limits, Natural, Result};
+use bouton_rules::{Game, Limits, Natural, Result};
 
 /// All legal positions of so many heaps, each at most `max`, with state and tokens as the game starts.
 ///
@@ -79,11 +79,6 @@ impl Table {
     /// The number of lost positions.
     pub fn count(&self) -> Result<Natural> {
         self.total(&Term::number(1)).map(Natural)
-    }
-
-    /// [`count`](Self::count), which is refused if it needs more than 64 bits.
-    pub fn count_lost(&self) -> Result<u64> {
-        self.count()?.to_u64().ok_or_else(|| Error::too_large("the count needs more than 64 bits"))
     }
 
     /// The sum of an expression of the rule language over the lost positions.

@@ -4,10 +4,10 @@ use std::sync::{Arc, Mutex};
 use super::*;
 use bouton_engines::plan::Tabulating;
 use bouton_engines::plan::effort::FULL;
+use bouton_rules::Position;
 use bouton_rules::budget::within_limits;
 use bouton_rules::term::Slots;
 use bouton_rules::testing::{Plain, RandomRules, budget, game, near_miss, positions, random_game};
-use bouton_rules::{ErrorKind, Position};
 
 const CONDITIONS: [&str; 7] = [
     "True",
@@ -133,9 +133,9 @@ fn each_route_is_right_or_silent_near_the_edge_of_its_condition() {
 fn a_total_keeps_a_requirement_that_no_move_can_break() {
     let nim = |require| game(&format!("heaps any; require {require}; move any x: x' < x"));
     let table = Table::new(&nim("sum(heaps) <= 5"), 2, 5).unwrap();
-    assert_eq!(table.count_lost(), Ok(3));
+    assert_eq!(table.count(), Ok(3.into()));
     assert_eq!(table.sum("a + b").unwrap().to_string(), "6");
-    assert_eq!(Table::new(&table.game.with_misere(), 2, 5).unwrap().count_lost(), Ok(2));
+    assert_eq!(Table::new(&table.game.with_misere(), 2, 5).unwrap().count(), Ok(2.into()));
 
     // A requirement of each heap alone still counts by values, however it is worded.
     let table = Table::new(&nim("max(heaps) <= 7"), 200, 9).unwrap().ordered();
@@ -246,7 +246,6 @@ fn counts_go_far_beyond_any_table() {
     let max = Natural((Int::ONE << 100) - 1u8);
     let nim = Table::up_to(&game("nim"), 3, max).unwrap().ordered();
     assert_eq!(nim.count().unwrap().0, Int::ONE << 200);
-    assert_eq!(nim.count_lost().unwrap_err().kind(), ErrorKind::Limit);
 }
 
 #[test]
@@ -278,6 +277,6 @@ fn a_table_that_is_refused_is_counted_by_an_automaton() {
     let limits = Limits::default().with_log(move |line| *heard.lock().unwrap() += line);
     let table = Table::new(&game("nim3"), 3, (1 << 20) - 2).unwrap().with_limits(limits);
     // The shadow heaps are the triples with xor 0 of the numbers from 1 to 2^20 - 1.
-    assert_eq!(table.count_lost().unwrap(), ((1 << 20) - 1) * ((1 << 20) - 2) / 6);
+    assert_eq!(table.count().unwrap().0, Int::from(((1u64 << 20) - 1) * ((1 << 20) - 2) / 6));
     assert!(log.lock().unwrap().contains("  automaton: answered"));
 }

@@ -43,6 +43,7 @@ fn tables_from_other_programs_give_their_heaps() {
         "a,note,b / 3,\"one / 1,2,3 / # \"\"two\"\"\",5",
         "\"Heap / 1\",\"Heap / 2\",id / 3,5,1",
         "a,b,note / 3,5",
+        "a,b,note / 3,5,3/\"x #\"y/\"",
         "id,a,b / number,stones,stones / 1,3,5",
         "name a b / Ann 3 5",
         "\"id,a,b\" / \"1,3,5\"",

@@ -20,6 +20,11 @@ const PIECES: [&str; 24] = [
     " + ", "=", "[", "é", "\u{a0}", "\u{feff}", "\0",
 ];
 
+/// `BOUTON_SEEDS=12000` makes a run a hundred times as long.
+fn rounds(usual: usize) -> std::ops::Range<usize> {
+    0..std::env::var("BOUTON_SEEDS").map_or(usual, |it| usual * it.parse::<usize>().unwrap() / 120)
+}
+
 fn mutated(text: &str, rng: &mut Rng) -> Vec<u8> {
     let mut bytes = text.as_bytes().to_vec();
     for _ in 0..rng.usize(1..4) {
@@ -47,7 +52,7 @@ fn check(rows: impl Iterator<Item = std::io::Result<Row>>) -> usize {
 #[test]
 fn damaged_position_files_and_layouts_do_not_panic() {
     let (mut rng, moore, mut positions) = (Rng::with_seed(1), game("moore"), 0);
-    for round in 0..1400 {
+    for round in rounds(1400) {
         let bytes = mutated(FILES[round % FILES.len()], &mut rng);
         let rows = || Rows::new(&bytes[..], &moore);
         positions += match round % 5 {
@@ -66,7 +71,7 @@ fn damaged_position_files_and_layouts_do_not_panic() {
 #[test]
 fn a_note_never_changes_the_heaps_beside_it() {
     let (mut rng, nim) = (Rng::with_seed(2), game("nim"));
-    for _ in 0..300 {
+    for _ in rounds(300) {
         let note: String = (0..rng.usize(..6)).map(|_| PIECES[rng.usize(..PIECES.len())]).collect();
         let delimiter = rng.choice([b',', b';', b'\t']).unwrap();
         let mut writer = csv::WriterBuilder::new().delimiter(delimiter).from_writer(vec![]);
@@ -82,7 +87,7 @@ fn a_note_never_changes_the_heaps_beside_it() {
 fn damaged_rule_files_are_read_or_refused_with_a_place_in_them() {
     let (mut rng, games) = (Rng::with_seed(3), Vec::from_iter(Game::catalogue()));
     let mut placed = 0;
-    for round in 0..1000 {
+    for round in rounds(1000) {
         let rules = games[round % games.len()].rules().lines().filter(|it| !it.starts_with('#'));
         let text = input::decode(&mutated(&rules.collect::<Vec<_>>().join("\n"), &mut rng));
         if let Some(place) = Game::from_rules(&text).err().as_ref().and_then(|it| it.place()) {
