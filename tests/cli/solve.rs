@@ -17,14 +17,16 @@ fn has(line: &str, fields: Value) {
 fn json_has_the_promised_fields() {
     has(
         "nim 3 0 5",
-        json!({"game": "nim", "outcome": "win", "next": ["3", "0", "3"], "spend": null, "grundy": "6", "basis": "theorem"}),
+        json!({"game": "nim", "outcome": "win", "next": ["3", "0", "3"], "spend": null,
+            "grundy": "6", "basis": "theorem"}),
     );
     has("nim 1 2 3", json!({"outcome": "loss", "next": null, "grundy": "0"}));
     has("nim 1 1 --misere", json!({"outcome": "win", "grundy": null, "misere_grundy": "1"}));
     has("nim 0 --misere", json!({"outcome": "win", "next": null}));
     has(
         "nim2 4 0 7",
-        json!({"next": ["0", "0", "0"], "spend": "special", "next_tokens": {"special": "1,0"}, "grundy": null}),
+        json!({"next": ["0", "0", "0"], "spend": "special", "next_tokens": {"special": "1,0"},
+            "grundy": null}),
     );
     has("nim2 3 5 --token special=0,0", json!({"grundy": "6"}));
     has("nim2 2 4 5 9", json!({"outcome": "loss", "basis": "search"}));

@@ -20,7 +20,8 @@ use failure::{Exit, Result};
 
 /// Solve, play and prove Nim-like games.
 #[derive(Parser)]
-#[command(name = "bouton", bin_name = "bouton", version, max_term_width = 100, after_help = EXAMPLES)]
+#[command(name = "bouton", bin_name = "bouton", version, max_term_width = 100)]
+#[command(after_help = EXAMPLES)]
 enum Command {
     Solve(commands::solve::Arguments),
     Play(commands::play::Arguments),

@@ -110,9 +110,12 @@ pub fn rule_text(path: &str) -> std::io::Result<String> {
 pub fn read_rules<T>(name: &str, read: fn(&str) -> bouton_rules::Result<T>) -> Result<T> {
     let unreadable = |error| Failure::bad_input(format!("cannot read {name}: {}", cause(&error)));
     read(&rule_text(name).map_err(unreadable)?).map_err(|error| match error.place() {
-        Some(_) if error.replacement().is_some() => Failure::from(error).in_text(name).with_help(
-            format!("`bouton games {name} --upgrade` prints the file as version 0.1 read it, with every such place respelled"),
-        ),
+        Some(_) if error.replacement().is_some() => {
+            Failure::from(error).in_text(name).with_help(format!(
+                "`bouton games {name} --upgrade` prints the file as version 0.1 read it, with \
+                 every such place respelled"
+            ))
+        }
         Some(_) => Failure::from(error).in_text(name),
         None => Failure::from(error).about(name),
     })

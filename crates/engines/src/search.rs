@@ -161,7 +161,8 @@ impl<Key: Clone + Eq + Hash> Unsettled<Key> {
 pub(crate) fn repeats_neighbour<N: PartialEq>(rule: &GroundMove, heaps: &[N]) -> bool {
     let split = rule.splits.iter().map(|split| &split.heap);
     let mut touched = rule.changes.iter().chain(split).filter(|&&c| c < heaps.len());
-    matches!((touched.next(), touched.next()), (Some(&heap @ 1..), None) if heaps[heap] == heaps[heap - 1])
+    matches!((touched.next(), touched.next()), (Some(&heap @ 1..), None)
+        if heaps[heap] == heaps[heap - 1])
 }
 
 /// The moves as the rules give them, for numbers of any size.

@@ -86,8 +86,8 @@ pub(super) fn heap_count(game: &Game, asked: Option<usize>) -> Result<usize> {
 }
 
 /// For a proof that adds single heaps.
-pub(super) const SINGLE_HEAPS: &str = "The values of one heap are proved by induction. The heaps are \
-    independent, so the Sprague–Grundy theorem adds them with xor.";
+pub(super) const SINGLE_HEAPS: &str = "The values of one heap are proved by induction. The heaps \
+    are independent, so the Sprague–Grundy theorem adds them with xor.";
 
 /// ", with k=2, in misère play", or nothing.
 pub(super) fn settings(game: &Game) -> String {

@@ -101,7 +101,10 @@ fn drawing(path: &Path, plots: bool) -> Result<Drawing> {
         }),
         "svg" => Ok(Drawing::AutomatonAsSvg),
         _ => Err(Failure::bad_input(format!("cannot draw an automaton as {}", path.display()))
-            .with_help("end the name in `.dot` or `.svg`, or in `.txt` for Walnut; `bouton table` draws positions")),
+            .with_help(
+                "end the name in `.dot` or `.svg`, or in `.txt` for Walnut; \
+                 `bouton table` draws positions",
+            )),
     }
 }
 

@@ -24,7 +24,8 @@ pub struct Arguments {
     #[arg(long, conflicts_with_all = ["grundy", "out"])]
     count: bool,
     /// Print only the sum of this over the lost positions
-    #[arg(long, value_name = "EXPR", allow_hyphen_values = true, conflicts_with_all = ["count", "grundy", "out"])]
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    #[arg(conflicts_with_all = ["count", "grundy", "out"])]
     sum: Option<String>,
     /// Write a file: .csv, .jsonl, .npy, .png, .svg, or .txt for an OEIS b-file
     #[arg(long, value_name = "FILE")]

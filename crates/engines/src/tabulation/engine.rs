@@ -323,7 +323,8 @@ impl Kept {
         let method = match self.solved.entries {
             Entries::Cells(_) => "a table of the positions within reach",
             _ if self.solved.tail.is_some() => {
-                "a sieve of the positions within reach, past which the largest heap's size does not matter"
+                "a sieve of the positions within reach, past which the largest heap's size does \
+                 not matter"
             }
             _ => "a sieve of the positions within reach",
         };

@@ -17,8 +17,8 @@ use bouton_solver::table::Table;
 const CHOMP: &str = "heaps a, b, c; require a >= b >= c and a > 0; move c' < c; \
     move a' < a and b' == min(b, a') and c' == min(c, a'); move b' < b and c' == min(c, b')";
 const EUCLID: &str = "heaps any; move any x, y: y > 0 and x' < x and (x - x') % y == 0";
-const EQUAL_TAKES: &str = "heaps any; move any x: x' < x; move any x, y: x' < x and x - x' == y - y'; \
-    move any x, y, z: x' < x and x - x' == y - y' == z - z'";
+const EQUAL_TAKES: &str = "heaps any; move any x: x' < x; move any x, y: x' < x and x - x' == y - \
+    y'; move any x, y, z: x' < x and x - x' == y - y' == z - z'";
 
 const FRAENKEL: &str =
     "heaps a, b; move any x: x' < x; move a' < a and b' < b and abs((a - a') - (b - b')) < 3";
@@ -141,7 +141,8 @@ fn known_games_agree_with_the_plain_search() {
         ("kayles", 2, 5),
         ("heaps any; state s = 0; move any x: x' < x and x - x' != s and s' == x - x'", 2, 7),
         (
-            "heaps any; state s = 1; require distinct(heaps); move any x: 0 < x - x' <= s and s' == x - x' + 1",
+            "heaps any; state s = 1; require distinct(heaps); \
+             move any x: 0 < x - x' <= s and s' == x - x' + 1",
             2,
             7,
         ),
@@ -204,7 +205,8 @@ fn nim_2_has_its_known_counts_with_any_threads() {
     }
     // Rows of many words, against the rows engine on a game that differs only far outside them.
     let in_a_row = game(
-        "heaps row; require count(h > 0 for h in heaps) >= 3 and heaps[0] != 9999; move any x: x' < x",
+        "heaps row; require count(h > 0 for h in heaps) >= 3 and heaps[0] != 9999; \
+         move any x: x' < x",
     );
     for heaps in [[3, 9, 1500, 1503], [2, 700, 1000, 1900]] {
         let moves = |game: &Game| {

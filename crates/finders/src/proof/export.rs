@@ -73,7 +73,8 @@ fn single_heaps(argument: &Argument<SumOfHeaps>) -> Result<String> {
     let Proposition { scope, text, .. } = &argument.proposition;
     let mut lines = heading(&scope.game, &[], scope.given_text.as_deref(), text);
     let legend = [
-        "The heaps are independent, so by the Sprague-Grundy theorem their values add up as in Nim.",
+        "The heaps are independent, so by the Sprague-Grundy theorem their values add up as in \
+         Nim.",
         "X0 is a heap. It is lost beside a Nim heap X2 exactly when that is its value.",
         "X3, X6, ... are the parts that a move leaves, and X5, X8, ... their values.",
     ];

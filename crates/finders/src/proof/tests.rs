@@ -80,7 +80,8 @@ fn unusual_rules_are_proved() {
     proves(
         "heaps n; token t each 2; move n' == n - 1 spend t",
         1,
-        "n == 0 or mine(t) == 0 or (theirs(t) > 0 and (n == 2 or (n > 2 and (mine(t) == 1 or (theirs(t) == 2 and n > 3)))))",
+        "n == 0 or mine(t) == 0 or (theirs(t) > 0 and (n == 2 or (n > 2 and (mine(t) == 1 or \
+         (theirs(t) == 2 and n > 3)))))",
     );
     proves(
         "nim",
@@ -277,7 +278,8 @@ fn claims_that_divide_are_decided() {
 fn patterns_in_quotients_are_learnt_and_agree_with_the_plain_search() {
     for rules in [
         "heaps any; misere; move any x: x - x' >= 3",
-        "heaps any; require distinct(h // 3 for h in heaps); move any x: x' < x and (x - x') % 3 == 0",
+        "heaps any; require distinct(h // 3 for h in heaps); \
+         move any x: x' < x and (x - x') % 3 == 0",
         "heaps any; misere; move any x: 1 <= x - x' <= 10",
         "heaps any; misere; move any x: x - x' >= 13",
         "heaps a, b, c; misere; move a - a' >= 3; move b - b' >= 5; move 1 <= c - c' <= 6",

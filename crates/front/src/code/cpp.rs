@@ -88,7 +88,8 @@ pub(super) fn write(program: &Program) -> Result<String> {
     let within = if is_bounded { " that keep to that condition" } else { "" };
     let wide = if alias.contains("int128") || code.contains("int128") { WIDE_INTEGERS } else { "" };
     Ok(format!(
-        "// Nothing overflows for numbers up to 10^18{within}.\n{wide}\n{algorithm}#include <vector>\n\n{alias}{code}"
+        "// Nothing overflows for numbers up to 10^18{within}.\n{wide}\n{algorithm}#include \
+         <vector>\n\n{alias}{code}"
     ))
 }
 
@@ -167,7 +168,8 @@ fn automaton(
     return accepting[state];"
             .into(),
         true => format!(
-            "    // The value's digit comes last in a column. Try each, and keep a value for each state.
+            "    // The value's digit comes last in a column. Try each, and keep a value for \
+             each state.
     struct Path {{ int state; unsigned long long value; }};
     std::vector<Path> paths{{{{0, 0}}}}, longer;
     std::vector<int> reached({states}, -1);

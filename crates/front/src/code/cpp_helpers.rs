@@ -4,7 +4,8 @@
 #[rustfmt::skip]
 const HELPERS: [(&str, &str); 22] = [
     ("magnitude", "Int magnitude(Int n) { return n < 0 ? -n : n; }"),
-    ("floor_div", "Int floor_div(Int n, Int by) { return n / by - (n % by != 0 && (n < 0) != (by < 0)); }"),
+    ("floor_div", "Int floor_div(Int n, Int by) { return n / by - (n % by != 0 && (n < 0) != (by < \
+        0)); }"),
     ("floor_mod", "Int floor_mod(Int n, Int by) {
     const Int rest = n % by;
     return rest != 0 && (rest < 0) != (by < 0) ? rest + by : rest;
@@ -14,10 +15,12 @@ const HELPERS: [(&str, &str); 22] = [
     const Int half = raised(base, exponent / 2);
     return half * half * (exponent % 2 == 1 ? base : 1);
 }"),
-    ("shifted_down", "Int shifted_down(Int n, Int count) { return n >> std::min<Int>(count, 8 * sizeof n - 1); }"),
+    ("shifted_down", "Int shifted_down(Int n, Int count) { return n >> std::min<Int>(count, 8 * \
+        sizeof n - 1); }"),
     ("bit_length", "Int bit_length(Int n) { return n == 0 ? 0 : 1 + bit_length(n / 2); }"),
     ("bit_count", "Int bit_count(Int n) { return n == 0 ? 0 : (n % 2 != 0) + bit_count(n / 2); }"),
-    ("trailing_zeros", "Int trailing_zeros(Int n) { return n == 0 || n % 2 != 0 ? 0 : 1 + trailing_zeros(n / 2); }"),
+    ("trailing_zeros", "Int trailing_zeros(Int n) { return n == 0 || n % 2 != 0 ? 0 : 1 + \
+        trailing_zeros(n / 2); }"),
     ("isqrt", "Int isqrt(Int n) {
     if (n < 2) return n;
     const Int root = 2 * isqrt(n / 4);
@@ -54,8 +57,10 @@ bool is_prime(Int n) {
     ("is_among", "bool is_among(Int n, const std::vector<Int>& items) {
     return std::find(items.begin(), items.end(), n) != items.end();
 }"),
-    ("least", "Int least(const std::vector<Int>& items) { return *std::min_element(items.begin(), items.end()); }"),
-    ("greatest", "Int greatest(const std::vector<Int>& items) { return *std::max_element(items.begin(), items.end()); }"),
+    ("least", "Int least(const std::vector<Int>& items) { return *std::min_element(items.begin(), \
+        items.end()); }"),
+    ("greatest", "Int greatest(const std::vector<Int>& items) { return \
+        *std::max_element(items.begin(), items.end()); }"),
     ("common_divisor", "Int common_divisor(const std::vector<Int>& items) {
     Int result = 0;
     for (Int item : items)
@@ -67,7 +72,8 @@ bool is_prime(Int n) {
     if (reverse) std::reverse(items.begin(), items.end());
     return items;
 }"),
-    ("item_at", "Int item_at(const std::vector<Int>& items, Int at) { return items[at < 0 ? at + items.size() : at]; }"),
+    ("item_at", "Int item_at(const std::vector<Int>& items, Int at) { return items[at < 0 ? at + \
+        items.size() : at]; }"),
     ("distinct", "bool distinct(std::vector<Int> items) {
     std::sort(items.begin(), items.end());
     return std::adjacent_find(items.begin(), items.end()) == items.end();

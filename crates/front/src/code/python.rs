@@ -264,7 +264,8 @@ ACCEPTING = {}",
     return state in ACCEPTING"
             .into(),
         true => format!(
-            "    # The value's digit comes last in a column. Try each, and keep a value for each state.
+            "    # The value's digit comes last in a column. Try each, and keep a value for \
+             each state.
     values = {{0: 0}}
     for at, column in enumerate(columns + [0] * len(NEXT)):
         places.append({next_place})

@@ -110,7 +110,8 @@ fn formulas_keep_their_values_in_both_languages() {
         "is_prime(a - 11) + 2 * is_prime(b) + 4 * is_square(a) + zeck_low(a)",
         "sum(heaps) // -7 + count(h == max(heaps) for h in heaps) + (a in heaps)",
         "xor(sorted(heaps)[i] - sorted(heaps, reverse=True)[i] for i in [0, 1]) + gcd(heaps)",
-        "next((n for n in range(1, max(heaps)) if n not in heaps), max(heaps)) + (xor(heaps) in heaps)",
+        "next((n for n in range(1, max(heaps)) if n not in heaps), max(heaps)) + (xor(heaps) in \
+         heaps)",
         "(sum(h % c for h in heaps) if c else 7) + (a > 0 and xor(h // a for h in heaps))",
         "(0 < b < count(h % b for h in heaps)) + sum(h - min(heaps) for h in heaps) - sum(heaps)",
         "sum(sum(i * j for j in range(4, i, -1)) for i in [1, 2]) + (c % 9 not in range(3))",

@@ -105,7 +105,10 @@ impl Discovered {
         self.say_subject(text, single.found.is_proved());
         text.say(match self.request.grundy {
             true => "The heaps are independent, so the value of a position is the xor of theirs.",
-            false => "The heaps are independent, so a position is lost exactly when their values have xor 0.",
+            false => {
+                "The heaps are independent, so a position is lost exactly when their values have \
+                 xor 0."
+            }
         });
         single.say(text);
         if single.found.conjecture().is_none() {
@@ -154,7 +157,8 @@ impl Discovered {
         self.found.obstacle().into_iter().for_each(|obstacle| text.help_with(obstacle));
         text.advice.push(match self.heaps {
             None if self.game.is_misere() && examine(&self.game).uniform().is_some() => {
-                "Misère play on independent heaps may have a finite quotient: try `bouton quotient`."
+                "Misère play on independent heaps may have a finite quotient: try `bouton \
+                 quotient`."
             }
             None => "One number of heaps may have a pattern of its own: try `--heaps 3`.",
             Some(_) => "To look for yourself, draw the table: `bouton table … --out FILE.png`.",

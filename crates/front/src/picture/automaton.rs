@@ -132,14 +132,18 @@ impl Diagram {
             (escaped(&self.title), self.key.each_ref().map(|it| escaped(it)));
         writeln!(
             out,
-            r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" role="img" font-family="'Noto Sans Mono', monospace" font-size="14">
+            r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}"
+ viewBox="0 0 {width} {height}" role="img"
+ font-family="'Noto Sans Mono', monospace" font-size="14">
 <title>{title}</title>
 <style>
 circle {{ fill: #eef2fa; stroke: #183880; stroke-width: 1.5 }}
 .arrow {{ fill: none; stroke: #7a8494; stroke-width: 1.3; marker-end: url(#head) }}
-.label {{ text-anchor: middle; font-size: 12px; stroke: #fff; stroke-width: 4; paint-order: stroke }}
+.label {{ text-anchor: middle; font-size: 12px;
+  stroke: #fff; stroke-width: 4; paint-order: stroke }}
 </style>
-<marker id="head" markerWidth="9" markerHeight="8" refX="9" refY="4" orient="auto"><path d="M0 0L9 4L0 8z" fill="#7a8494"/></marker>
+<marker id="head" markerWidth="9" markerHeight="8" refX="9" refY="4" orient="auto">
+<path d="M0 0L9 4L0 8z" fill="#7a8494"/></marker>
 <rect width="100%" height="100%" fill="#fff"/>
 <text x="24" y="32" font-weight="bold">{title}</text>
 <text x="24" y="56">{first}</text>

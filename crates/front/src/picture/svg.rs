@@ -15,7 +15,9 @@ pub fn write(drawing: &Drawing, out: &mut dyn Write) -> io::Result<()> {
     let Drawing { width, height, description, shapes } = drawing;
     writeln!(
         out,
-        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" role="img" font-family="'Noto Sans Mono', monospace" shape-rendering="crispEdges">"#
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}"
+ viewBox="0 0 {width} {height}" role="img"
+ font-family="'Noto Sans Mono', monospace" shape-rendering="crispEdges">"#
     )?;
     writeln!(out, "<title>{}</title>", escaped(description))?;
     block(Area { left: 0, top: 0, width: *width, height: *height }, PAPER, out)?;

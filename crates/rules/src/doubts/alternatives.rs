@@ -77,7 +77,8 @@ impl Reader<'_, '_> {
         let says_nonzero = membership.is_none()
             && matches!(&links[..], [(sign, bound)] if matches!(
                 (sign, self.decimal(bound)),
-                (Comparison::Greater | Comparison::Unequal, Some(0)) | (Comparison::AtLeast, Some(1))
+                (Comparison::Greater | Comparison::Unequal, Some(0))
+                    | (Comparison::AtLeast, Some(1))
             ));
         // In `x and y % x == 0`, the first is a guard.
         let is_guard = || !heap.names().is_disjoint(&comparison.names());

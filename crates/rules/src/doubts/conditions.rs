@@ -89,7 +89,8 @@ impl Reader<'_, '_> {
             |link: &(Comparison, Expr)| matches!(link.0, Comparison::Less | Comparison::AtMost);
         let falls =
             |link: &(Comparison, Expr)| matches!(link.0, Comparison::Greater | Comparison::AtLeast);
-        let between_bounds = matches!(operands, [low, _, high] if self.is_fixed(low) && self.is_fixed(high))
+        let between_bounds = matches!(operands, [low, _, high]
+            if self.is_fixed(low) && self.is_fixed(high))
             && (links.iter().all(rises) || links.iter().all(falls));
         let mut leftmost = operands[at];
         while let Some((_, left, _)) = self.bit_operation(leftmost) {

@@ -160,7 +160,8 @@ impl<'a, 'f> Reader<'a, 'f> {
     pub fn is_fixed(&self, expr: &Expr) -> bool {
         expr.is_local()
             && !expr.contains(&|part| {
-                matches!(&part.kind, ExprKind::Name { name, .. } if !self.counters.contains(&&**name))
+                matches!(&part.kind, ExprKind::Name { name, .. }
+                    if !self.counters.contains(&&**name))
             })
     }
 }

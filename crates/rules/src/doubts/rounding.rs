@@ -331,7 +331,8 @@ impl<'a> Reader<'a, '_> {
                         .binary(Operator::Div, (**divisor).clone());
                     let up = code(up.unary(Unary::Negate));
                     format!(
-                        "the exact fraction multiplied out, as `3 * y >= 2 * x` is for `y >= 2/3 * x`, or {up} to round up"
+                        "the exact fraction multiplied out, as `3 * y >= 2 * x` is for `y >= 2/3 * \
+                         x`, or {up} to round up"
                     )
                 }
             };

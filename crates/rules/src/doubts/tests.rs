@@ -204,7 +204,8 @@ fn plain_rules_are_accepted_and_left_alone() {
 
 #[test]
 fn an_upgrade_keeps_comments_and_line_ends() {
-    let old = "\u{feff}# é 10^9\r\nheaps é\rrequire é<10^9+2^é # 1/2\r\n\nmove é - é in [1, 3]\nmove é'<é/2";
+    let old = "\u{feff}# é 10^9\r\nheaps é\rrequire é<10^9+2^é # 1/2\r\n\nmove é - é in [1, \
+        3]\nmove é'<é/2";
     let new =
         "\u{feff}# é 10^9\r\nheaps é\rrequire é<xor(10, 9+2)^é # 1/2\r\n\nmove False\nmove é'<é//2";
     assert_eq!(Game::upgrade_rules(old).unwrap(), new);
@@ -241,9 +242,10 @@ fn careless(rng: &mut Rng, forms: &[&str], depth: usize) -> String {
 
 #[test]
 fn replacements_keep_the_value_of_random_expressions() {
-    let forms = "?^?;? ^ ?;? | ?;?|?;? & ?;? == ?;? == ?;? != ?;? != ? != ?;? < ?;? or ?;? or ?;\
-        ? and ?;not ?;~(?);(?);((?));? - ?;?-?;? + ?;? * ?;? / ?;?/+?;? % ?;(? in [?, ?]);(? in (?,?,));\
-        (? in {?});sum({?, ?});any(? for i in [1, ?]);count(?, ?);max(?,000);(? if ? else ?)";
+    let forms = "?^?;? ^ ?;? | ?;?|?;? & ?;? == ?;? == ?;? != ?;? != ? != ?;? < ?;? or ?;? or ?;? \
+        and ?;not ?;~(?);(?);((?));? - ?;?-?;? + ?;? * ?;? / ?;?/+?;? % ?;(? in [?, ?]);(? in \
+        (?,?,));(? in {?});sum({?, ?});any(? for i in [1, ?]);count(?, ?);max(?,000);(? if ? else \
+        ?)";
     let (game, forms) = (with_k(), Vec::from_iter(forms.split(';')));
     let (mut rng, mut changed) = (Rng::with_seed(1), 0);
     for _ in 0..6000 {

@@ -53,10 +53,15 @@ impl Game {
         let name = self.coordinate_expr(extra, 0);
         let start = self.starts[extra].clone().unwrap_or_default();
         Err(Error::bad_input(format!(
-            "`{name}` is set to start at {start}, but a claim or a condition that names it speaks of all its values"
+            "`{name}` is set to start at {start}, but a claim or a condition that names it speaks \
+             of all its values"
         ))
         .with_help("leave the start unset, to speak of all its values")
-        .with_advice("then a condition can pick one", "given", format!("{name} == {start}")))
+        .with_advice(
+            "then a condition can pick one",
+            "given",
+            format!("{name} == {start}"),
+        ))
     }
 
     /// A condition from an expression that was read for these rules, or made to suit them.

@@ -54,7 +54,8 @@ fn positive(text: &str, role: &str) -> Result<Natural> {
 }
 
 fn subtraction_rules(set: &str) -> Result<String> {
-    let usage = "write a set like `subtract:1,3,4`, `subtract:1..5,9`, `subtract:squares` or `subtract:primes`";
+    let usage = "write a set like `subtract:1,3,4`, `subtract:1..5,9`, `subtract:squares` or \
+        `subtract:primes`";
     let amount = |text| {
         positive(text, "an amount to take")
             .map_err(|error| if error.help().is_some() { error } else { error.with_help(usage) })

@@ -58,7 +58,8 @@ impl Setup {
         let named = self.rules.heap_names().len();
         let reads_named = rule.expressions().any(|expr| {
             expr.contains(&|part| {
-                matches!(&part.kind, ExprKind::Name { name, .. } if self.rules.named_heap(name).is_some())
+                matches!(&part.kind, ExprKind::Name { name, .. }
+                    if self.rules.named_heap(name).is_some())
             })
         });
         let heaps = match named {
@@ -93,7 +94,8 @@ impl Setup {
     fn never_applies(&self, rule: &MoveRule, sample: &Sample) -> bool {
         let reads_params = rule.expressions().any(|expr| {
             expr.contains(&|part| {
-                matches!(&part.kind, ExprKind::Name { name, .. } if self.rules.param(name).is_some())
+                matches!(&part.kind, ExprKind::Name { name, .. }
+                    if self.rules.param(name).is_some())
             })
         });
         let always_a_move = rule.spend.is_some() || matches!(rule.choice, Choice::Split { .. });

@@ -68,7 +68,8 @@ impl Display for Expr {
                 let steps = links.len() + usize::from(membership.is_some());
                 // Bare bit operators inside a chain, or beside a condition, look like `and` and `or`.
                 let joins = |operand: &Expr| {
-                    matches!(&operand.kind, ExprKind::Binary(Operator::BitAnd | Operator::BitOr, a, b)
+                    matches!(&operand.kind,
+                        ExprKind::Binary(Operator::BitAnd | Operator::BitOr, a, b)
                         if a.is_condition() || b.is_condition() || operand.reads_as_alternatives())
                 };
                 let unclear = steps > 1 || self.kind.children().into_iter().any(joins);

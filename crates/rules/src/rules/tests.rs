@@ -147,8 +147,9 @@ fn the_least_number_of_chosen_heaps_may_be_computed() {
 /// replacements must lead to rules that are accepted.
 #[test]
 fn damaged_rules_are_read_or_refused_with_a_place() {
-    let pieces: Vec<&str> = "( ) [ ] { } , : ' ** ^ & | ~ / - .. == < 0 2 10 1e9 0X x y k é # and or not if \
-        else for in any into heaps of sorted( next( xor_mod( isqrt( range( pairs( reverse=True spend"
+    let pieces: Vec<&str> = "( ) [ ] { } , : ' ** ^ & | ~ / - .. == < 0 2 10 1e9 0X x y k é # and \
+        or not if else for in any into heaps of sorted( next( xor_mod( isqrt( range( pairs( \
+        reverse=True spend"
         .split_whitespace()
         .collect();
     let mut texts: Vec<String> = Game::catalogue().map(|it| it.rules().into()).collect();

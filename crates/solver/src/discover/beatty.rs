@@ -133,7 +133,10 @@ impl Line {
             (step, _) => (format!("⌊nα⌋, ⌊nα⌋ + {step}n"), "α is"),
         };
         is_plain.then(|| {
-            format!("The lost pairs are {pairs} for n = 0, 1, 2, …, in either order, where {name} {ratio}.")
+            format!(
+                "The lost pairs are {pairs} for n = 0, 1, 2, …, in either order, where {name} \
+                 {ratio}."
+            )
         })
     }
 }

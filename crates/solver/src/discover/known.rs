@@ -35,7 +35,8 @@ fn of_euclid(game: &Game, budget: &Budget) -> Result<Option<String>> {
         (1, "Straffin (1998) proved that a position is lost exactly when the larger heap is"),
         (
             0,
-            "Cole and Davie (1969) proved that two unequal heaps, neither empty, are lost exactly when the larger is",
+            "Cole and Davie (1969) proved that two unequal heaps, neither empty, are lost exactly \
+             when the larger is",
         ),
     ];
     let mut fits = [!game.is_misere(); 2];

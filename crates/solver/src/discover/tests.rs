@@ -140,7 +140,8 @@ fn heaps_may_be_disguised() {
             "(a % 2) ^ (b % 3) ^ c == 0",
         ),
         (
-            "heaps a, b, c, d, e; move a' < a; move 1 <= b - b' <= 6; move d - d' >= 3; move e' < e",
+            "heaps a, b, c, d, e; move a' < a; move 1 <= b - b' <= 6; move d - d' >= 3; \
+             move e' < e",
             5,
             "a ^ (b % 7) ^ (d // 3) ^ e == 0",
         ),

@@ -13,7 +13,8 @@ impl Pattern {
     pub fn to_walnut(&self) -> Result<String> {
         if self.is_divided() {
             return Err(Error::not_applicable(
-                "the automaton reads quotients and remainders, which are no number system of Walnut",
+                "the automaton reads quotients and remainders, which are no number system of \
+                 Walnut",
             ));
         }
         let system = match self.digits() {

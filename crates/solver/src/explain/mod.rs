@@ -38,7 +38,10 @@ impl Sum {
     /// The reasoning behind the answer.
     pub fn explain(&self) -> Explanation {
         let mut out = Explanation::default();
-        out.say("By the Sprague–Grundy theorem, each part of a sum plays like a Nim heap whose size is its Grundy value.");
+        out.say(
+            "By the Sprague–Grundy theorem, each part of a sum plays like a Nim heap whose size is \
+             its Grundy value.",
+        );
         if let Some(remark) = self.remark_on_endings() {
             out.say(remark + " If it is meant to end the whole game, these values do not apply.");
         }

@@ -30,7 +30,10 @@ fn the_shadow_mirrors_the_winning_move() {
         for position in positions_with_any_tokens(&game, heaps, 6) {
             let answer = solver.solve(&position).unwrap();
             assert!(answer.shadow().is_some());
-            let is_played = |part: &Part| matches!(part, Part::Binary(it) if it.rows.iter().any(|row| row.moved));
+            let is_played = |part: &Part| {
+                matches!(part, Part::Binary(it)
+                if it.rows.iter().any(|row| row.moved))
+            };
             let mirrored = answer.explain().parts().iter().any(is_played);
             assert_eq!(mirrored, answer.outcome() == Outcome::Win, "{name} {position}");
         }

@@ -38,7 +38,8 @@ pub struct Arguments {
     #[arg(long, value_name = "A,B", requires = "file", conflicts_with = "heaps")]
     columns: Option<String>,
     /// Read the file as a contest's input, with its numbers named as in "tests n k heaps[n]"
-    #[arg(long, value_name = "LAYOUT", requires = "file", conflicts_with_all = ["heaps", "columns"])]
+    #[arg(long, value_name = "LAYOUT", requires = "file")]
+    #[arg(conflicts_with_all = ["heaps", "columns"])]
     read: Option<String>,
     #[command(flatten)]
     style: Style,

@@ -178,7 +178,8 @@ impl Tree for Heaps<'_> {
     fn loop_error(&self, from: &Int, to: &Int) -> Error {
         let (from, to) = (brief(from), brief(to));
         Error::bad_input(format!(
-            "the rules loop: a heap of {from} can leave one of {to}, and play can lead back to {from}"
+            "the rules loop: a heap of {from} can leave one of {to}, and play can lead back to \
+             {from}"
         ))
     }
 }

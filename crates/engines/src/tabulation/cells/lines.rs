@@ -158,8 +158,16 @@ for_each_vector_set! {
     /// Returns the number of chunks searched, unless a value does not fit.
     fn run(lines: &Shared, walks: &mut [Walk], cells: &mut [u32], misere: bool) -> Option<u64> {
         #[inline(always)]
-        #[expect(clippy::cast_possible_truncation, reason = "an inner loop; values count bits in memory")]
-        fn with(lines: &Shared, walks: &mut [Walk], cells: &mut [u32], misere: bool) -> Option<u64> {
+        #[expect(
+            clippy::cast_possible_truncation,
+            reason = "an inner loop; values count bits in memory"
+        )]
+        fn with(
+            lines: &Shared,
+            walks: &mut [Walk],
+            cells: &mut [u32],
+            misere: bool,
+        ) -> Option<u64> {
             let mut searched = 0;
             for cell in cells {
                 let held = Held { lines, walks };

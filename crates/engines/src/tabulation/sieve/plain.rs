@@ -26,7 +26,9 @@ for_each_vector_set! {
         Some(match *planes {
             [a] if a.block == 0 => sweep_planes(addresses, own, from, [a], blocks, found),
             [a, b] if b.block == 1 => sweep_planes(addresses, own, from, [a, b], blocks, found),
-            [a, b, c] if c.block == 1 => sweep_planes(addresses, own, from, [a, b, c], blocks, found),
+            [a, b, c] if c.block == 1 => {
+                sweep_planes(addresses, own, from, [a, b, c], blocks, found)
+            }
             _ => return None,
         })
     }

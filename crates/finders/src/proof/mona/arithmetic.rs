@@ -188,9 +188,14 @@ impl<'a> Writer<'a> {
                 self.introduce(true, bindings, |this, result| {
                     let (x, result) = (this.set_name(&operand), this.set_name(result));
                     match function {
-                        Digitwise::Shift(digits) => format!("({result} = {x} + {})", digits.width()),
+                        Digitwise::Shift(digits) => {
+                            format!("({result} = {x} + {})", digits.width())
+                        }
                         Digitwise::ZeckendorfLow => {
-                            format!("(all1 i: i in {result} <=> (i in {x} & all1 j: j < i => j notin {x}))")
+                            format!(
+                                "(all1 i: i in {result} <=> (i in {x} & all1 j: j < i => j notin \
+                                 {x}))"
+                            )
                         }
                     }
                 })

@@ -162,7 +162,8 @@ fn a_fault_anywhere_in_play_is_found() {
 #[test]
 fn tokens_counters_codes_and_other_digits_keep_their_meaning() {
     let pass = "heaps n; token t each; move n' == n - 1; move 1 spend t";
-    let claim = "(n + mine(t) + theirs(t)) % 2 == 0 and mine(t) <= theirs(t) or n % 2 == 0 and mine(t) < theirs(t)";
+    let claim = "(n + mine(t) + theirs(t)) % 2 == 0 and mine(t) <= theirs(t) or n % 2 == 0 and \
+        mine(t) < theirs(t)";
     Case {
         given: "mine(t) + theirs(t) == 0",
         region: "mine(t) + theirs(t) == 0",

@@ -48,7 +48,8 @@ fn random_games_have_the_moves_and_values_of_the_plain_search() {
 fn unusual_statements_mean_what_they_say() {
     for rules in [
         "heaps any; move any x, y: x' + y' == x + y and abs(x' - y') <= abs(x - y)",
-        "heaps row; state last = 0; move heaps'[last] < heaps[last] and last' == (last + 1) % len(heaps)",
+        "heaps row; state last = 0; move heaps'[last] < heaps[last] and last' == (last + 1) % \
+         len(heaps)",
         "heaps row; move for k in range(1, heaps[0] + 1, 2): heaps'[1] == heaps[1] - k",
         "heaps row; move for k in range(heaps[0], 0, -2): heaps'[1] == heaps[1] - k",
         "heaps row; move all(heaps'[i] <= heaps[i] for i in range(len(heaps)))",

@@ -52,12 +52,14 @@ fn games_with_each_function_agree_with_the_plain_search() {
         ("heaps any; move any x: x' < x and xor_mod(3, heaps') != 1", 3, 4),
         ("heaps any; move any x: x - x' == next((h for h in sorted(heaps) if h), 1)", 3, 4),
         (
-            "heaps any; require all(sorted(heaps)[i] >= i for i in range(len(heaps))); move any x: x' < x",
+            "heaps any; require all(sorted(heaps)[i] >= i for i in range(len(heaps))); \
+             move any x: x' < x",
             3,
             4,
         ),
         (
-            "heaps row; move for k in [next((i for i in range(len(heaps)) if heaps[i]), 0)]: heaps'[k] < heaps[k]",
+            "heaps row; move for k in [next((i for i in range(len(heaps)) if heaps[i]), 0)]: \
+             heaps'[k] < heaps[k]",
             3,
             3,
         ),

@@ -149,9 +149,9 @@ fn a_sum_is_the_game_that_has_the_moves_of_all_its_parts() {
 #[test]
 fn a_position_that_reaches_little_of_its_table_is_searched_first() {
     let chomp = game(
-        "heaps row; require heaps[0] > 0 and all(heaps[i - 1] >= heaps[i] for i in range(1, len(heaps))); \
-         move for i in range(len(heaps)): heaps'[i] < heaps[i] and \
-         all(heaps'[j] == min(heaps[j], heaps'[i]) for j in range(i + 1, len(heaps)))",
+        "heaps row; require heaps[0] > 0 and all(heaps[i - 1] >= heaps[i] for i in range(1, \
+         len(heaps))); move for i in range(len(heaps)): heaps'[i] < heaps[i] and all(heaps'[j] == \
+         min(heaps[j], heaps'[i]) for j in range(i + 1, len(heaps)))",
     );
     let mut solver = Solver::new(&chomp).with_limits(Limits::default().with_work(200_000_000));
     let answer = solver.solve(&chomp.position([8; 8]).unwrap()).unwrap();

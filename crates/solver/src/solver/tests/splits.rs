@@ -34,7 +34,8 @@ fn a_move_may_split_heaps_and_change_others() {
     agrees(&game(LASKER_TWICE), 2, 3);
     for rules in [
         "heaps row; split x into y, z and any w: y + z + 2 == x and w' == w + 1",
-        "heaps any; token t each; move any x: x' == x - 1; split x into y, z and any v, w: y + z == x and v' < v and w' <= w spend t",
+        "heaps any; token t each; move any x: x' == x - 1; \
+         split x into y, z and any v, w: y + z == x and v' < v and w' <= w spend t",
         "heaps any; misere; split x into 2 heaps of y and any w: 2 * y == x and w' <= w",
     ] {
         agrees(&game(rules), 3, 3 - u64::from(rules.contains("token")));

@@ -68,7 +68,8 @@ fn indexes_and_results_have_the_moves_of_the_plain_search() {
         "heaps row; move heaps'[0] < heaps[0] and heaps'[len(heaps) - 1] <= heaps[len(heaps) - 1]",
         "heaps row; move len(heaps) > 2 and heaps'[2] == heaps[2] - 1",
         "heaps row; move any x: x' < x and x != heaps[0]",
-        "heaps row; move for i in range(len(heaps)): for j in range(i): heaps'[i] == heaps[i] - 1 == heaps[j]",
+        "heaps row; move for i in range(len(heaps)): for j in range(i): heaps'[i] == heaps[i] - 1 \
+         == heaps[j]",
         "heaps any; move any x: x' < x and max(heaps') == max(heaps)",
         "heaps any; move any x, y: x' < x and y' <= x and y' + x' <= x + y",
         "heaps any; move any x: x' < x and x' not in heaps and x == max(heaps)",

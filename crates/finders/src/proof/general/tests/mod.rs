@@ -106,8 +106,8 @@ fn other_wordings_are_proved_too() {
         REMAINDERS,
         "",
     );
-    let by_amount = "heaps row; move for i in range(1, len(heaps)): for k in range(1, heaps[i] + 1): \
-        heaps'[i] == heaps[i] - k and heaps'[i-1] == heaps[i-1] + k";
+    let by_amount = "heaps row; move for i in range(1, len(heaps)): for k in range(1, heaps[i] + \
+        1): heaps'[i] == heaps[i] - k and heaps'[i-1] == heaps[i-1] + k";
     prove(by_amount, ODD_STEPS, "");
     for largest in ["count(h > x for h in heaps) == 0", "x == sorted(heaps, reverse=True)[0]"] {
         prove(&GREEDY.replace("x == max(heaps)", largest), EVEN_TIES, "");
@@ -123,7 +123,8 @@ fn a_loop_inside_one_over_a_heap_hides_neither_a_negative_counter_nor_a_fault() 
         "for k in range(heaps[0] - 3, heaps[0]): for t in range(k, 0)",
         "for k in range(len(heaps) - 3, heaps[0]): for t in range(k + 3, len(heaps) + 1)",
         "for k in range(len(heaps) - 3, heaps[0]): for t in range(heaps[k + 2] + 1, 1 - k)",
-        "for k in range(heaps[len(heaps)] if max(heaps) == 100 else 0): for t in range(max(heaps) - 200)",
+        "for k in range(heaps[len(heaps)] if max(heaps) == 100 else 0): for t in range(max(heaps) \
+         - 200)",
     ] {
         let rules = format!("heaps row; move any x: x' < x; move {loops}: {wipe}");
         let proof = statement(&game(&rules), XOR, "").prove_in_general(&budget());
