@@ -123,7 +123,7 @@ fn follow<T: Copy + Into<u32>>(values: &[T], Cycle { start, length, step }: Cycl
 
 /// Whether each later heap's options have the same values as those of the heap one period smaller,
 /// if the values go on in the cycle. That holds for the elements of a quotient too.
-pub fn repeats<T: Copy + Into<u32>>(code: &Code, values: &[T], cycle: Cycle) -> bool {
+pub(crate) fn repeats<T: Copy + Into<u32>>(code: &Code, values: &[T], cycle: Cycle) -> bool {
     let suffice = values_needed(code, cycle) <= values.len() as u128;
     code.is_bounded() && cycle.step == 0 && suffice && follow(values, cycle)
 }

@@ -8,11 +8,11 @@
 use super::candidate::{Candidate, Options};
 use super::survey::Survey;
 use super::{MAX_ORDER, too_many_elements};
-use bouton_kernel::period::{Cycle, repeats};
+use bouton_kernel::period::Cycle;
 use bouton_kernel::quotient::{Element, Heaps};
 use bouton_rules::Result;
 use bouton_rules::budget::Budget;
-use bouton_rules::narrow::Narrow;
+use bouton_rules::narrow::{Narrow, saturated_size};
 
 pub(super) struct Finder {
     /// The quotient of the heaps so far.
@@ -47,11 +47,15 @@ impl Finder {
     /// The shortest cycle that carries the elements so far to all heaps.
     pub fn period(&self, heaps: &Heaps) -> Option<Cycle> {
         let (code, all) = (heaps.code().filter(|_| may_repeat(heaps))?, self.candidate.elements());
-        let cycle = |length: usize| {
+        // The kernel asks for no more heaps than this leaves room for.
+        let room = all.len().saturating_sub(saturated_size(code.horizon()).saturating_add(1));
+        let room = room / if code.splits() { 2 } else { 1 };
+        (1..room).find_map(|length| {
             let differs = (0..all.len() - length).rfind(|&heap| all[heap] != all[heap + length]);
-            Cycle { start: differs.map_or(0, |it| it as u64 + 1), length: length as u64, step: 0 }
-        };
-        (1..all.len()).map(cycle).find(|&cycle| repeats(code, &all, cycle))
+            let start = differs.map_or(0, |heap| heap + 1);
+            let cycle = Cycle { start: start as u64, length: length as u64, step: 0 };
+            (start.max(1) + length <= room).then_some(cycle)
+        })
     }
 
     /// Takes in the next heap. If that fails, the quotient of the smaller ones stays.

@@ -139,7 +139,7 @@ fn damaged_monoids_are_rejected() {
     let cycle = found.period().unwrap();
     assert!(!passes(&|it| it.period = Some(Cycle { length: cycle.length - 1, ..cycle })));
     assert!(!passes(&|it| it.period = Some(Cycle { start: cycle.start - 1, ..cycle })));
-    assert!(!passes(&|it| _ = it.heaps.pop()));
+    assert!(!passes(&|it| it.heaps.truncate((cycle.start + cycle.length + 2).to_usize())));
     for x in 0..20 {
         assert!(!passes(&|it| it.lost = Elements::filter(20, |y| it.lost.contains(y) != (y == x))));
         for y in 0..20 {
