@@ -85,15 +85,15 @@ fn replacements_give_the_answers_of_the_first_release() {
 #[test]
 fn a_start_that_the_question_would_override_is_refused() {
     for command in [
-        "prove fibonacci --heaps 1 limit<zeck_low(a) --state limit=4",
-        "prove fibonacci --heaps 1 a==0 --given limit>100 --state limit=4",
+        "prove fibonacci --heaps 1 limit<zeck_low(n) --state limit=4",
+        "prove fibonacci --heaps 1 n==0 --given limit>100 --state limit=4",
         "discover fibonacci --heaps 1 --given limit>2 --state limit=4",
         "prove nim2 --heaps 1 a==0 --given theirs(special)==0 --token special=1,0",
     ] {
         bouton(command).refused(2, "speaks of all its values");
     }
     bouton("prove nim2 --heaps 2 a==b --token special=0,0").says("Proved");
-    bouton("table fibonacci --heaps 1 --max 3 --sum limit --state limit=4").says("0");
+    bouton("table fibonacci --heaps 1 --max 3 --sum limit --state limit=4").says("4");
     bouton("table fibonacci --heaps 1 --max 9 --given limit>2").refused(2, "only as it starts");
 }
 

@@ -123,7 +123,7 @@ fn the_library_names_no_flag() {
 #[test]
 fn a_fault_found_in_play_names_the_rule_file() {
     let folder = tempfile::tempdir().unwrap();
-    let rules = file(&folder, "endless.game", "heaps any\nmove any x: x' > x");
+    let rules = file(&folder, "endless.game", "heaps any\nmove any x: (x' > x)");
     for line in ["solve RULES 1 2", "play RULES 1 2", "table RULES --heaps 2 --max 3"] {
         bouton(&line.replace("RULES", &rules)).refused(2, "endless.game:2:1");
     }

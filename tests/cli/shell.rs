@@ -106,7 +106,7 @@ fn the_scripts_in_the_manual_run() {
 #[test]
 fn a_game_without_end_stays_within_the_memory_limit() {
     let folder = tempfile::tempdir().unwrap();
-    file(&folder, "up.game", "heaps a\nmove a' == a + 1");
+    file(&folder, "up.game", "heaps a\nmove (a' == a + 1)");
     let peak = |line: &str| {
         let script =
             format!("command time -qf %M -o peak bouton solve {line} >&2 || true; cat peak");

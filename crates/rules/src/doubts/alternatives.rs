@@ -11,18 +11,20 @@ impl Reader<'_, '_> {
         else {
             return;
         };
-        let nearest = match &left.kind {
-            ExprKind::Binary(Operator::Or | Operator::And, _, last) => last,
-            _ => left,
+        let (mut nearest, mut is_adjacent) = (left, true);
+        while let ExprKind::Binary(Operator::Or | Operator::And, _, last) = &nearest.kind {
+            (nearest, is_adjacent) = (last, is_adjacent && self.is_bare(nearest));
+        }
+        let (alone, compared) = if let Some(compared) =
+            self.lacks_subject(nearest, *operator, right, role)
+        {
+            (right, compared)
+        } else if let Some(compared) = self.lacks_test(nearest, right, role).filter(|_| is_adjacent)
+        {
+            (nearest, compared)
+        } else {
+            return;
         };
-        let (alone, compared) =
-            if let Some(compared) = self.lacks_subject(nearest, *operator, right, role) {
-                (right, compared)
-            } else if let Some(compared) = self.lacks_test(nearest, right, role) {
-                (nearest, compared)
-            } else {
-                return;
-            };
         let typed = self.typed(alone.span);
         let kept = match (role, self.decimal(alone)) {
             (Role::Number, _) => format!("({typed})"),
@@ -45,11 +47,9 @@ impl Reader<'_, '_> {
         value: &Expr,
         role: Role,
     ) -> Option<String> {
-        let ExprKind::Compare { first, links, membership: None } = &comparison.kind else {
-            return None;
-        };
-        let [(sign, earlier)] = &links[..] else { return None };
-        let is_equation = matches!(sign, Comparison::Equal | Comparison::Unequal);
+        let ExprKind::Compare { first, links, membership } = &comparison.kind else { return None };
+        let only = links.first().filter(|_| links.len() == 1 && membership.is_none());
+        let is_equation = matches!(only, Some((Comparison::Equal | Comparison::Unequal, _)));
         let is_or = operator == Operator::Or;
         let is_alone = match self.decimal(value) {
             Some(number) => is_equation || number > 1,
@@ -58,7 +58,15 @@ impl Reader<'_, '_> {
         if !is_alone || !self.is_bare(comparison) {
             return None;
         }
-        let (subject, typed) = (self.operand(first), self.typed(value.span));
+        // In `1 <= x <= 3`, the subject stands in the middle.
+        let subject = self.operand(if links.len() > 1 { &links[0].1 } else { first });
+        let typed = self.typed(value.span);
+        let Some((sign, earlier)) = only else {
+            return Some(format!(
+                "a comparison of its own, such as {}",
+                code(format!("{subject} == {typed}"))
+            ));
+        };
         let both = format!("{{{}, {typed}}}", self.typed(earlier.span));
         Some(match sign {
             Comparison::Equal => code(format!("{subject} in {both}")) + " for either value",

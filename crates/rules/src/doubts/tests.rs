@@ -52,6 +52,9 @@ fn expressions_with_two_readings_are_refused_with_both_spellings() {
         ("a != b != c", ("a != b != c", "a != b and b != c", "`distinct(a, b, c)`")),
         ("not a != b != c", ("a != b != c", "(a != b and b != c)", "distinct")),
         ("a == 1 or 2", ("2", "True", "`a in {1, 2}`")),
+        ("c > 1 or b > 1 and a == 1 or 0", ("0", "False", "`a in {1, 0}`")),
+        ("1 <= a <= 3 or 5", ("5", "True", "`a == 5`")),
+        ("a in {1, 2} or 5", ("5", "True", "`a == 5`")),
         ("a != 1 and 2", ("2", "True", "`a not in {1, 2}`")),
         ("a == b or c", ("c", "c != 0", "`a in {b, c}`")),
         ("a == b - 1 or b + 1", ("b + 1", "b + 1 != 0", "`a in {b - 1, b + 1}`")),
@@ -96,7 +99,8 @@ fn plain_expressions_are_accepted() {
         a ^ (b > 0) == 0; a & (1 | 2) == 0; a | b == c; c == a | b; b == a | 1; a | b == a; \
         a & 1 | b & 1; a == 0b01 | 0b10; a | b | c; a & (a - 1) == 0; a == (b + 1) | (c + 1)";
     let logic = "a == (b or 1); a == 1 or True; a - a == 0; a == b or a % 2; a == b or not c; \
-        a and b % a == 0; a and b > 0; k and a == 0; a != b and c; a < b or c; a or b";
+        a and b % a == 0; a and b > 0; k and a == 0; a != b and c; a < b or c; a or b; \
+        (a or b) and c == 0";
     let lists = "sum({1, 2}) == max({a, b}); sum([a, a]) == 2; a in {1, 1, b}; a in [1, 2]; \
         a in (0, 1); a in [3, 1]; a in [1, 3, 4]; a in [b - 1, b]; a in {1, 3}; a in {100,200}; \
         all(h > 0 for h in [a, b]); any(a == i for i in [1, 3]); sum({a}) == 1; a in {5 - 3}";
