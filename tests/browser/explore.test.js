@@ -237,5 +237,6 @@ visit("every example opens with its table", NIM, async (page) => {
     await page.waitForFunction((text) => document.title.includes(text), title);
     await page.waitForSelector("#figure:not(.stale)");
   }
+  await page.getByText("How to write rules").click();
   await sees(page, ".crib", "param k");
 });

@@ -7,13 +7,14 @@ import { isTouched } from "./dom.js";
  * @param {Splitting} splits
  * @param {Offer} offer
  */
-function pointing(splits, { takes, several }) {
+function pointing(splits, { takes, several, amounts }) {
   const point = isTouched.matches ? "Touch" : "Click";
   const stone = several
     ? `${point} a stone in each heap to take from, then play the move.`
     : `${point} a stone to choose, and again to play.`;
   if (splits.parts < 2) return [stone, !isTouched.matches && "Or use the arrow keys and Enter."];
-  const taking = splits.taking ? `${point} neighbouring stones to take them.` : takes && stone;
+  const pins = amounts === "1" ? "the stone to take" : "neighbouring stones to take them";
+  const taking = splits.taking ? `${point} ${pins}.` : takes && stone;
   return [
     taking,
     splits.whole && `${taking ? "Or split" : "Split"} a heap: ${point.toLowerCase()} a gap.`,

@@ -87,11 +87,7 @@ function draw() {
   const play = () =>
     open({ game: scope().game, position: position ?? undefined }, { view: "play" });
   result.className = status;
-  fill(
-    result,
-    ...inWords(status, lines),
-    position && button("Play the counterexample", play),
-  );
+  fill(result, ...inWords(status, lines), position && button("Play the counterexample", play));
 }
 
 export function startProofs() {

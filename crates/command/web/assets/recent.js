@@ -59,6 +59,7 @@ function entry(shelved) {
 
 function drawWarning() {
   opener.classList.toggle("unsaved", !isAllSaved());
+  opener.title = isAllSaved() ? "" : "Your latest work is not saved";
   find("p", "unsaved").hidden = isAllSaved();
 }
 
