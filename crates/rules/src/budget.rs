@@ -49,13 +49,13 @@ impl Budget {
         }
     }
 
-    /// A part of what is left, for an attempt that may fail. What it spends counts here too.
-    pub fn share(&self, steps: u64) -> Self {
+    fn share(&self, steps: u64) -> Self {
         let ceiling = self.spent().saturating_add(steps).min(self.ceiling);
         Self { account: self.account.clone(), ceiling, ..*self }
     }
 
-    /// The share of one step of a plan, whose jobs may be estimated at up to `estimate`.
+    /// A part of what is left, for one step of a plan, whose jobs may be estimated at up to
+    /// `estimate`. What it spends counts here too.
     pub fn step(&self, steps: u64, estimate: u64) -> Self {
         let estimate_ceiling = self.spent().saturating_add(estimate).min(self.estimate_ceiling);
         Self { depth: self.depth.map(|depth| depth + 1), estimate_ceiling, ..self.share(steps) }

@@ -86,9 +86,9 @@ impl Plan<Solving> {
             false => (scaled(facts.work_limit) / 10).min(UTMOST),
         };
         let general = Step::new(General, Trial).within(2 * FULL);
-        // A search in vain costs a fraction of the table that follows it.
+        // A search in vain costs no more than the table that follows it.
         let sparse_share =
-            facts.restricted_cells.saturating_mul(if facts.needs_values { 50 } else { 2 });
+            facts.restricted_cells.saturating_mul(if facts.needs_values { 500 } else { 10 });
         let steps = [
             (true, Step::new(Theorem, Last)),
             (true, Step::new(Reduction, Last)),
@@ -99,8 +99,8 @@ impl Plan<Solving> {
             (facts.is_misere_sum, Step::new(Sequence, Trial).within(FULL * 3 / 4)),
             (!facts.is_misere_sum, Step::new(Sequence, Estimate)),
             (
-                facts.is_small && sparse_share > EXTRA / 20,
-                Step::new(SparseSearch, Trial).within(sparse_share.min(scaled(facts.work_limit))),
+                facts.is_small && sparse_share > EXTRA / 4,
+                Step::new(SparseSearch, Trial).within(sparse_share.min(UTMOST)),
             ),
             (true, Step::new(Table, Trial).within(FULL * 3 / 4)),
             (searched && facts.is_small, Step::new(Search, Trial).within(EXTRA)),

@@ -37,7 +37,7 @@ struct Tables {
     /// The volume of the smallest box whose values were too dear to be worked out unasked.
     too_dear: f64,
     reached: Reached,
-    is_sparse: Option<bool>,
+    is_sparse: Option<[bool; 2]>,
 }
 
 /// The tables kept for one kind of question.
@@ -93,8 +93,9 @@ impl TableEngine {
         let asked = tables.asked(question.position);
         let is_kept = tables.values.serves(&asked)
             || question.target.is_none() && tables.outcomes.serves(&asked);
+        let sample = || is_sparse(&tables.shape.ground, &asked);
         Ok(!is_kept
-            && *tables.is_sparse.get_or_insert_with(|| is_sparse(&tables.shape.ground, &asked)))
+            && tables.is_sparse.get_or_insert_with(sample)[usize::from(question.target.is_some())])
     }
 
     fn tables(&mut self, position: &Position, budget: &Budget) -> Result<Option<&mut Tables>> {

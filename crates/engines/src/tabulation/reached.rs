@@ -17,20 +17,25 @@ use bouton_rules::{Game, Result};
 
 /// Compiled moves may try each size of a heap, where the rules as written skip whole stretches.
 const MAX_HEAP: i64 = 4095;
-const SAMPLES: usize = 1024;
+const SAMPLES: usize = 1 << 15;
+/// A search pays some thousands of steps for a position. So it is the cheaper way if at most so
+/// many of the samples are legal: for the winner, and for the value, which costs a table far more.
+const FEW_SAMPLES: [usize; 2] = [SAMPLES / 2048, SAMPLES / 256];
 
 type Key = u128;
 
-/// Whether `require` leaves hardly any of the positions up to `tops`, judging by a sample.
-pub(super) fn is_sparse(ground: &Ground, tops: &[i64]) -> bool {
+/// Whether `require` leaves so few of the positions up to `tops` that a search is cheaper than a
+/// table: for the winner, and for the value.
+pub(super) fn is_sparse(ground: &Ground, tops: &[i64]) -> [bool; 2] {
     let space = Space::new(tops, vec![(0, 0); ground.locals]);
-    let Some(require) = space.compile(&ground.require) else { return false };
+    let Some(require) = space.compile(&ground.require) else { return [false; 2] };
     let (mut registers, mut random) = (space.registers(), fastrand::Rng::with_seed(0));
     let is_legal = |_: &usize| {
         registers.iter_mut().zip(tops).for_each(|(size, &top)| *size = random.i64(0..=top));
         require.holds(&mut registers)
     };
-    (0..SAMPLES).filter(is_legal).nth(2).is_none()
+    let legal = (0..SAMPLES).filter(is_legal).take(FEW_SAMPLES[1] + 1).count();
+    FEW_SAMPLES.map(|few| legal <= few)
 }
 
 #[derive(Default)]

@@ -68,7 +68,7 @@ fn random_games_learnt_in_other_digits_agree_with_the_plain_search() {
     let (mut learnt, mut compared) = ([0; 3], 0);
     for seed in 0..60 {
         let (game, heaps) = random_game(seed, RandomRules { nonlinear: false, splits: false });
-        let budget = reading(all[seed.to_usize() % 3]).share(20_000_000);
+        let budget = reading(all[seed.to_usize() % 3]).step(20_000_000, u64::MAX);
         match within_limits(Solution::learn(&game, heaps, None, 15_000_000, &budget)) {
             Ok(None) => {}
             Ok(Some(solution)) => {

@@ -327,7 +327,7 @@ fn learnt_random_games_agree_with_the_plain_search() {
             game.position(vec![1000u64; heaps]).into_iter().filter(|p| p.ending() == Ok(None));
         for position in huge {
             let question = Question { position: &position, max_moves: 1, target: None };
-            let found = within_limits(engine.solve(&question, &budget().share(40_000_000)));
+            let found = within_limits(engine.solve(&question, &testing::share(40_000_000)));
             if found.unwrap().flatten().is_none() {
                 continue;
             }
@@ -355,7 +355,7 @@ fn counterexamples_in_random_games_are_those_of_the_plain_search() {
         let mut statement = Proposition::new(&game, heaps, claim).unwrap();
         statement.scope.coding = Coding(vec![divisor; heaps]);
         // Straight to the automata: the look at small positions would answer first.
-        let budget = budget().share(40_000_000);
+        let budget = testing::share(40_000_000);
         let Ok(compiled) = CompiledScope::new(&statement.scope, &budget) else { continue };
         let mut decider = decide::Decider::new(&statement).unwrap();
         let Ok(verdict) = decider.by_automata(compiled, &budget) else { continue };

@@ -61,7 +61,7 @@ fn automata_agree_with_arithmetic() {
     let mut compared = 0;
     for _ in 0..500 {
         let (value, meaning) = random_value(&mut random, 3, &points);
-        let budget = budget().share(20_000_000);
+        let budget = bouton_rules::testing::share(20_000_000);
         let mut compiler = Compiler::new(&budget);
         let shift = meaning[0].clone();
         let zero = compiler.compile(&Formula::zero(value.plus(-&shift)));
@@ -89,7 +89,7 @@ fn automata_agree_with_arithmetic_in_other_digits() {
         let mut compared = 0;
         for _ in 0..60 {
             let (value, meaning) = random_value(&mut random, 2, &points);
-            let (budget, shift) = (budget().share(10_000_000), meaning[0].clone());
+            let (budget, shift) = (bouton_rules::testing::share(10_000_000), meaning[0].clone());
             let mut compiler = Compiler::reading(numeration, &budget);
             let tests = [Formula::zero, Formula::non_negative].map(|it| it(value.plus(-&shift)));
             let [zero, natural] = tests.map(|it| within_limits(compiler.compile(&it)).unwrap());
@@ -135,7 +135,7 @@ fn both_orders_of_reading_give_the_same_sets() {
         let (value, meaning) = random_value(&mut random, 2, &[[5, 9, 2]]);
         let formula =
             [Formula::zero, Formula::non_negative][random.usize(..2)](value.plus(-&meaning[0]));
-        let (budget, hidden) = (budget().share(10_000_000), random.u32(..3));
+        let (budget, hidden) = (bouton_rules::testing::share(10_000_000), random.u32(..3));
         let both = [Order::LowestFirst, Order::HighestFirst].map(|order| {
             let set = Compiler::in_order(order, &budget).compile(&formula)?;
             Ok([set.exists_reading(order, |track| track == hidden, &budget)?, set])
@@ -167,7 +167,7 @@ fn a_projection_that_would_blow_up_keeps_only_the_strongest_states() {
     let accepting = (0..=dead).map(|state| (1..dead).contains(&state)).collect();
     let marked = Automaton { nodes: diagram.items, roots, accepting };
     // Without the simulation, each choice of the last 24 digits is a state.
-    let found = marked.exists(|track| track == 1, &budget().share(200_000_000));
+    let found = marked.exists(|track| track == 1, &bouton_rules::testing::share(200_000_000));
     assert_eq!(found, Ok(compile(&Value::constant(0).below(&Value::Track(0)))));
 }
 

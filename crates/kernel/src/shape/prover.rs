@@ -135,7 +135,7 @@ impl Prover {
         if exception.reads(|var| matches!(var, Var::Local(_))) {
             return false;
         }
-        let share = self.automata.share(AUTOMATA_STEPS / PARTS as u64);
+        let share = self.automata.step(AUTOMATA_STEPS / PARTS as u64, u64::MAX);
         faultless_formula(&exception).is_some_and(|formula| {
             Compiler::new(&share).compile(&formula).is_ok_and(|points| points.is_empty())
         })

@@ -31,6 +31,11 @@ pub fn budget() -> Budget {
     Budget::new(&Limits::default())
 }
 
+/// So many steps of the default limits, as a plan would hand them out.
+pub fn share(steps: u64) -> Budget {
+    budget().step(steps, u64::MAX)
+}
+
 /// All lists of `length` numbers from `0..=max`, in lexicographic order.
 pub fn tuples(length: usize, max: u64) -> Vec<Vec<u64>> {
     (0..length).fold(vec![vec![]], |tuples, _| {

@@ -83,12 +83,12 @@ fn lines_and_sectors_are_observed() {
     for (rules, is_sector, slopes) in
         [(euclid, true, &[0.618, 1.618][..]), (one_and_two, false, &[0.445, 0.677, 1.478, 2.248])]
     {
-        let seen = Observation::of(&game(rules), &budget().share(QUICK)).unwrap().unwrap();
+        let seen = Observation::of(&game(rules), &testing::share(QUICK)).unwrap().unwrap();
         assert_eq!((seen.is_sector(), seen.slopes().len()), (is_sector, slopes.len()), "{seen}");
         assert!(seen.slopes().iter().zip(slopes).all(|(a, b)| (a - b).abs() < 0.02), "{seen}");
     }
     let lattice = game("heaps a, b; move any x: x' == x - 1");
-    assert_eq!(Observation::of(&lattice, &budget().share(QUICK / 10)), Ok(None));
+    assert_eq!(Observation::of(&lattice, &testing::share(QUICK / 10)), Ok(None));
     let theorem = |rules: &str| known::theorem(&game(rules), 2, &budget()).unwrap();
     assert!(theorem(WYTHOFF).unwrap().contains("Wythoff's theorem"));
     assert!(theorem(euclid).unwrap().contains("Straffin"));

@@ -2,7 +2,9 @@ use super::*;
 use bouton_engines::plan::effort::{FULL, QUICK};
 use bouton_finders::proof::{Statement, Verdict};
 use bouton_rules::term::{Slots, Term};
-use bouton_rules::testing::{Plain, RandomRules, budget, game, positions, random_game, tuples};
+use bouton_rules::testing::{
+    self, Plain, RandomRules, budget, game, positions, random_game, tuples,
+};
 
 fn discover(game: &Game, heaps: usize, given: Option<&str>) -> Discovery {
     let inquiry = Inquiry::new(game, heaps).unwrap().without_periods();
@@ -235,7 +237,7 @@ fn a_formula_that_only_fits_is_a_conjecture() {
 fn a_chaotic_game_has_regular_slices() {
     let game = game("nim2");
     let slices =
-        attempts::slices(&Space::new(&game, 4, None).unwrap(), &budget().share(FULL)).unwrap();
+        attempts::slices(&Space::new(&game, 4, None).unwrap(), &testing::share(FULL)).unwrap();
     let found: Vec<_> = slices.iter().map(|slice| slice.given().unwrap()).collect();
     assert_eq!(found, ["a == 0", "a == 1 and min(heaps) >= 1"]);
     assert_eq!(slices[1].formula(), Some("b ^ c ^ d == 0"));
@@ -249,7 +251,7 @@ fn patterns_of_random_games_agree_with_the_plain_search() {
         let (game, heaps) = random_game(seed, RandomRules { nonlinear: false, splits: false });
         let space = Space::new(&game, heaps, None).unwrap();
         // Some random rules allow no position at all.
-        if let Ok(Some(pattern)) = attempts::in_passing(&space, &budget().share(QUICK)) {
+        if let Ok(Some(pattern)) = attempts::in_passing(&space, &testing::share(QUICK)) {
             formulas += usize::from(pattern.formula().is_some());
             check(&game, heaps, &pattern);
         }

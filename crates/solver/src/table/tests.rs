@@ -99,7 +99,12 @@ fn each_route_is_right_or_silent_near_the_edge_of_its_condition() {
     use Tabulating::{Automaton, OneByOne, Quotient, Sequence, Sieve, Values};
     let methods = [Values, Quotient, Sequence, Sieve, Tabulating::Table, OneByOne, Automaton];
     let (limits, mut used) = (Limits::default().with_work(20_000_000), [0; 7]);
-    for seed in 0..80 {
+    // Few near misses come close to the sieve, so more of those are picked out.
+    let is_like_nim = |&seed: &u64| {
+        let (game, heaps) = near_miss(seed);
+        heaps == 3 && game.rules().contains("any\nmove any x: x' < x\nrequire")
+    };
+    for seed in (0..80).chain((80..).filter(is_like_nim).take(8)) {
         let (game, heaps) = near_miss(seed);
         let table = Table::new(&game, heaps, [0, 12, 6, 4][heaps]).unwrap();
         let (table, mut plain) = (Table { ordered: seed % 2 == 0, ..table }, Plain::new(&game));

@@ -136,7 +136,7 @@ fn automata_of_values_agree_with_the_plain_search() {
     let mut answered = 0;
     for (game, heaps) in random.chain([(game(HALVING), 3), (game("nim3"), 3)]) {
         let (mut engine, mut plain) = (ValueEngine::new(&game), Plain::new(&game));
-        let budget = bouton_rules::testing::budget().share(30_000_000);
+        let budget = bouton_rules::testing::share(30_000_000);
         let mut applies = false;
         for position in positions(&game, heaps, 5).iter().filter(|it| it.has_value()) {
             if position.ending().unwrap().is_none() {

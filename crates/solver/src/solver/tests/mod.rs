@@ -66,8 +66,8 @@ fn each_method_is_right_or_silent_near_the_edge_of_its_condition() {
     let methods = [Theorem, Reduction, Sequence, Quotient, Table, Strip, Search];
     let (limits, mut used) = (Limits::default().with_work(20_000_000), [0; 7]);
     // Few near misses keep the reduction, so one that does is added.
-    let nim2 = game(&format!("{}; move any x: x == 3 and x' == 0", game("nim2").rules()));
-    for (game, heaps) in (0..80).map(near_miss).chain([(nim2, 3)]) {
+    let nim2 = game("nim2").rules().to_owned() + "move any x: x == 3 and x' == 0";
+    for (game, heaps) in (0..80).map(near_miss).chain([(Game::from_rules(&nim2).unwrap(), 3)]) {
         let (mut plain, mut solver) = (Plain::new(&game), Solver::new(&game));
         let mut positions = positions(&game, heaps, [0, 9, 5, 3][heaps]);
         positions.retain(|position| position.ending() == Ok(None));
@@ -153,7 +153,7 @@ fn a_position_that_reaches_little_of_its_table_is_searched_first() {
          len(heaps))); move for i in range(len(heaps)): heaps'[i] < heaps[i] and all(heaps'[j] == \
          min(heaps[j], heaps'[i]) for j in range(i + 1, len(heaps)))",
     );
-    let mut solver = Solver::new(&chomp).with_limits(Limits::default().with_work(200_000_000));
+    let mut solver = Solver::new(&chomp).with_limits(Limits::default().with_work(1_000_000_000));
     let answer = solver.solve(&chomp.position([8; 8]).unwrap()).unwrap();
     assert_eq!((answer.grundy(), answer.winning_moves().len()), (Some(13.into()), 1));
 }

@@ -13,7 +13,7 @@ use bouton_rules::budget::within_limits;
 use bouton_rules::number::{Int, floor_div, floor_mod};
 use bouton_rules::term::Slots;
 use bouton_rules::testing::{
-    Plain, RandomRules, budget, game, positions_with_any_tokens, random_game,
+    self, Plain, RandomRules, budget, game, positions_with_any_tokens, random_game,
 };
 use bouton_rules::{Game, Position};
 
@@ -21,7 +21,7 @@ use bouton_rules::{Game, Position};
 fn unchecked(game: &Game, claim: &str, steps: u64) -> Option<(Argument<Generalisation>, Strategy)> {
     let mut question = GeneralClaim::of(&Statement::for_any_heaps(game, claim).unwrap().0).unwrap();
     question.free.fill(true);
-    let share = budget().share(steps);
+    let share = testing::share(steps);
     let argument = Profiling::new(&question, None).and_then(|it| argue(it, &share));
     within_limits(argument.and_then(|it| Ok((Strategy::new(&it, &share)?, it))))
         .unwrap()

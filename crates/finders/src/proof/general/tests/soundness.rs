@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::*;
 use bouton_rules::term::Slots;
-use bouton_rules::testing::{Plain, positions};
+use bouton_rules::testing::{self, Plain, positions};
 
 const MISERE_XOR: &str = "xor(heaps) == (max(heaps) <= 1)";
 const EVEN_STEPS: &str = "xor(heaps[i] for i in range(0, len(heaps), 2)) == 0";
@@ -54,7 +54,7 @@ fn what_is_proved_of_random_variants_agrees_with_the_plain_search() {
         let Ok(game) = Game::from_rules(&format!("{rules}{change}").replace(';', "\n")) else {
             continue;
         };
-        let share = budget().share(10_000_000);
+        let share = testing::share(10_000_000);
         if statement(&game, claim, "").prove_in_general(&share).is_err() {
             continue;
         }
