@@ -47,7 +47,7 @@ pub struct Open {
 pub struct Opened {
     game: Description,
     /// Empty if no small position has a move.
-    steps: Vec<Step>,
+    steps: Vec<Ply>,
 }
 
 #[derive(Serialize)]
@@ -158,13 +158,13 @@ impl Wish {
 }
 
 /// A person's move.
-pub fn attempt(Try { moment, wish }: Try, context: &mut Context) -> Result<Step> {
+pub fn attempt(Try { moment, wish }: Try, context: &mut Context) -> Result<Ply> {
     let position = moment.position()?;
     step_after(&position, &wish.check(&position, context.limits)?, context.limits)
 }
 
 /// The steps of a game that begins here, with every move checked anew.
-fn replay(mut position: Position, moves: &[Wish], limits: &Limits) -> Result<Vec<Step>> {
+fn replay(mut position: Position, moves: &[Wish], limits: &Limits) -> Result<Vec<Ply>> {
     let mut steps = vec![step(&position, None, limits)?];
     for wish in moves {
         let played = wish.check(&position, limits)?;
@@ -193,7 +193,7 @@ enum Strength {
 }
 
 /// The computer's move.
-pub fn reply(turn: Turn, context: &mut Context) -> Result<Step> {
+pub fn reply(turn: Turn, context: &mut Context) -> Result<Ply> {
     let position = turn.moment.position()?;
     let level = match turn.level {
         Strength::Easy => Level::Easy,
@@ -209,13 +209,13 @@ pub fn reply(turn: Turn, context: &mut Context) -> Result<Step> {
         chosen => (chosen?, false),
     };
     let chosen = chosen.ok_or_else(|| Refusal::bad_input("the game is over"))?;
-    Ok(Step { guessed, ..step_after(&position, &chosen, context.limits)? })
+    Ok(Ply { guessed, ..step_after(&position, &chosen, context.limits)? })
 }
 
 /// A position, with the move that led to it.
 #[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Step {
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Step"))]
+pub struct Ply {
     position: PositionSpec,
     #[serde(rename = "move")]
     played: Option<Played>,
@@ -225,7 +225,7 @@ pub struct Step {
     guessed: bool,
 }
 
-fn step_after(from: &Position, played: &Move, limits: &Limits) -> Result<Step> {
+fn step_after(from: &Position, played: &Move, limits: &Limits) -> Result<Ply> {
     let next = from.after(played);
     // The page could not go on from a position that it does not take.
     let is_whole = played.changes().iter().all(|change| change.unlisted.0.is_zero());
@@ -237,8 +237,8 @@ fn step_after(from: &Position, played: &Move, limits: &Limits) -> Result<Step> {
     step(&next, Some(Played::of(from, played)), limits)
 }
 
-fn step(position: &Position, played: Option<Played>, limits: &Limits) -> Result<Step> {
-    Ok(Step {
+fn step(position: &Position, played: Option<Played>, limits: &Limits) -> Result<Ply> {
+    Ok(Ply {
         position: PositionSpec::of(position),
         played,
         result: position.result(limits)?.map(Into::into),

@@ -104,7 +104,7 @@ fn each_route_is_right_or_silent_near_the_edge_of_its_condition() {
         let (game, heaps) = near_miss(seed);
         heaps == 3 && game.rules().contains("any\nmove any x: x' < x\nrequire")
     };
-    for seed in (0..80).chain((80..).filter(is_like_nim).take(8)) {
+    for seed in (0..80).chain((80..2000).filter(is_like_nim).take(8)) {
         let (game, heaps) = near_miss(seed);
         let table = Table::new(&game, heaps, [0, 12, 6, 4][heaps]).unwrap();
         let (table, mut plain) = (Table { ordered: seed % 2 == 0, ..table }, Plain::new(&game));
