@@ -209,7 +209,8 @@ impl Tree for AsWritten<'_> {
     }
 
     fn option_bytes(options: &Unsettled<Key>) -> u64 {
-        options.keys.iter().map(|key| KEY_BYTES + Self::node_bytes(key)).sum()
+        let list = KEY_BYTES + (size_of::<Key>() * options.keys.capacity()) as u64;
+        list + options.keys.iter().map(|key| KEY_BYTES + Self::node_bytes(key)).sum::<u64>()
     }
 
     fn loop_error(&self, from: &Key, to: &Key) -> Error {

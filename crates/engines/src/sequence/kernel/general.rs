@@ -19,7 +19,7 @@ use bouton_rules::{Error, Result};
 const MAX_HUGE_OPTIONS: usize = 1 << 16;
 /// Remembering a heap, besides finding its moves.
 const HEAP_STEPS: u64 = 1000;
-/// An option, with the list of its parts at its shortest.
+/// An option with the list of its parts, or a list of options, at its shortest.
 const OPTION_BYTES: u64 = 112;
 
 #[derive(Debug)]
@@ -171,7 +171,7 @@ impl Tree for Heaps<'_> {
     }
 
     fn option_bytes(options: &Self::Options) -> u64 {
-        OPTION_BYTES * options.len() as u64
+        OPTION_BYTES * (options.len() as u64 + 1)
             + options.iter().flatten().map(Self::node_bytes).sum::<u64>()
     }
 
