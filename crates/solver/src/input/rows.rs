@@ -249,7 +249,18 @@ impl<R: Read> Rows<R> {
             true => header.names.len() + 1 == width,
             false => header.names.len() == width,
         };
-        (is_heading(&comment) && header.is_clear() && fits).then(|| {
+        // Neither `a comment` nor `heaps, in any order` names columns.
+        let is_prose = match header.delimiter {
+            ' ' => {
+                let starts_with_article = comment.to_lowercase().starts_with("a ");
+                starts_with_article && header.columns.heaps == [0] && !comment.contains("grundy")
+            }
+            _ => {
+                let has_phrase = header.names.iter().any(|name| name.contains(' '));
+                comment.contains(", ") && has_phrase && header.columns.heaps.len() == 1
+            }
+        };
+        (is_heading(&comment) && header.is_clear() && fits && !is_prose).then(|| {
             let error = Error::bad_input(format!("the comment on line {line} could be a header"));
             error.with_help("if every column is a heap, remove the comment").with_advice(
                 "otherwise choose the columns",
