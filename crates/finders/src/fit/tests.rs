@@ -119,9 +119,10 @@ fn the_plainest_of_equal_formulas_is_guessed() {
 #[test]
 fn linear_forms_with_large_factors_or_many_heaps_are_solved_for() {
     // A single move ends the game, and there is none where the condition holds.
-    for (heaps, lost) in
-        [("a, b", "7 * a == 2 * b + 20"), ("a, b, c, d, e", "(a + 2 * b + e - c - 2 * d) % 5 == 0")]
-    {
+    for (heaps, lost) in [
+        ("a, b, c", "7 * a + c == 2 * b + 20"),
+        ("a, b, c, d, e", "(a + 2 * b + e - c - 2 * d) % 5 == 0"),
+    ] {
         let game = game(&format!(
             "heaps {heaps}; state over = 0; move over' == 1 > over and not ({lost})"
         ));

@@ -46,7 +46,6 @@ pub(super) fn offer_all(
     for number in 0..=4 {
         conditions.exact_value(&Quantity { cost: 1, ..Quantity::constant(number, examples.len()) });
     }
-    varying("Test").iter().for_each(|test| conditions.holds(test));
     // Large examples without an empty heap are the least likely to be exceptions.
     let (heaps, mut lost) = (idioms.members("Heap"), Vec::from_iter(0..examples.len()));
     let sizes = |example: usize| heaps.iter().map(move |heap| heap.values[example]);
@@ -54,6 +53,7 @@ pub(super) fn offer_all(
     lost.sort_by_key(|&it| (sizes(it).any(|size| size == 0), -sizes(it).sum::<i64>()));
     let solved = xors::vanishing(&varying("Operand"), &heaps, &lost);
     varying("Xor").iter().chain(&solved).for_each(|xor| conditions.xor(xor));
+    varying("Test").iter().for_each(|test| conditions.holds(test));
     let plain = varying("Plain");
     for quantity in plain.iter().chain(&varying("Number")) {
         conditions.number(quantity, &thresholds);

@@ -17,6 +17,8 @@ use bouton_rules::rules::syntax::Expr;
 use bouton_rules::term::{Slots, Term};
 use bouton_rules::{Error, ErrorKind, Game, Position, Result};
 
+/// With fewer heaps, the smallest positions were in the tables.
+const MANY_HEAPS: u64 = 6;
 const MAX_HEAPS: u64 = 300;
 const MAX_SIZE: u64 = 1 << 40;
 /// At each size, one heap of so many random positions runs through so many neighbouring values.
@@ -25,8 +27,9 @@ const LINE_LENGTH: usize = 48;
 /// What a question costs besides the solver's own steps.
 const STEPS_PER_QUESTION: u64 = 10_000;
 const STEPS_PER_HEAP: u64 = 1000;
-/// The solver does not count the unrolling of the rules for each new number of heaps.
-const STEPS_PER_NODE: u64 = 1000;
+/// The solver does not count its study of the rules for each new number of heaps, which grows with
+/// the square of the size of a move's condition.
+const STEPS_PER_PAIR_OF_NODES: u64 = 1500;
 
 /// Ever larger positions, which go on until the solver finds one too hard.
 #[derive(Clone, Copy)]
@@ -109,7 +112,7 @@ impl<'a> Trial<'a> {
     }
 
     fn follow(&mut self, series: Series, budget: &Budget) -> Result<Option<Position>> {
-        let mut step = 2;
+        let mut step = if let Series::Many(_) = series { MANY_HEAPS } else { 2 };
         loop {
             let (points, next) = match series {
                 Series::Many(size) if step <= MAX_HEAPS => {
@@ -134,8 +137,8 @@ impl<'a> Trial<'a> {
             }
             if let (Series::Many(_), Some(heaps)) = (series, unrolled) {
                 let moves = &self.solver.game().ground(heaps)?.moves;
-                let nodes: usize = moves.iter().map(|it| it.condition.size() + heaps).sum();
-                budget.spend(STEPS_PER_NODE * nodes as u64)?;
+                let pairs: u64 = moves.iter().map(|it| (it.condition.size() as u64).pow(2)).sum();
+                budget.spend(STEPS_PER_PAIR_OF_NODES * pairs)?;
             }
             step = next;
         }
