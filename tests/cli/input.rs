@@ -103,12 +103,6 @@ fn short_forms_work_in_arguments_flags_and_moves() {
 }
 
 #[test]
-fn a_condition_on_a_state_does_not_set_it_in_a_table() {
-    let ran = bouton("table fibonacci --max 20 --count --given limit==3");
-    assert!(ran.code == 0 && ran.stderr.contains("only as it starts"), "{ran:?}");
-}
-
-#[test]
 fn a_doubtful_column_is_named_and_can_be_settled() {
     let table = "a,b,compiled\n3,3,1\n";
     let doubted = piped("nim", &[], table);

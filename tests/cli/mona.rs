@@ -145,11 +145,23 @@ fn random_arithmetic_gets_the_same_verdict() {
         let tests =
             ["(X ^ Y) + 2 * (X & Y) == X + Y", "X // 3 * 3 + X % 3 == X", "X >= Y - 9", "X != Y"];
         let test = random.choice(tests).unwrap().replace('X', &x).replace('Y', &y);
-        let (code, valid) = verdicts("nim --heaps 2", &format!("(a == b) == ({test})"));
+        let (code, valid) =
+            verdicts("nim --heaps 2", &as_it_stands(format!("(a == b) == ({test})")));
         assert_eq!((code, valid), (i32::from(code != 0), Some(code == 0)), "{test}");
         proved += usize::from(code == 0);
     }
     assert!((15..55).contains(&proved), "{proved}");
+}
+
+/// A claim about two heaps, with the replacement wherever chance gave it two readings.
+fn as_it_stands(mut claim: String) -> String {
+    let nim = bouton::Game::named("nim").unwrap();
+    while let Err(error) = bouton::proof::Statement::new(&nim, 2, &claim) {
+        let (place, text) =
+            error.place().zip(error.replacement()).unwrap_or_else(|| panic!("{error}"));
+        claim.replace_range(place.column - 1..place.column - 1 + place.length, text);
+    }
+    claim
 }
 
 fn random_rules(random: &mut Rng) -> String {
