@@ -18,7 +18,7 @@ interface Match {
   spec: GameSpec;
   game: Game;
   /** Those after the cursor were undone. */
-  steps: Step[];
+  steps: Ply[];
   cursor: number;
   seating: Seating;
   /** The first heaps as they were typed, if they were. */
@@ -71,7 +71,7 @@ interface PageState {
   hints: boolean;
   reveal: boolean;
   typing: boolean;
-  preview?: Step;
+  preview?: Ply;
 }
 
 interface Link {

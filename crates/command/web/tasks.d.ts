@@ -117,7 +117,7 @@ type Opened = { game: Game,
 /**
  * Empty if no small position has a move.
  */
-steps: Array<Step>, };
+steps: Array<Ply>, };
 type Outcome = "win" | "loss";
 type Part = { "kind": "text", text: string, } | { "kind": "mirror" } & Mirror | { "kind": "binary" } & Binary;
 type Picture = { caption: string, names: Array<string>, axes: [string, string], size: [number, number], span: [number, number], scale: Scale | null, 
@@ -134,6 +134,11 @@ type Place = { text: Source, line: number, column: number, length: number,
  * For text with two readings: what to put here, to keep the reading of the first release.
  */
 replacement: string | null, };
+type Ply = { position: Position, move: Move | null, result: Outcome | null, offer: Offer, 
+/**
+ * The computer made the move without having solved the position.
+ */
+guessed: boolean, };
 type Position = { heaps: Array<string>, tokens: Array<Uses>, state: Array<State>, };
 type Program = { 
 /**
@@ -190,11 +195,6 @@ whole: boolean,
 taking: boolean, };
 type State = { name: string, value: string, };
 type Status = "proved" | "refuted" | "unknown";
-type Step = { position: Position, move: Move | null, result: Outcome | null, offer: Offer, 
-/**
- * The computer made the move without having solved the position.
- */
-guessed: boolean, };
 type Style = "plain" | "strong" | "good" | "bad" | "code" | "formula";
 type TableRequest = Partial<{ 
 /**
@@ -238,8 +238,8 @@ type Wish = { changes: Array<Change>, spend: string | null, state: Array<State>,
 interface Tasks {
   games: [Nothing, Array<Listed>];
   open: [Open, Opened];
-  move: [Try, Step];
-  reply: [Turn, Step];
+  move: [Try, Ply];
+  reply: [Turn, Ply];
   explain: [Moment, Explanation];
   hints: [Moment, Hints];
   review: [Review, Array<Mistake>];

@@ -60,13 +60,17 @@ impl Period {
         })
     }
 
-    /// If the values of the first heaps prove the cycle. Under `misere`, the code has no splits.
+    /// If the values of the first heaps prove the cycle.
     pub fn of_values<T: Copy + Into<u32>>(
         code: &Code,
         misere: bool,
         values: &[T],
         cycle: Cycle,
     ) -> Option<Self> {
+        // Misère values do not add up, so those of single heaps say nothing of a split.
+        if misere && code.splits() {
+            return None;
+        }
         let (theorem, holds) = if code.is_bounded() {
             let (needed, splits) = (values_needed(code, cycle), code.splits());
             (Theorem::Repetition { needed, splits }, repeats(code, values, cycle))

@@ -202,8 +202,8 @@ export class HeapRow {
 
 /**
  * How many stones each heap lost between two steps; none is known across a split.
- * @param {Step | undefined} before
- * @param {Step} after
+ * @param {Ply | undefined} before
+ * @param {Ply} after
  */
 export function stonesGone(before, { position: { heaps } }) {
   const earlier = before?.position.heaps.length === heaps.length ? before.position.heaps : heaps;

@@ -30,7 +30,7 @@ function growsInto({ taken }, change, size) {
 /** Immutable: each method gives a new draft. */
 export class Draft {
   /**
-   * @param {Step} step
+   * @param {Ply} step
    * @param {boolean} isTyped The player has asked for a field at every heap.
    * @param {Map<number, Choice>} choices
    * @param {string | null} spend

@@ -154,7 +154,7 @@ export function play(move, rejected) {
 
 /**
  * @param {Match} match
- * @param {Step} step
+ * @param {Ply} step
  */
 function append({ id, steps, cursor }, step) {
   changeMatch({

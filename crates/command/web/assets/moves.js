@@ -26,7 +26,7 @@ function blame(match, { turn, better }) {
 
 /**
  * @param {Match} match
- * @param {Step} step
+ * @param {Ply} step
  * @param {number} index
  */
 function entry(match, { move, position }, index) {

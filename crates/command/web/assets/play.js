@@ -114,7 +114,7 @@ function stateControl({ name, value }) {
 
 /**
  * @param {Match} match
- * @param {Step} step
+ * @param {Ply} step
  */
 function drawExtras(match, { position: { tokens, state } }) {
   tokenButtons = tokens.map(({ name, uses }) => {
@@ -130,7 +130,7 @@ function drawExtras(match, { position: { tokens, state } }) {
 
 /**
  * @param {Match} match
- * @param {Step} step
+ * @param {Ply} step
  */
 function drawHeaps({ game, steps, cursor }, step) {
   const { splits } = game;

@@ -23,7 +23,7 @@ export function recordedReply(match) {
 
 /**
  * @param {Match} match
- * @param {Step} step
+ * @param {Ply} step
  */
 function status(match, { move, result, guessed }) {
   const [mover, other] = [nameOf(match, seat(match)), nameOf(match, 1 - seat(match))];
@@ -43,7 +43,7 @@ function status(match, { move, result, guessed }) {
 
 /**
  * @param {Match} match
- * @param {Step} step
+ * @param {Ply} step
  * @param {number} place
  */
 function player(match, step, place) {

@@ -13,7 +13,7 @@ const binary = find("div", "binary");
 const reveal = find("input", "reveal");
 const explaining = new Work(find("div", "insight-work"), { solves: true, escape: offerToGuess });
 
-/** @type {WeakMap<Step, Explanation>} */
+/** @type {WeakMap<Ply, Explanation>} */
 const explained = new WeakMap();
 
 /**
@@ -131,7 +131,7 @@ function inBinary(table) {
 
 /**
  * @param {Match} match
- * @param {Step} step
+ * @param {Ply} step
  * @param {Explanation} explanation
  */
 function draw(match, step, explanation) {

@@ -73,7 +73,7 @@ export function restore() {
   return true;
 }
 
-/** @param {Step | undefined} preview Where the move in the making would lead. It is not kept. */
+/** @param {Ply | undefined} preview Where the move in the making would lead. It is not kept. */
 export function setPreview(preview) {
   state = { ...state, preview };
   notify();

@@ -94,7 +94,7 @@ function drawTask() {
 
 /**
  * What is true of all the pupil's moves so far. The lesson's own words are about the first.
- * @param {Step[]} steps
+ * @param {Ply[]} steps
  * @param {Mistake | undefined} slip
  */
 function comment(steps, slip) {

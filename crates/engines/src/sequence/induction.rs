@@ -50,10 +50,7 @@ impl ValuedHeaps {
         cycle: Cycle,
         budget: &Budget,
     ) -> Result<Option<Self>> {
-        let mut game = HeapGame::of(&sequence.rules, sequence.misere);
-        if let Some(code) = sequence.code() {
-            game = game.with_code(code);
-        }
+        let game = HeapGame::by_amounts(&sequence.rules, sequence.misere);
         let [periods, remainder, value] =
             [PERIODS, REMAINDER, VALUE].map(|it| Term::from(Var::Now(it)));
         let remainder = if cycle.length == 1 { Term::FALSE } else { remainder };

@@ -214,7 +214,7 @@ pub fn reply(turn: Turn, context: &mut Context) -> Result<Ply> {
 
 /// A position, with the move that led to it.
 #[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Step"))]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Ply {
     position: PositionSpec,
     #[serde(rename = "move")]

@@ -16,6 +16,11 @@ impl Coding {
         self.0.iter().all(|&divisor| divisor == 1)
     }
 
+    /// Whether each number has a code. Otherwise there would be no positions, and any claim would hold.
+    pub fn is_whole(&self) -> bool {
+        self.0.iter().all(|&divisor| divisor > 0 && divisor.checked_next_power_of_two().is_some())
+    }
+
     /// The divisor, and the power of two that takes its place in the code.
     fn bases(&self, coordinate: usize) -> (u64, u64) {
         let divisor = self.0.get(coordinate).copied().unwrap_or(1);

@@ -63,6 +63,9 @@ impl Arena {
             let most = format!("at most {MAX_COORDINATES} heaps, states and token counts");
             return Err(Error::too_large(format!("a proof takes {most}")));
         }
+        if !coding.is_whole() {
+            return Err(Error::not_applicable("a certificate gives some heaps no code"));
+        }
         let (ground, none) = (scope.game.ground(heaps)?, || Formula::Constant(false));
         let (misere, possible) = (ground.misere, Formula::Constant(true));
         let mut arena = Self {

@@ -308,3 +308,11 @@ fn only_the_outcomes_of_the_plain_search_are_accepted_for_random_games() {
     }
     assert!(accepted >= 15, "only {accepted} games were small enough");
 }
+
+#[test]
+fn a_coding_cannot_hide_the_positions() {
+    let stated = Proposition::new(&game(TWO), 1, "n == 5").unwrap();
+    let accepts =
+        |divisor| Arena::of(&stated.scope, &Coding(vec![divisor]), Numeration::BINARY).is_ok();
+    assert_eq!([0, 1, 3, u64::MAX].map(accepts), [false, true, true, false]);
+}

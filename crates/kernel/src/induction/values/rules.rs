@@ -4,6 +4,7 @@ use super::heap::{HeapGame, Piece};
 use crate::shape::Examiner;
 use crate::shape::code::{Amounts, Code};
 use crate::shape::heap_rules::HeapRules;
+use crate::shape::take_and_break::{ByAmount, recognise};
 use bouton_rules::term::{Term, Var};
 
 impl HeapGame {
@@ -24,9 +25,14 @@ impl HeapGame {
         Self { legal: rules.legal.clone(), ended, misere, pieces: pieces.collect() }
     }
 
-    /// The same, for rules whose moves are this code.
-    pub fn with_code(self, code: &Code) -> Self {
-        Self { pieces: pieces(code), ..self }
+    /// The same game, in smaller pieces if its moves are a take-and-break code.
+    pub fn by_amounts(rules: &HeapRules, misere: bool) -> Self {
+        match recognise(rules) {
+            Some(ByAmount::Coded(code)) => {
+                Self { pieces: pieces(&code), ..Self::of(rules, misere) }
+            }
+            _ => Self::of(rules, misere),
+        }
     }
 }
 
