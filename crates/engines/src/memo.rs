@@ -15,7 +15,7 @@ const OPEN: u32 = u32::MAX;
 /// In place of a value that was not needed, and is not 0.
 const WON: u32 = u32::MAX - 1;
 
-pub trait Tree {
+pub(crate) trait Tree {
     type Node: Clone + Eq + Hash;
     /// The options of one node whose values are not noted yet.
     type Options;
@@ -54,14 +54,14 @@ pub trait Tree {
 
 /// The values of the nodes that searches have settled. One that stops keeps what it has found.
 #[derive(Debug)]
-pub struct Memo<Node> {
+pub(crate) struct Memo<Node> {
     values: FxHashMap<Node, u32>,
     /// Besides the map itself.
     bytes: u64,
 }
 
 /// What is known, and the values found so far among the options of one node.
-pub struct Seen<'a, Node> {
+pub(crate) struct Seen<'a, Node> {
     pub memo: &'a Memo<Node>,
     /// If not, only 0 matters.
     pub is_valued: bool,

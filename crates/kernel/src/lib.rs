@@ -31,5 +31,6 @@ mod proposition;
 pub mod quotient;
 pub mod shape;
 
-pub use argument::{Argument, Breach, Duty, Proved, Purpose};
+pub(crate) use argument::Duty;
+pub use argument::{Argument, Breach, Proved, Purpose};
 pub use proposition::{Proposition, Reach, Scope, check_for_any_heaps};

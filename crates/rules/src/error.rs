@@ -97,37 +97,45 @@ impl Error {
         }))
     }
 
+    #[doc(hidden)]
     pub fn bad_input(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::BadInput, message.into())
     }
 
+    #[doc(hidden)]
     pub fn stopped(stop: Stop, message: impl Into<String>) -> Self {
         let mut error = Self::new(ErrorKind::Limit, message.into());
         error.0.stop = Some(stop);
         error
     }
 
+    #[doc(hidden)]
     pub fn too_large(message: impl Into<String>) -> Self {
         Self::stopped(Stop::TooLarge, message)
     }
 
+    #[doc(hidden)]
     pub fn not_applicable(message: impl Into<String>) -> Self {
         Self::stopped(Stop::NotApplicable, message)
     }
 
+    #[doc(hidden)]
     pub fn nothing_found(message: impl Into<String>) -> Self {
         Self::stopped(Stop::NothingFound, message)
     }
 
+    #[doc(hidden)]
     pub fn cancelled() -> Self {
         Self::new(ErrorKind::Cancelled, "cancelled".into())
     }
 
+    #[doc(hidden)]
     pub fn with_help(mut self, help: impl Into<String>) -> Self {
         self.0.help = Some(help.into());
         self
     }
 
+    #[doc(hidden)]
     pub fn with_advice(
         mut self,
         purpose: &'static str,
@@ -138,36 +146,42 @@ impl Error {
         self
     }
 
+    #[doc(hidden)]
     pub fn advice(&self) -> Option<&Advice> {
         self.0.advice.as_ref()
     }
 
     /// Puts "`context`: " before the message.
+    #[doc(hidden)]
     pub fn about(mut self, context: impl fmt::Display) -> Self {
         self.0.message = format!("{context}: {}", self.0.message);
         self
     }
 
+    #[doc(hidden)]
     pub fn at(mut self, place: Place) -> Self {
         self.0.place = Some(place);
         self
     }
 
-    pub fn with_replacement(mut self, text: String) -> Self {
+    pub(crate) fn with_replacement(mut self, text: String) -> Self {
         self.0.replacement = Some(text);
         self
     }
 
+    #[doc(hidden)]
     pub fn short_of(mut self, shortage: Shortage) -> Self {
         self.0.shortage = Some(shortage);
         self
     }
 
+    #[doc(hidden)]
     pub fn stop(&self) -> Option<Stop> {
         self.0.stop
     }
 
     /// Whether a method stopped, so that another may be tried. Any other error is final.
+    #[doc(hidden)]
     pub fn is_limit(&self) -> bool {
         self.stop().is_some()
     }

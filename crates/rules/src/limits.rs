@@ -52,6 +52,7 @@ impl Default for Limits {
 }
 
 impl Limits {
+    #[doc(hidden)]
     pub const DEFAULT_WORK: u64 = 300_000_000_000;
 
     /// Allows this many bytes.

@@ -56,21 +56,26 @@ impl Numeration {
     /// 1, 3, 10, 33, 109, …
     pub const BRONZE: Self = Self(Places::Recurrence(3));
 
+    #[doc(hidden)]
     pub const RECURRENCES: [Self; 3] = [Self::FIBONACCI, Self::PELL, Self::BRONZE];
 
     /// From 2 to [`MAX_BASE`].
+    #[doc(hidden)]
     pub const fn base(base: u8) -> Self {
         Self(Places::Powers(base))
     }
 
+    #[doc(hidden)]
     pub fn all() -> impl Iterator<Item = Self> {
         (2..=MAX_BASE).map(Self::base).chain(Self::RECURRENCES)
     }
 
+    #[doc(hidden)]
     pub fn is_binary(self) -> bool {
         self == Self::BINARY
     }
 
+    #[doc(hidden)]
     pub fn largest_digit(self) -> u8 {
         match self.0 {
             Places::Powers(base) => base - 1,
@@ -79,16 +84,19 @@ impl Numeration {
     }
 
     /// The bits of a code that one digit takes.
+    #[doc(hidden)]
     pub fn width(self) -> u32 {
         self.largest_digit().ilog2() + 1
     }
 
     /// The value that the recurrence gives the place below the lowest.
+    #[doc(hidden)]
     pub fn place_below_one(self) -> u8 {
         u8::from(self == Self::FIBONACCI)
     }
 
     /// Whether `digit` may stand just above the digit `below`, or lowest if there is none.
+    #[doc(hidden)]
     pub fn allows(self, digit: u8, below: Option<u8>) -> bool {
         match self.0 {
             Places::Powers(base) => digit < base,
@@ -107,6 +115,7 @@ impl Numeration {
     }
 
     /// From the lowest, without end.
+    #[doc(hidden)]
     pub fn place_values(self) -> impl Iterator<Item = Int> {
         let (p, q) = self.factors();
         let start = (Int::from(self.place_below_one()), Int::ONE);
@@ -115,6 +124,7 @@ impl Numeration {
     }
 
     /// The place values that fit a machine word.
+    #[doc(hidden)]
     pub fn small_place_values(self) -> impl Iterator<Item = u64> {
         let (p, q) = self.factors();
         let step = move |&(below, place): &(u64, u64)| {
@@ -124,12 +134,14 @@ impl Numeration {
     }
 
     /// What each bit of a code adds to its number: from the lowest, without end.
+    #[doc(hidden)]
     pub fn bit_values(self) -> impl Iterator<Item = Int> {
         let bits = self.width() as usize;
         self.place_values().flat_map(move |place| (0..bits).map(move |bit| &place << bit))
     }
 
     /// The digits of a natural number, from the lowest; none for 0.
+    #[doc(hidden)]
     pub fn digits(self, number: &Int) -> Vec<u8> {
         let (p, q) = self.factors();
         let (mut place, mut above, mut length) = (Int::from(self.place_below_one()), Int::ONE, 0);
@@ -152,12 +164,14 @@ impl Numeration {
     }
 
     /// The steps that it takes to encode or decode a number of this size.
+    #[doc(hidden)]
     pub fn coding_steps(self, number: &Int) -> u64 {
         let bits = bit_length(number) as u64;
         if self.is_binary() { 0 } else { bits.saturating_mul(100 + bits / 8) }
     }
 
     /// The code of a natural number.
+    #[doc(hidden)]
     pub fn encode(self, number: &Int) -> Int {
         if self.is_binary() {
             return number.clone();
@@ -170,6 +184,7 @@ impl Numeration {
         code.into()
     }
 
+    #[doc(hidden)]
     pub fn decode(self, code: &Int) -> Int {
         if self.is_binary() {
             return code.clone();
@@ -179,6 +194,7 @@ impl Numeration {
     }
 
     /// For a number below 2^40, whose code always fits a machine word.
+    #[doc(hidden)]
     pub fn encode_small(self, mut number: u64) -> u64 {
         if self.is_binary() {
             return number;
@@ -196,6 +212,7 @@ impl Numeration {
     }
 
     /// No number is larger than its code.
+    #[doc(hidden)]
     pub fn decode_small(self, mut code: u64) -> u64 {
         if self.is_binary() {
             return code;
@@ -212,6 +229,7 @@ impl Numeration {
     }
 
     /// As in "the Fibonacci digits of a".
+    #[doc(hidden)]
     pub fn adjective(self) -> String {
         match self {
             Self::FIBONACCI => "Fibonacci".into(),
@@ -221,6 +239,7 @@ impl Numeration {
     }
 
     /// Like "1, 2, 3, 5, 8, …".
+    #[doc(hidden)]
     pub fn places_in_words(self) -> String {
         self.small_place_values().take(5).map(|place| format!("{place}, ")).collect::<String>()
             + "…"

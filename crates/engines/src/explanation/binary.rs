@@ -46,6 +46,7 @@ pub struct BinaryRow {
 
 impl BinaryTable {
     /// `label` names a number by its index. The `moved` one is always among the rows.
+    #[doc(hidden)]
     pub fn new(numbers: &[Int], label: impl Fn(usize) -> String, moved: Option<usize>) -> Self {
         let total = xor(numbers);
         let bits = numbers.iter().map(bit_length).max().unwrap_or(0).max(1);
@@ -86,7 +87,7 @@ pub fn xor<'a>(numbers: impl IntoIterator<Item = &'a Int>) -> Int {
 }
 
 /// "4" or "2^70": what a 1 in this column is worth.
-pub fn place_value(power: usize) -> String {
+pub(crate) fn place_value(power: usize) -> String {
     if power < 20 { (1u32 << power).to_string() } else { format!("2^{power}") }
 }
 

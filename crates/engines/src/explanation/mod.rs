@@ -9,8 +9,9 @@ use std::fmt;
 
 use textwrap::{Options, WordSplitter};
 
+pub(crate) use binary::place_value;
+pub use binary::xor;
 pub use binary::{BinaryRow, BinaryTable};
-pub use binary::{place_value, xor};
 pub use explainer::Explainer;
 pub use shadow::{Mirror, Shadow};
 
@@ -41,16 +42,19 @@ impl Explanation {
         &self.parts
     }
 
+    #[doc(hidden)]
     pub fn say(&mut self, text: impl Into<String>) {
         self.parts.push(Part::Text(text.into()));
     }
 
+    #[doc(hidden)]
     pub fn show(&mut self, table: BinaryTable) {
         self.parts.push(Part::Binary(table));
     }
 
     /// The table of some numbers, and what its xor says about them as a game of Nim.
     /// `noun` is what one of them is called; `moved` is the one that the winning move lowers.
+    #[doc(hidden)]
     pub fn xor_rule(&mut self, numbers: &[Int], noun: &str, moved: Option<usize>) {
         let total = xor(numbers);
         let moved = moved.filter(|&index| (&numbers[index] ^ &total) < numbers[index]);

@@ -28,6 +28,7 @@ pub struct Mirror {
 
 impl Shadow {
     /// The shadow with these shifts, if it is lost exactly when the position is.
+    #[doc(hidden)]
     pub fn new(position: &Position, shifts: Vec<i64>, lost: bool) -> Option<Self> {
         let heaps: Vec<Int> =
             position.heaps.iter().zip(&shifts).map(|(size, shift)| size + shift).collect();

@@ -6,7 +6,7 @@ use bouton_rules::Limits;
 pub const ALL: u64 = u64::MAX;
 
 /// Too little to measure.
-pub const GLANCE: u64 = 500_000;
+pub(crate) const GLANCE: u64 = 500_000;
 
 /// What nobody waits for: the price of an extra, such as more winning moves or a value.
 pub const EXTRA: u64 = 200_000_000;
@@ -23,7 +23,7 @@ pub const FULL: u64 = 4_000_000_000;
 
 /// The most that one guess may cost a position. A high work limit may be meant for a large table,
 /// which comes after the guesses.
-pub const UTMOST: u64 = 4 * FULL;
+pub(crate) const UTMOST: u64 = 4 * FULL;
 
 /// A higher work limit under which a position gets longer guesses, unless they are at their utmost.
 pub fn more_patient_limit(work_limit: u64) -> Option<u64> {

@@ -5,7 +5,7 @@ use super::effort::{ALL, EXTRA};
 use super::{Aside, Method, Plan, Step};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Filling {
+pub(crate) enum Filling {
     Sieve,
     Plane,
     /// Rows that stop short, in the hope that they stay constant from there on. They are so many

@@ -8,16 +8,16 @@ use super::{Aside, Method, Plan, Step};
 const MAX_TRIAL: u64 = 100_000_000_000;
 
 /// For each trial of a strip on smaller heaps. A sweep that costs less needs none.
-pub const STRIP_TRIAL: u64 = EXTRA;
+pub(crate) const STRIP_TRIAL: u64 = EXTRA;
 
 /// What the search for the period of a sequence gets.
-pub fn period_search(work_limit: u64) -> u64 {
+pub(crate) fn period_search(work_limit: u64) -> u64 {
     work_limit / 60
 }
 
 /// Ways to the value of a heap whose rules are no code.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Evaluating {
+pub(crate) enum Evaluating {
     FewInReach,
     Period,
     InOrder,
@@ -37,7 +37,7 @@ impl Method for Evaluating {
     }
 }
 
-pub struct HeapFacts {
+pub(crate) struct HeapFacts {
     /// Automata might prove a period sooner than the heap is reached.
     pub may_repeat: bool,
     /// No list of values reaches it.

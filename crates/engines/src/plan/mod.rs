@@ -19,13 +19,14 @@ mod tests;
 mod theorems;
 
 pub use aside::Aside;
-pub use filling::Filling;
-pub use heaps::{Evaluating, HeapFacts, STRIP_TRIAL, period_search};
+pub(crate) use filling::Filling;
+pub(crate) use heaps::{Evaluating, HeapFacts, STRIP_TRIAL, period_search};
 pub use positions::{PositionFacts, Solving};
 pub use proofs::{Deciding, Discovering, DiscoveryFacts, Enclosing, Extending, Seeking};
 pub use stops::Stops;
 pub use tables::{TableFacts, Tabulating};
-pub use theorems::{Generalising, Instance};
+pub use theorems::Generalising;
+pub use theorems::Instance;
 
 use bouton_rules::budget::{Budget, steps_in_words};
 use bouton_rules::error::Stop;

@@ -56,6 +56,7 @@ pub struct Quotient {
     presentation: Presentation,
     obstacle: Option<Error>,
     /// Whether a periodicity theorem is known for the rules.
+    #[doc(hidden)]
     pub may_repeat: bool,
 }
 
@@ -136,6 +137,7 @@ impl Quotient {
     }
 
     /// Whether every legal heap has its element: by a period, or because there are no larger ones.
+    #[doc(hidden)]
     pub fn is_complete(&self) -> bool {
         self.monoid.period.is_some() || self.rules.sizes() == Some(self.computed() + 1)
     }
@@ -149,14 +151,17 @@ impl Quotient {
         &self.presentation.names[element as usize]
     }
 
+    #[doc(hidden)]
     pub fn times(&self, one: Element, other: Element) -> Element {
         self.monoid.times(one, other)
     }
 
+    #[doc(hidden)]
     pub fn is_lost(&self, element: Element) -> bool {
         self.monoid.lost.contains(element)
     }
 
+    #[doc(hidden)]
     pub fn element_of(&self, heap: &Int) -> Option<Element> {
         let listed = usize::try_from(heap).ok().and_then(|heap| self.monoid.heaps.get(heap));
         listed.copied().or_else(|| {

@@ -54,12 +54,14 @@ fn values_of_heaps(game: &Game, heaps: usize, budget: &Budget) -> Option<Items> 
 
 impl Sequence {
     /// Covers the heaps up to `last`, and gives their period, proved or not.
+    #[doc(hidden)]
     pub fn likely_cycle(&mut self, last: u64, budget: &Budget) -> Option<Cycle> {
         self.cover(last, budget).ok()?;
         self.period().map(|period| period.cycle).or_else(|| self.conjecture())
     }
 
     /// An expression for the value of the heap `h`, and the last heap that was looked at.
+    #[doc(hidden)]
     pub fn expression(self, h: &Expr, budget: &Budget) -> Option<(Expr, u64)> {
         let found = Aside::FORMULA_OF_VALUES.run(budget, |share| Ok(self.guess(h, share)));
         Some((found.ok()??, LAST_HEAP))

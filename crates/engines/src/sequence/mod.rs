@@ -76,7 +76,7 @@ pub struct Period {
     /// How that is known, to follow "proved by". The wording may change.
     pub argument: String,
     /// Whether the kernel has checked the values that the argument starts from, as it does for few.
-    pub trust: Trust,
+    pub(crate) trust: Trust,
 }
 
 impl Sequence {
@@ -92,6 +92,7 @@ impl Sequence {
         })
     }
 
+    #[doc(hidden)]
     pub fn of(game: &Game) -> Result<Option<Self>> {
         if game.setup.extras() > 0 || game.heap_count().is_some_and(|count| count > 1) {
             return Ok(None);
@@ -138,6 +139,7 @@ impl Sequence {
         self.explore_within(max, &Budget::new(limits))
     }
 
+    #[doc(hidden)]
     pub fn explore_within(&mut self, max: Option<u64>, budget: &Budget) -> Result<()> {
         match max {
             Some(max) => self.reach(&max.into(), budget)?,
@@ -194,6 +196,7 @@ impl Sequence {
     }
 
     /// Makes [`at`](Self::at) work for all heaps up to `max`.
+    #[doc(hidden)]
     pub fn cover(&mut self, max: u64, budget: &Budget) -> Result<()> {
         self.reach(&max.into(), budget)?;
         match &self.law {
@@ -206,6 +209,7 @@ impl Sequence {
 
     /// The value of a heap that is covered; 0 for one that is not legal.
     #[inline]
+    #[doc(hidden)]
     pub fn at(&self, heap: u64) -> u64 {
         match &self.law {
             Some(law) if heap >= self.computed() => law.at(&self.values, heap),

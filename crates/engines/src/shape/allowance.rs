@@ -4,7 +4,7 @@ use bouton_rules::ground::{Ground, GroundMove};
 use bouton_rules::term::{Term, Var, implies};
 
 /// Whether the only coordinate besides the heaps is an allowance, in rules without faults.
-pub fn has_allowance(ground: &Ground) -> bool {
+pub(crate) fn has_allowance(ground: &Ground) -> bool {
     let state = Var::Now(ground.heaps);
     let only_gains = |rule: &GroundMove| {
         let allowed = Term::all([rule.differs.clone(), rule.condition.clone()]);

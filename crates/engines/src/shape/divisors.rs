@@ -5,7 +5,7 @@ use bouton_rules::ground::is_safe;
 use bouton_rules::term::{Binary, Term, Var, implies};
 
 /// A move that lowers a heap, and that only a divisor of the heap can make.
-pub struct DivisorMove {
+pub(crate) struct DivisorMove {
     /// Whether the divisor is what the move leaves, and not what it takes.
     pub is_left: bool,
     /// What else it asks. This has no fault where the heap falls.

@@ -4,7 +4,7 @@
 //! and that rules are a theorem's game. This module makes the guesses that the kernel checks, and
 //! recognises the rules that suit each of the fast engines.
 
-pub mod allowance;
+pub(crate) mod allowance;
 pub mod divisors;
 pub mod maximum;
 #[cfg(test)]
@@ -16,9 +16,10 @@ pub mod strips;
 #[cfg(test)]
 mod tests;
 
-pub use bouton_kernel::shape::{
-    Agreement, Examiner, Falls, Independent, Mover, Play, Ray, code, heap_rules, take_and_break,
+pub(crate) use bouton_kernel::shape::{
+    Agreement, Examiner, Falls, Independent, Mover, Ray, heap_rules, take_and_break,
 };
+pub use bouton_kernel::shape::{Play, code};
 
 use bouton_rules::Game;
 

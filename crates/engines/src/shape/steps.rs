@@ -3,7 +3,7 @@
 use bouton_rules::ground::{Ground, GroundMove};
 use bouton_rules::term::{Term, Var};
 
-pub struct SameSteps {
+pub(crate) struct SameSteps {
     /// The positions that have the move.
     pub guard: Term,
     /// Coordinates that move independently of the others, with the condition on their [`fall`]s.
@@ -11,7 +11,7 @@ pub struct SameSteps {
 }
 
 /// The variable for how much a coordinate falls.
-pub fn fall(ground: &Ground, coordinate: usize) -> Var {
+pub(crate) fn fall(ground: &Ground, coordinate: usize) -> Var {
     Var::Local(ground.locals + coordinate)
 }
 

@@ -9,7 +9,7 @@ use bouton_rules::{Game, Result};
 /// Symmetric rules in which a move lowers one heap freely, or only spends a shared token.
 /// All terms are over `Var::Now`, and free of faults and loops.
 #[derive(Debug)]
-pub struct StripRules {
+pub(crate) struct StripRules {
     pub heaps: usize,
     /// The number of coordinates.
     pub width: usize,
@@ -22,7 +22,7 @@ pub struct StripRules {
 }
 
 #[derive(Debug)]
-pub struct Pass {
+pub(crate) struct Pass {
     /// An index into the game's tokens.
     pub token: usize,
     pub coordinate: usize,

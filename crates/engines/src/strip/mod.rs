@@ -80,6 +80,7 @@ impl Strip {
         self.period_within(&Budget::new(limits))
     }
 
+    #[doc(hidden)]
     pub fn period_within(&self, budget: &Budget) -> Result<Period> {
         let rules = &self.rules;
         let top = &small_heaps(rules, &self.fixed, budget)?;

@@ -191,7 +191,7 @@ fn plainest(xor: Expr) -> Expr {
 
 /// A guess at the lost positions of any number of heaps, with the tokens and state that `game`
 /// starts with. It takes about the budget's work at most, and gives nothing if that is too little.
-pub fn lost_formula(game: &Game, budget: &Budget) -> Result<Option<Expr>> {
+pub(crate) fn lost_formula(game: &Game, budget: &Budget) -> Result<Option<Expr>> {
     let effort = (budget.work_left() / 2).min(SECOND);
     let guess = within_limits(Family::new(game).guess(effort, budget))?;
     Ok(guess.flatten().map(|fitted| fitted.claim))

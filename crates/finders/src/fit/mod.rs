@@ -22,7 +22,8 @@ mod vocabulary;
 mod xors;
 
 pub use examples::Oracle;
-pub use family::{Family, lost_formula};
+pub use family::Family;
+pub(crate) use family::lost_formula;
 pub use space::Space;
 
 use bits::Bits;

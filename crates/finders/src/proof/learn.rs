@@ -22,7 +22,7 @@ const MAX_WIDTH: usize = 16;
 const MAX_DEPTH: u32 = 30;
 
 /// The source of the examples. It teaches several sets at once, which may share states.
-pub trait Teacher {
+pub(crate) trait Teacher {
     /// Numbers below this can be looked up.
     fn reach(&self) -> u64;
 
@@ -95,7 +95,7 @@ impl Row {
     }
 }
 
-pub struct Learner {
+pub(crate) struct Learner {
     width: usize,
     sets: usize,
     suffixes: Vec<Vec<u64>>,

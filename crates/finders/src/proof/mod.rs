@@ -93,6 +93,7 @@ impl Statement {
     }
 
     /// Whether its claim is `grundy == EXPR`.
+    #[doc(hidden)]
     pub fn is_about_values(&self) -> bool {
         self.0.is_about_values()
     }
@@ -107,6 +108,7 @@ impl Statement {
         self.decide(&Budget::new(limits))
     }
 
+    #[doc(hidden)]
     pub fn decide(&self, budget: &Budget) -> Result<Verdict> {
         if self.0.is_general() { general::decide(&self.0, budget) } else { decide(&self.0, budget) }
     }

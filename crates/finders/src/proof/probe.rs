@@ -6,7 +6,7 @@ use bouton_kernel::automata::{Automaton, Link, Track};
 
 /// The buffers for many such questions.
 #[derive(Default)]
-pub struct Prober {
+pub(crate) struct Prober {
     states: Vec<(usize, usize)>,
     pending: Vec<(Link, Link)>,
     past_the_end: FxHashSet<(usize, usize)>,

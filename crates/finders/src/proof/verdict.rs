@@ -73,6 +73,7 @@ impl Proof {
     }
 
     /// Whether it proves the Grundy values of one heap, and has the Sprague–Grundy theorem add them.
+    #[doc(hidden)]
     pub fn adds_single_heaps(&self) -> bool {
         matches!(*self.grounds, Grounds::SingleHeaps(_))
     }

@@ -5,7 +5,8 @@ mod roots;
 mod translate;
 
 pub use coding::Coding;
-pub use translate::{Guarded, Translation};
+pub(crate) use translate::Guarded;
+pub use translate::Translation;
 
 use crate::automata::{Formula, Track, Value};
 use bouton_rules::Numeration;

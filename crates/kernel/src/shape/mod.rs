@@ -24,7 +24,8 @@ pub use independent::{Independent, TAKEN};
 pub use mover::Mover;
 pub use play::{Agreement, Play};
 pub use range::ranges;
-pub use rays::{Falls, FindRays, Ray, RayGuess};
+pub(crate) use rays::FindRays;
+pub use rays::{Falls, Ray, RayGuess};
 
 use self::prover::Prover;
 use bouton_rules::ground::{Ending, Ground, GroundMove, is_faultless};

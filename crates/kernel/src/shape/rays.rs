@@ -24,7 +24,7 @@ pub struct RayGuess {
 }
 
 /// The finder pays for its steps through its second argument, which is false once they run out.
-pub type FindRays = fn(&Ground, &mut dyn FnMut(usize) -> bool) -> RayGuess;
+pub(crate) type FindRays = fn(&Ground, &mut dyn FnMut(usize) -> bool) -> RayGuess;
 
 impl Ray {
     /// Whether the moves are all positive multiples of the step.

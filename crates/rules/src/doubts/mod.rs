@@ -42,7 +42,7 @@ pub enum Role {
 }
 
 /// The doubts about a game's rules, in the order of the text.
-pub fn of_rules(setup: &Setup) -> Vec<Doubt> {
+pub(crate) fn of_rules(setup: &Setup) -> Vec<Doubt> {
     let (rules, mut found, mut unknowns) = (&setup.rules, Vec::new(), Unknowns::new(setup));
     let definitions = rules.params.iter().chain(&rules.states);
     let numbers = definitions.map(|it| (it.source_line(), &it.rule.value)).chain(
@@ -71,7 +71,7 @@ pub fn of_rules(setup: &Setup) -> Vec<Doubt> {
 }
 
 /// The doubts about a claim, or another expression about a legal position.
-pub fn of_expression(expr: &Expr, role: Role, line: Line, setup: &Setup) -> Vec<Doubt> {
+pub(crate) fn of_expression(expr: &Expr, role: Role, line: Line, setup: &Setup) -> Vec<Doubt> {
     let (mut found, mut unknowns) = (Vec::new(), Unknowns::new(setup));
     unknowns.assume_legal();
     Reader::new(line, &setup.rules, &mut found).read(expr, role, &mut unknowns);
@@ -80,7 +80,7 @@ pub fn of_expression(expr: &Expr, role: Role, line: Line, setup: &Setup) -> Vec<
 
 /// For a condition that is only asked at the start: each state or token count that it names.
 /// `starts` pairs these with what they start as.
-pub fn of_fixed_names(
+pub(crate) fn of_fixed_names(
     expr: &Expr,
     starts: &[(Expr, Expr)],
     line: Line,

@@ -8,7 +8,7 @@ use crate::rules::syntax::{Choice, Expr, ExprKind, MoveRule, Operator};
 const AS_IN: &str = "as in `x - x' in {1, 3}`";
 
 /// The statements that are shown never to apply, or to add stones for ever.
-pub fn idle_or_endless(setup: &Setup, found: &mut Vec<Doubt>) {
+pub(crate) fn idle_or_endless(setup: &Setup, found: &mut Vec<Doubt>) {
     for (stated, futility) in setup.futile_moves() {
         let mut reader = Reader::new(stated.source_line(), &setup.rules, found);
         let condition = &stated.rule.condition;

@@ -167,7 +167,7 @@ impl<'a, 'f> Reader<'a, 'f> {
 }
 
 /// What is asked of `child`, if `role` is asked of its `parent`.
-pub fn role_of(child: &Expr, parent: &Expr, role: Role) -> Role {
+pub(crate) fn role_of(child: &Expr, parent: &Expr, role: Role) -> Role {
     let is = |other: &Expr| std::ptr::eq(child, other);
     let is_tested = match (&parent.kind, parent.kind.items()) {
         (_, Some(Items::Generated(each))) if each.filter.as_ref().is_some_and(is) => true,
@@ -194,7 +194,7 @@ pub fn is_primed(expr: &Expr) -> bool {
 }
 
 /// Whether the value depends on anything but the digits written.
-pub fn has_names(expr: &Expr) -> bool {
+pub(crate) fn has_names(expr: &Expr) -> bool {
     !expr.is_local()
         || expr.contains(&|part| matches!(part.kind, ExprKind::Name { .. } | ExprKind::Uses { .. }))
 }

@@ -18,7 +18,7 @@ const MAX_NODES: usize = 500;
 /// The most combinations of remainders to try.
 const MAX_REMAINDERS: u64 = 1000;
 
-pub struct Unknowns<'a> {
+pub(crate) struct Unknowns<'a> {
     setup: &'a Setup,
     /// By their text, and by the numbers of the bindings that it reads.
     numbers: FxHashMap<(String, Vec<usize>), usize>,

@@ -18,6 +18,7 @@ pub struct Claim {
 
 impl Game {
     /// Reads a condition on positions of so many heaps.
+    #[doc(hidden)]
     pub fn claim(&self, text: &str, heaps: usize) -> Result<Claim> {
         self.check_heap_count(heaps)?;
         let expr = read_claim(text, &self.setup.rules, heaps)?;
@@ -29,6 +30,7 @@ impl Game {
     }
 
     /// Reads a condition for a table, which has each state and token count only as it starts.
+    #[doc(hidden)]
     pub fn claim_at_start(&self, text: &str, heaps: usize) -> Result<Claim> {
         let (claim, text) = (self.claim(text, heaps)?, &one_line(text)?);
         let (expr, line) = (read_claim(text, &self.setup.rules, heaps)?, Line { number: 1, text });
@@ -47,6 +49,7 @@ impl Game {
 
     /// A theorem speaks of every value of what its claim or its condition names. So that is bad
     /// input for a state or a token whose start was set.
+    #[doc(hidden)]
     pub fn check_starts_are_kept(&self, claim: &Claim) -> Result<()> {
         let is_overridden = |extra: &usize| claim.mentions[*extra] && self.starts[*extra].is_some();
         let Some(extra) = (0..self.starts.len()).find(is_overridden) else { return Ok(()) };
@@ -65,6 +68,7 @@ impl Game {
     }
 
     /// A condition from an expression that was read for these rules, or made to suit them.
+    #[doc(hidden)]
     pub fn claim_of(&self, expr: &Expr, heaps: usize) -> Result<Claim> {
         let width = self.ground(heaps)?.width;
         let now: Vec<Term> = (0..width).map(|coordinate| Var::Now(coordinate).into()).collect();
@@ -75,6 +79,7 @@ impl Game {
     }
 
     /// Reads a number that depends on positions of so many heaps, as a term over `Var::Now`.
+    #[doc(hidden)]
     pub fn quantity(&self, text: &str, heaps: usize) -> Result<Term> {
         let expr = read_claim(text, &self.setup.rules, heaps)?;
         self.refuse_doubts(text, &expr, Role::Number)?;
@@ -82,12 +87,14 @@ impl Game {
     }
 
     /// The same, for an expression that was read for these rules.
+    #[doc(hidden)]
     pub fn quantity_of(&self, expr: &Expr, heaps: usize) -> Result<Term> {
         let now: Vec<Term> = (0..self.ground(heaps)?.width).map(|it| Var::Now(it).into()).collect();
         Lowering::new(&self.setup, &now[..heaps], &now[heaps..]).in_given_order().value(expr)
     }
 
     /// What a claim calls a coordinate.
+    #[doc(hidden)]
     pub fn coordinate_expr(&self, coordinate: usize, heaps: usize) -> Expr {
         let name = match coordinate.checked_sub(heaps) {
             None => self.heap_name(coordinate),

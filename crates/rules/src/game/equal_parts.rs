@@ -29,6 +29,7 @@ impl Change {
 
 impl Position {
     /// The moves of the rules that differ from an engine's moves at most by pairs of equal parts.
+    #[doc(hidden)]
     pub fn with_equal_parts(&self, moves: Vec<Move>, budget: &Budget) -> Result<Vec<Move>> {
         // Beside a Nim heap only the search answers, and its moves are those of the rules.
         if !self.game.setup.cancels_equal_parts() || self.game.nim_heap().is_some() {

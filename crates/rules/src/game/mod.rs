@@ -41,6 +41,7 @@ use crate::{Error, Natural, Result, doubts};
 /// ```
 #[derive(Clone)]
 pub struct Game {
+    #[doc(hidden)]
     pub setup: Arc<Setup>,
     name: Arc<str>,
     /// The states and token counts that the caller has set, in place of the rules' own starts.
@@ -55,7 +56,7 @@ impl Game {
     }
 
     /// For text that no person typed, so that the parser's reading is the one that is meant.
-    pub fn as_parsed(name: &str, source: &str) -> Result<Game> {
+    pub(crate) fn as_parsed(name: &str, source: &str) -> Result<Game> {
         let setup = Setup::new(source, rules::read(source)?)?;
         let starts = vec![None; setup.extras()].into();
         Ok(Game { setup: setup.into(), name: name.into(), starts })
@@ -74,11 +75,13 @@ impl Game {
     }
 
     /// The game in which play goes on while there is a move.
+    #[doc(hidden)]
     pub fn without_endings(&self) -> Game {
         self.derived(Derivation::WithoutEndings, |rules| rules.endings.clear())
     }
 
     /// For a game of `heaps any`: the same with `heaps row`, so that its heaps keep their order.
+    #[doc(hidden)]
     pub fn in_a_row(&self) -> Game {
         self.derived(Derivation::InARow, |rules| rules.heaps.rule = Heaps::Row)
     }
@@ -88,6 +91,7 @@ impl Game {
     }
 
     /// Whether the player who ends the game may lose by it: in misère play, or by a `won if`.
+    #[doc(hidden)]
     pub fn last_move_may_lose(&self) -> bool {
         self.is_misere() || self.setup.rules.endings.iter().any(|ending| !ending.rule.lost)
     }
@@ -130,6 +134,7 @@ impl Game {
             .check_token_starts()
     }
 
+    #[doc(hidden)]
     pub fn starting_with(&self, extras: impl IntoIterator<Item = (usize, Int)>) -> Game {
         let mut starts = self.starts.to_vec();
         extras.into_iter().for_each(|(extra, value)| starts[extra] = Some(value));
@@ -227,6 +232,7 @@ impl Game {
     }
 
     /// The start with these heaps, whether or not `require` allows it.
+    #[doc(hidden)]
     pub fn start(&self, heaps: Vec<Int>) -> Result<Position> {
         let known = if self.setup.rules.states.is_empty() { &[] } else { &heaps[..] };
         let known: Vec<Term> = known.iter().cloned().map(Term::Const).collect();
@@ -248,6 +254,7 @@ impl Game {
 
     /// The starting states and token counts, as terms over the heaps `Var::Now(0..heaps)`.
     /// A state that comes out negative is bad input.
+    #[doc(hidden)]
     pub fn start_terms(&self, heaps: usize) -> Result<Vec<Term>> {
         self.extras_at_start(&(0..heaps).map(|heap| Var::Now(heap).into()).collect::<Vec<_>>())
     }
@@ -257,6 +264,7 @@ impl Game {
     }
 
     /// Each state and token count, with the expression that it starts from.
+    #[doc(hidden)]
     pub fn extras_as_written(&self) -> Vec<(Expr, Expr)> {
         let states = self.setup.rules.states.iter().map(|state| state.rule.value.clone());
         let tokens = self.setup.tokens.iter();
@@ -268,11 +276,13 @@ impl Game {
     }
 
     /// The position with these coordinates, unchecked.
+    #[doc(hidden)]
     pub fn at(&self, mut coordinates: Vec<Int>) -> Position {
         let extras = coordinates.split_off(coordinates.len() - self.setup.extras());
         Position { game: self.clone(), heaps: coordinates, extras }
     }
 
+    #[doc(hidden)]
     pub fn check_heap_count(&self, count: usize) -> Result<()> {
         let names: Vec<&str> = self.setup.rules.heap_names().iter().map(|n| &n.text[..]).collect();
         if count == 0 {
@@ -286,6 +296,7 @@ impl Game {
     }
 
     /// The rules unrolled for so many heaps; remembered.
+    #[doc(hidden)]
     pub fn ground(&self, heaps: usize) -> Result<Arc<Ground>> {
         self.check_heap_count(heaps)?;
         self.setup.ground(heaps)

@@ -13,6 +13,7 @@ pub struct Move {
     pub spend: Option<Arc<str>>,
     pub changes: Vec<Change>,
     /// States and token counts afterwards.
+    #[doc(hidden)]
     pub extras: Vec<Int>,
 }
 
@@ -32,12 +33,14 @@ pub struct Change {
 }
 
 impl Change {
+    #[doc(hidden)]
     pub fn new(heap: usize, from: Int, to: Vec<Int>) -> Self {
         let to = to.into_iter().map(Natural).collect();
         Self { heap, from: Natural(from), to, unlisted: Natural::default() }
     }
 
     /// The stones that leave the heap; negative if it grows.
+    #[doc(hidden)]
     pub fn taken(&self) -> Int {
         let unlisted = self.to.last().map_or(Int::ZERO, |last| &last.0 * &self.unlisted.0);
         self.to.iter().fold(&self.from.0 - unlisted, |left, part| left - &part.0)

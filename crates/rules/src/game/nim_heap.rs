@@ -17,6 +17,7 @@ const GRUNDY: &str = "grundy";
 impl Game {
     /// Bad input unless its starting positions have values: both players have the same moves, and
     /// nothing wins outright.
+    #[doc(hidden)]
     pub fn check_values(&self) -> Result<()> {
         let (setup, starts) = (&self.setup, self.start_terms(self.heap_count().unwrap_or(1))?);
         let held = |extra: usize| starts[extra] != Term::FALSE;
@@ -33,6 +34,7 @@ impl Game {
     }
 
     /// The sum of the game and a Nim heap, which is its last state and is called `grundy`.
+    #[doc(hidden)]
     pub fn with_nim_heap(&self) -> Result<Game> {
         self.check_values()?;
         if self.is_misere() {
@@ -53,11 +55,13 @@ impl Game {
     }
 
     /// Where the Nim heap stands among a position's `extras`, if there is one.
+    #[doc(hidden)]
     pub fn nim_heap(&self) -> Option<usize> {
         Some(self.setup.beside_nim_heap.as_ref()?.rules.states.len())
     }
 
     /// Undoes [`with_nim_heap`](Self::with_nim_heap), keeping the parameters that were set since.
+    #[doc(hidden)]
     pub fn without_nim_heap(&self) -> Game {
         let Some(setup) = self.setup.beside_nim_heap.clone() else { return self.clone() };
         let mut starts = self.starts.to_vec();
@@ -91,11 +95,13 @@ impl Game {
     }
 
     /// `grundy == value`
+    #[doc(hidden)]
     pub fn claim_of_value(value: Expr) -> Expr {
         Expr::name(GRUNDY).compare(Comparison::Equal, value)
     }
 
     /// For a claim `grundy == EXPR`: the game [`with_nim_heap`](Self::with_nim_heap), and EXPR.
+    #[doc(hidden)]
     pub fn value_claim(&self, text: &str, heaps: usize) -> Result<Option<(Game, Expr)>> {
         let mut words = text.split(|it: char| !it.is_alphanumeric() && it != '_');
         // The rules, or a loop in the claim, may have the name for their own use.
@@ -116,6 +122,7 @@ impl Game {
     }
 
     /// EXPR, if the game has a Nim heap and `text` is `grundy == EXPR`.
+    #[doc(hidden)]
     pub fn stated_value(&self, text: &str, heaps: usize) -> Result<Option<Expr>> {
         match self.nim_heap().is_some() && !text.is_empty() {
             true => Ok(stated_value(&read_claim(text, &self.setup.rules, heaps)?)),
@@ -124,6 +131,7 @@ impl Game {
     }
 
     /// `free` says which states and token counts take every value, in a question about values.
+    #[doc(hidden)]
     pub fn check_no_token_is_held(&self, free: &[bool]) -> Result<()> {
         match self.setup.tokens.iter().any(|token| !token.shared() && free[token.mine]) {
             true => Err(Error::bad_input("there is no Grundy value while a player holds a token")

@@ -8,6 +8,7 @@ use crate::term::{Term, Var};
 impl Game {
     /// The game whose rules read these terms for these parameters. It has no positions: only its
     /// terms mean anything.
+    #[doc(hidden)]
     pub fn with_open_params(&self, open: &[(usize, Term)]) -> Result<Game> {
         if open.is_empty() {
             return Ok(self.clone());
@@ -16,6 +17,7 @@ impl Game {
     }
 
     /// The parameters that keep their values when the `open` ones take every value.
+    #[doc(hidden)]
     pub fn settled_params(&self, open: &[&str]) -> Vec<(&str, String)> {
         if open.is_empty() {
             return self.params();
@@ -28,6 +30,7 @@ impl Game {
     }
 
     /// The starting states and token counts. `lower` gets a state's start, and the earlier ones.
+    #[doc(hidden)]
     pub fn starts_with(
         &self,
         mut lower: impl FnMut(&Expr, &[Term]) -> Result<Term>,

@@ -25,6 +25,7 @@ pub enum Outcome {
 }
 
 impl Outcome {
+    #[doc(hidden)]
     pub fn from_lost(lost: bool) -> Self {
         if lost { Outcome::Loss } else { Outcome::Win }
     }
@@ -36,6 +37,7 @@ pub struct Position {
     pub game: Game,
     pub heaps: Vec<Int>,
     /// States, then token counts.
+    #[doc(hidden)]
     pub extras: Vec<Int>,
 }
 
@@ -109,11 +111,13 @@ impl Position {
         Position { game: self.game.clone(), heaps, extras }
     }
 
+    #[doc(hidden)]
     pub fn coordinates(&self) -> Vec<Int> {
         [&self.heaps[..], &self.extras].concat()
     }
 
     /// A move, unchecked, that leaves the state alone. `changes` ascend by heap.
+    #[doc(hidden)]
     pub fn make_move(&self, changes: Vec<Change>, spend: Option<usize>) -> Move {
         let setup = &self.game.setup;
         let mut extras = self.extras[..setup.rules.states.len()].to_vec();
@@ -122,6 +126,7 @@ impl Position {
     }
 
     /// A move, unchecked, that gives these heaps new sizes and leaves the state alone.
+    #[doc(hidden)]
     pub fn resize(
         &self,
         sizes: impl IntoIterator<Item = (usize, Int)>,
@@ -136,6 +141,7 @@ impl Position {
     }
 
     /// Visits the moves, some perhaps more than once; none if an ending holds.
+    #[doc(hidden)]
     pub fn visit_moves(
         &self,
         budget: &Budget,
@@ -145,6 +151,7 @@ impl Position {
     }
 
     /// The same, among the ground moves and the values of their unknowns that `restrict` leaves.
+    #[doc(hidden)]
     pub fn visit_some_moves(
         &self,
         budget: &Budget,
@@ -162,6 +169,7 @@ impl Position {
 
     /// Visits the moves of the `wanted` rules, some more than once, starting with those that take
     /// little. From a large heap, a walk up from 0 would be long in reaching them.
+    #[doc(hidden)]
     pub fn visit_small_moves_first(
         &self,
         budget: &Budget,
@@ -191,6 +199,7 @@ impl Position {
     }
 
     /// The first `at_most` moves that `wanted` accepts, each once.
+    #[doc(hidden)]
     pub fn moves_where(
         &self,
         at_most: usize,
@@ -212,6 +221,7 @@ impl Position {
     }
 
     /// How many moves the limits leave room to list and to print; at least one.
+    #[doc(hidden)]
     pub fn room_for_moves(&self, budget: &Budget) -> usize {
         let by_work = budget.work_limit() / (4 * printing_steps(self.longest_bits())).max(1);
         saturated_size(by_work.min(budget.memory() / self.move_bytes())).max(1)
@@ -227,6 +237,7 @@ impl Position {
     }
 
     /// Whether an ending holds, and if so whether the player to move has lost.
+    #[doc(hidden)]
     pub fn ending(&self) -> Result<Option<bool>> {
         for ending in &self.game.setup.rules.endings {
             if self.satisfies(&ending.rule.condition, ending)? {
@@ -237,6 +248,7 @@ impl Position {
     }
 
     /// Whether there is a Grundy value: both players have the same moves, and nothing wins outright.
+    #[doc(hidden)]
     pub fn has_value(&self) -> bool {
         let setup = &self.game.setup;
         let spent = |extra: usize| self.extras[extra].is_zero();
@@ -248,6 +260,7 @@ impl Position {
     }
 
     /// The first `require` that does not hold.
+    #[doc(hidden)]
     pub fn broken_requirement(&self) -> Result<Option<&Stated<Expr>>> {
         for require in &self.game.setup.rules.requires {
             if !self.satisfies(&require.rule, require)? {
@@ -257,6 +270,7 @@ impl Position {
         Ok(None)
     }
 
+    #[doc(hidden)]
     pub fn check_legal(&self) -> Result<()> {
         let Some(require) = self.broken_requirement()? else { return Ok(()) };
         let message = format!("{} is not a position: {}", self.in_brief(), self.objection(require));
@@ -264,6 +278,7 @@ impl Position {
     }
 
     /// Why a `require` does not hold.
+    #[doc(hidden)]
     pub fn objection(&self, require: &Stated<Expr>) -> String {
         if let ExprKind::Aggregate(Aggregate::Distinct, items) = &require.rule.kind
             && matches!(**items, Items::Plain(Source::Heaps { .. }))
@@ -290,11 +305,13 @@ impl Position {
         term.holds(&mut Slots::default()).map_err(|fault| self.fault(fault).at(statement.place()))
     }
 
+    #[doc(hidden)]
     pub fn fault(&self, fault: Fault) -> Error {
         fault.error(&format!("at position {}", self.in_brief()))
     }
 
     /// The heaps and any state, short enough for a message.
+    #[doc(hidden)]
     pub fn in_brief(&self) -> String {
         let state =
             self.state().into_iter().map(|(name, n)| format!(" ({name} = {})", brief(&n.0)));

@@ -23,7 +23,7 @@ use crate::{Error, Result};
 use syntax::{Expr, Rules};
 
 /// The most bytes in a rule file or an expression.
-pub const MAX_SOURCE_BYTES: usize = 64 * 1024;
+pub(crate) const MAX_SOURCE_BYTES: usize = 64 * 1024;
 
 /// Reads and checks a rule file.
 pub fn read(source: &str) -> Result<Rules> {
@@ -57,7 +57,7 @@ fn parse_claim<T>(source: &str, then: impl FnOnce(Expr, syntax::Line) -> Result<
 }
 
 /// An expression as its spans count it.
-pub fn one_line(source: &str) -> Result<String> {
+pub(crate) fn one_line(source: &str) -> Result<String> {
     Ok(lines(source)?.join(" ").trim_end().into())
 }
 
@@ -81,6 +81,6 @@ pub fn letter(heap: usize) -> Option<&'static str> {
 }
 
 /// The heap that a letter names.
-pub fn heap_of_letter(name: &str) -> Option<usize> {
+pub(crate) fn heap_of_letter(name: &str) -> Option<usize> {
     (0..26).find(|&heap| letter(heap) == Some(name))
 }

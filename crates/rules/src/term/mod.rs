@@ -17,7 +17,7 @@ mod tests;
 
 use std::ops::{Index, IndexMut};
 
-pub use evaluate::{Cost, Fault};
+pub use evaluate::Fault;
 pub use feasible::{equivalent, implies, implies_within, may_hold};
 pub use functions::xor_mod_of;
 pub use interval::Interval;

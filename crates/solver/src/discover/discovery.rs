@@ -23,6 +23,7 @@ pub struct Discovery {
     pub(super) proved: Option<(Claim, Proof)>,
     pub single_heap: Option<Box<Discovery>>,
     /// What the search has left of the caller's limit.
+    #[doc(hidden)]
     pub work_left: u64,
 }
 
@@ -46,6 +47,7 @@ impl Discovery {
     }
 
     /// The formula, or else the conjecture, as a tree.
+    #[doc(hidden)]
     pub fn claim(&self) -> Option<&Expr> {
         let proved = self.proved.as_ref().map(|(claim, _)| &claim.expr);
         let guess = self.conjecture.as_ref().map(|(claim, _)| &claim.expr);

@@ -7,6 +7,7 @@ use bouton_rules::{Move, Natural, Outcome, Position};
 #[derive(Clone, Debug)]
 pub struct Answer {
     pub position: Position,
+    #[doc(hidden)]
     pub finding: Finding,
 }
 

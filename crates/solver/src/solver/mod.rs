@@ -115,11 +115,12 @@ impl Solver {
         &self.game
     }
 
-    pub fn set_max_moves(&mut self, max_moves: usize) {
+    pub(crate) fn set_max_moves(&mut self, max_moves: usize) {
         self.max_moves = max_moves.clamp(1, usize::MAX - 1);
     }
 
     /// The memory kept between questions.
+    #[doc(hidden)]
     pub fn bytes_held(&self) -> u64 {
         let engines: [&dyn Engine; 8] = [
             &self.quotient,
@@ -135,10 +136,12 @@ impl Solver {
         engines.iter().map(|engine| engine.bytes_held()).chain(reduced).sum()
     }
 
+    #[doc(hidden)]
     pub fn budget(&self) -> Budget {
         Budget::new(&self.limits)
     }
 
+    #[doc(hidden)]
     pub fn ask(&mut self, question: &Question, budget: &Budget) -> Result<Finding> {
         let position = question.position;
         if !position.game.setup.same_game(&self.game.setup) {

@@ -20,6 +20,7 @@ use bouton_rules::{Error, Limits, Move, Natural, Outcome, Position, Result};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Sum {
+    #[doc(hidden)]
     pub parts: Vec<Position>,
     pub values: Vec<Int>,
     bases: Vec<Basis>,
@@ -120,6 +121,7 @@ impl Sum {
     }
 
     /// The same in a sentence, if there are any.
+    #[doc(hidden)]
     pub fn remark_on_endings(&self) -> Option<String> {
         let place = match &self.parts_that_end_alone()[..] {
             [] => return None,
@@ -137,6 +139,7 @@ impl Sum {
         self.different_bases().next().unwrap_or(Basis::Theorem)
     }
 
+    #[doc(hidden)]
     pub fn different_bases(&self) -> impl Iterator<Item = Basis> {
         let order = [Basis::Search, Basis::Period, Basis::Proof, Basis::Theorem];
         order.into_iter().filter(|basis| self.bases.contains(basis))

@@ -102,6 +102,7 @@ impl Table {
     }
 
     /// For each heap, the least and the largest size that a row may have; none if there are no rows.
+    #[doc(hidden)]
     pub fn ranges(&self) -> Result<Vec<(u64, u64)>> {
         self.selection().map_or(Ok(vec![]), |selection| selection.small_ranges())
     }

@@ -12,7 +12,7 @@ pub fn insert(words: &mut [u64], member: usize) {
 
 /// The smallest number from `from` on that is not in the set.
 #[inline]
-pub fn first_absent(words: &[u64], from: usize) -> usize {
+pub(crate) fn first_absent(words: &[u64], from: usize) -> usize {
     let mut skipped = (1u64 << (from % 64)) - 1;
     for (index, word) in words.iter().enumerate().skip(from / 64) {
         let taken = word | std::mem::take(&mut skipped);

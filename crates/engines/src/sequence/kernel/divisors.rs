@@ -16,7 +16,7 @@ const BLOCK: usize = 1 << 13;
 const DIVISOR_STEPS: u64 = 12;
 
 #[derive(Debug)]
-pub struct Divisors {
+pub(crate) struct Divisors {
     rules: Vec<Rule>,
     /// The divisors of the heaps from `first` on.
     first: usize,

@@ -12,7 +12,7 @@ use bouton_rules::number::Int;
 use bouton_rules::term::{Term, Var};
 
 #[derive(Debug)]
-pub struct Spans {
+pub(crate) struct Spans {
     /// Whether heap `Now(0)` may move to `Next(0)`, if that is legal and differs.
     condition: Term,
     /// The heaps whose values are counted, or would be if they were legal.

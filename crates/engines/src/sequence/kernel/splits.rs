@@ -8,7 +8,7 @@ use bouton_rules::narrow::saturated_size;
 
 /// For each number of stones, the values of its splits in two.
 #[derive(Debug, Default)]
-pub struct Splits {
+pub(crate) struct Splits {
     /// Rows that no later heap reads are empty.
     rows: Vec<Box<[u64]>>,
     words: usize,

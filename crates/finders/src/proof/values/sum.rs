@@ -60,7 +60,7 @@ fn is_about_one_heap(proposition: &Proposition) -> bool {
 }
 
 /// The argument for a proposition that is not proved, if that is true exactly when its duties hold.
-pub fn exact_argument(proposition: &Proposition) -> Result<Option<Argument<SumOfHeaps>>> {
+pub(crate) fn exact_argument(proposition: &Proposition) -> Result<Option<Argument<SumOfHeaps>>> {
     match proposition.scope.game.setup.rules.splits() && is_about_one_heap(proposition) {
         true => Ok(within_limits(argument(proposition))?.flatten()),
         false => Ok(None),

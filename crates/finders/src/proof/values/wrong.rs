@@ -9,7 +9,7 @@ use bouton_rules::words::brief;
 use bouton_rules::{Move, Position, Result};
 
 #[derive(Clone, Debug)]
-pub struct WrongValue {
+pub(crate) struct WrongValue {
     /// Without the Nim heap.
     pub position: Position,
     claimed: Int,

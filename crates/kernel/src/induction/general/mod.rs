@@ -18,7 +18,8 @@ mod reader;
 mod symbol;
 
 pub use argument::{Generalisation, Unranked};
-pub use choice::{Clue, Stage};
+pub use choice::Clue;
+pub use choice::Stage;
 pub use conditions::translated;
 pub use division::Division;
 pub use kinds::orders;

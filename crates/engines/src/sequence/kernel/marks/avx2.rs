@@ -18,13 +18,13 @@ const MAX_WORDS: usize = 12;
 const GROUPS_PER_PASS: usize = 5;
 const COLOUR_BIT: u8 = 0x80;
 
-pub fn is_available() -> bool {
+pub(crate) fn is_available() -> bool {
     is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2")
 }
 
 /// The ranks of the recent heaps.
 #[derive(Default)]
-pub struct Ranks {
+pub(crate) struct Ranks {
     space: Space,
     first: usize,
     /// The rank within its group.

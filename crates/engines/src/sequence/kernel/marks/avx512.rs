@@ -16,7 +16,7 @@ const MAX_WORDS: usize = 64;
 /// The words whose bytes fit in the registers together.
 const WORDS_PER_PASS: usize = 6;
 
-pub fn is_available() -> bool {
+pub(crate) fn is_available() -> bool {
     is_x86_feature_detected!("avx512f")
         && is_x86_feature_detected!("avx512bw")
         && is_x86_feature_detected!("avx512vbmi")

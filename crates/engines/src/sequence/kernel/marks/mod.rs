@@ -49,7 +49,7 @@ pub struct Marks {
 }
 
 /// The steps that marking so many parts takes for one total, in rows of so many words.
-pub fn steps_per_total(parts: usize, words: usize) -> u64 {
+pub(crate) fn steps_per_total(parts: usize, words: usize) -> u64 {
     (parts * (1 + words.min(64)) / 72) as u64
 }
 

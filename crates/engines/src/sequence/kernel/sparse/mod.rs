@@ -42,7 +42,7 @@ pub fn suits(code: &Code) -> bool {
 }
 
 #[derive(Debug, Default)]
-pub struct Sparse {
+pub(crate) struct Sparse {
     tally: Tally,
 }
 

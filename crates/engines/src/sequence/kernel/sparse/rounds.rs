@@ -5,7 +5,7 @@ use std::sync::{RwLock, RwLockWriteGuard, TryLockError};
 use std::thread;
 
 /// Jobs read the state together; between rounds the first thread alone changes it.
-pub struct Rounds<S> {
+pub(crate) struct Rounds<S> {
     state: RwLock<S>,
     unclaimed: AtomicUsize,
     ended: AtomicBool,

@@ -15,7 +15,7 @@ pub struct Space {
 
 /// How often each value occurs at even and at odd heaps.
 #[derive(Debug, Default)]
-pub struct Census(Vec<[u32; 2]>);
+pub(crate) struct Census(Vec<[u32; 2]>);
 
 impl Census {
     pub fn count(&mut self, heap: usize, value: u16) {

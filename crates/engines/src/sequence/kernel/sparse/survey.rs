@@ -27,7 +27,7 @@ pub struct Survey {
 
 /// A thread's working memory.
 #[derive(Default)]
-pub struct Surveyor {
+pub(crate) struct Surveyor {
     marks: Marks,
     /// A row of bits for each total.
     totals: Vec<u64>,
