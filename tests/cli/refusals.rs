@@ -152,3 +152,13 @@ fn no_flag_is_advised_for_work_beyond_all_measure() {
     hopeless.refused(3, "would need");
     assert!(!hopeless.stderr.contains("--memory"), "{hopeless:?}");
 }
+
+#[test]
+fn a_long_count_is_refused_for_its_work_however_little_is_allowed() {
+    for work in ["1e6", "5e6", "1e8"] {
+        let line = format!("table subtract:1,2 --heaps 100 --max 10**20000 --count --work {work}");
+        let ran = bouton(&line);
+        ran.refused(3, "of work");
+        assert!(ran.stderr.contains("e9 steps") || ran.stderr.contains("e10 steps"), "{ran:?}");
+    }
+}

@@ -76,7 +76,7 @@ pub struct Period {
     /// How that is known, to follow "proved by". The wording may change.
     pub argument: String,
     /// Whether the kernel has checked the values that the argument starts from, as it does for few.
-    pub(crate) trust: Trust,
+    pub trust: Trust,
 }
 
 impl Sequence {

@@ -61,7 +61,7 @@ pub enum Term {
     Distinct(Vec<Term>),
     IsSquare(Box<Term>),
     IsPrime(Box<Term>),
-    /// An aggregate over a range that depends on the position, so that it cannot be unrolled.
+    /// An aggregate over a range that cannot be unrolled: it is long, or depends on the position.
     Loop(Box<Loop>),
     Fail(Fault),
     Apply(Function, Box<Term>),

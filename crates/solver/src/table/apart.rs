@@ -85,6 +85,10 @@ impl Apart {
 
     /// One for each kind of heap, and the kind of each heap.
     pub fn tallies(&self, classes: &Classes, budget: &Budget) -> Result<(Vec<Tally>, Vec<usize>)> {
+        // Long totals cost far more than their tallies, so a refusal has to name their price.
+        let whole = self.heaps.iter().filter(|heap| heap.given == Term::TRUE);
+        let sizes = whole.map(|heap| (&heap.range.1 - &heap.range.0).max(Int::ZERO)).max();
+        self.price(sizes.unwrap_or_default(), 0, self.heaps.len() as f64, 0, budget)?;
         let (mut different, mut kinds) = (Vec::<&Heap>::new(), Vec::new());
         for heap in &self.heaps {
             let known = different.iter().position(|it| *it == heap);
@@ -107,8 +111,21 @@ impl Apart {
         let sizes =
             tallies.iter().map(|it| it.counts.iter().sum::<Int>()).max().unwrap_or_default();
         let sums = tallies.iter().flat_map(|it| &it.sums).chain([&self.constant]);
-        let (bits, sum_bits) = (bit_length(&sizes), sums.map(bit_length).max().unwrap_or(0));
-        let heaps = self.heaps.len();
+        let sum_bits = sums.map(bit_length).max().unwrap_or(0);
+        let (each, printing) = self.price(sizes, sum_bits, products, kept, budget)?;
+        budget.spend(printing).map(|()| each)
+    }
+
+    /// The steps of one product and of printing the total, where a heap has up to so many sizes.
+    fn price(
+        &self,
+        sizes: Int,
+        sum_bits: usize,
+        products: f64,
+        kept: usize,
+        budget: &Budget,
+    ) -> Result<(u64, u64)> {
+        let (bits, heaps) = (bit_length(&sizes), self.heaps.len());
         let count_bits = match usize::try_from(sizes) {
             // Few sizes make few multisets, however many heaps there are.
             Ok(sizes) if sizes < heaps && self.order != Order::Any => {
@@ -122,7 +139,7 @@ impl Apart {
         let bytes = (kept as f64 + 12.0) * total_bits as f64 / 8.0;
         let printing = printing_steps(total_bits);
         budget.afford(JOB, bytes, products * each as f64 + printing as f64)?;
-        budget.spend(printing).map(|()| each)
+        Ok((each, printing))
     }
 }
 

@@ -30,7 +30,9 @@ impl Translation<'_> {
         match term {
             Term::Const(number) => Ok(Guarded::safe(Value::Constant(number.clone()))),
             Term::Var(var) => Ok(Guarded::safe(self.variable(*var))),
-            Term::Loop(_) => Err(self.refusal("a range that depends on the position")),
+            Term::Loop(_) => {
+                Err(self.refusal("a range that is very long or depends on the position"))
+            }
             Term::Sum(constant, parts) => self.sum(constant, parts),
             Term::Reduce(reduce, parts) => self.reduce(*reduce, parts),
             Term::Binary(binary, left, right) => self.binary(*binary, left, right),
