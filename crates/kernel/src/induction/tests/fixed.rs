@@ -3,12 +3,14 @@ use fastrand::Rng;
 use super::flaw;
 use crate::Purpose::{self, Claim, Closure, Ending, Meaning, Outcomes};
 use crate::automata::{Automaton, Formula, Value};
-use crate::induction::fixed::{Arena, Confirmation};
+use crate::induction::fixed::{Arena, Confirmation, MAX_COORDINATES};
 use crate::logic::{Coding, after, before};
 use crate::{Argument, Proposition, Scope};
 use bouton_rules::budget::within_limits;
 use bouton_rules::ground::Descent::{self, FromFirst, FromLast, Room, Smaller, Sum, Tokens, Total};
 use bouton_rules::ground::Ranking;
+use bouton_rules::number::Int;
+use bouton_rules::term::Term;
 use bouton_rules::testing::{Plain, RandomRules, budget, game, positions, random_game};
 use bouton_rules::{Numeration, Position};
 
@@ -172,6 +174,8 @@ fn tokens_counters_codes_and_other_digits_keep_their_meaning() {
     .has(None);
     case("heaps n; token t shared; move n' == n - 1; move 1 spend t", "(n + mine(t)) % 2 == 0")
         .has(None);
+    let between = "heaps a, b; state s = 0; token t shared; move a' == a - 1; move 1 spend t";
+    case(between, "(a + mine(t)) % 2 == 0 and mine(t) <= 1").has(None);
     let counted = "heaps n; move for k in range(1, min(n, 2) + 1): n' == n - k";
     for (divisors, digits) in [
         (vec![3, 5], Numeration::BINARY),
@@ -235,6 +239,36 @@ fn a_ranking_is_accepted_only_if_every_move_lowers_it() {
         accepted.iter().for_each(|ranking| assert!(ends(ranking), "{rules}: {ranking:?}"));
         rejected.iter().for_each(|ranking| assert!(!ends(ranking), "{rules}: {ranking:?}"));
     }
+}
+
+#[test]
+fn quick_implication_accepts_only_rankings_that_hold() {
+    let merges = "heaps any; split x into y, z and any w: y + z == x + w and w' == 0 < w";
+    for (rules, expected) in [
+        ("lasker", Some(Total)),
+        ("heaps a, b; require b >= 2; move a' == a - b + 1", Some(Total)),
+        ("heaps a, b; move b' < b and a' == a + 5", Some(FromLast)),
+        ("heaps a, b; move a' == b and b' == a", None),
+        (merges, None),
+    ] {
+        assert_eq!(game(rules).ground(2).unwrap().descent(), expected, "{rules}");
+    }
+    // A split moves the heaps after it to other coordinates.
+    let lasker = game("lasker").ground(2).unwrap();
+    let split = lasker.moves.iter().find(|rule| rule.is_split()).unwrap().effect(2);
+    assert_eq!(Ranking(vec![Sum(0..2), Total]).lowered(&split), Term::FALSE);
+}
+
+#[test]
+fn an_arena_knows_its_size_its_codes_and_the_lines_of_its_faults() {
+    let of = |rules, heaps| {
+        Arena::of(&Scope::new(&game(rules), heaps), &Coding(vec![3]), Numeration::BINARY)
+    };
+    assert!(of("nim", MAX_COORDINATES).is_ok() && of("nim", MAX_COORDINATES + 1).is_err());
+    let arena = of("heaps a, b; move a' < a // (b != 9)", 2).unwrap();
+    let (point, codes) = ([7, 7].map(Int::from), [9, 7].map(Int::from));
+    assert_eq!((arena.encode(&point), arena.decode(&codes)), (codes.into(), point.into()));
+    assert_eq!(arena.play_hazards[0].place.as_ref().map(|place| place.line), Some(2));
 }
 
 #[test]

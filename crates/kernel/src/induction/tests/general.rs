@@ -91,6 +91,26 @@ fn profiles_and_signs_are_checked() {
 }
 
 #[test]
+fn a_winning_move_needs_heaps_that_are_really_there() {
+    // Each binary digit of the xor 3 may point to a heap that has no winning move, but not to the same.
+    case(&format!("{NIM} and (xor(heaps) != 3 or x % 4 != 2)"), XOR).has(Some(Outcomes));
+    let unsigned = |rules, claim| Case { signs: vec![], ..case(rules, claim) };
+    unsigned("heaps row; move heaps'[0] < heaps[0]", "0").has(Some(Outcomes));
+    // There is one heap, but perhaps no second.
+    unsigned("heaps any; token t shared; move any x: x' <= x spend t", "mine(t) == 0").has(None);
+    let pair = "heaps any; token t shared; move any x, y: x' <= x and y' <= y spend t";
+    unsigned(pair, "mine(t) == 0").has(Some(Outcomes));
+    // The two heaps may be found in either order.
+    let ordered = "heaps any; token t shared; move any x, y: x >= y > 0 and x' == x - 1 spend t";
+    Case { signs: vec![(0, Sign::Positive)], ..case(ordered, "mine(t) == 0 or count(heaps) < 2") }
+        .has(None);
+    let largest =
+        case("heaps any; move any x: x == max(heaps) and x' == 0", "count(heaps) % 2 == 0");
+    Case { possible: (!column(0)).equals(!column(1)), signs: vec![(1, Sign::Extreme)], ..largest }
+        .has(None);
+}
+
+#[test]
 fn in_misere_play_a_position_called_lost_has_a_move() {
     let (rules, signs) = (
         "heaps any; misere; move any x: x' == x - 1",
@@ -98,6 +118,8 @@ fn in_misere_play_a_position_called_lost_has_a_move() {
     );
     let odd = Case { signs, ..case(rules, "sum(heaps) % 2 == 1") };
     odd.clone().has(None);
+    // No sign is needed where every heap that has a move has a winning one.
+    Case { signs: vec![], ..odd.clone() }.has(None);
     Case { claim: "sum(heaps) % 2 == 0", ..odd.clone() }.has(Some(Outcomes));
     Case { claim: "sum(heaps) == 1", ..odd.clone() }.has(Some(Outcomes));
     let in_pairs = "heaps any; misere; move any x, y: x' == x - 1 and y' == y - 1".into();
@@ -112,6 +134,7 @@ fn a_scope_that_play_leaves_needs_an_extension() {
     let part = Case { given: "xor(heaps) < 8", ..case(NIM, XOR) };
     part.clone().has(Some(Closure));
     Case { lemmas: Some(vec![]), ..part.clone() }.has(None);
+    assert!(Case { lemmas: Some(vec![]), ..part.clone() }.profiling().extension().is_some());
     let beyond = Case { claim: "xor(heaps) % 8 == 0", lemmas: Some(vec!["0"]), ..part };
     beyond.clone().has(None);
     Case { lemmas: Some(vec![]), ..beyond.clone() }.has(Some(Outcomes));

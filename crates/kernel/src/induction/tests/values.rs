@@ -2,6 +2,8 @@ use super::flaw;
 use crate::Proposition;
 use crate::Purpose::{self, Claim, Ending, Outcomes};
 use crate::induction::values::{HeapGame, Piece, SumOfHeaps};
+use crate::shape::code::{Amounts, Code};
+use crate::shape::heap_rules::{HeapMove, HeapRules};
 use crate::shape::{FindRays, RayGuess};
 use bouton_rules::term::{Term, Var};
 use bouton_rules::testing::game;
@@ -88,6 +90,30 @@ fn stones_may_be_divided_in_stages_if_the_heaps_get_smaller() {
 }
 
 #[test]
+fn rules_and_codes_become_the_same_moves() {
+    let with_move = |parts, condition| {
+        let moves = vec![HeapMove { parts, condition: of_heap(condition) }];
+        HeapGame::of(&HeapRules { moves, ..HeapRules::default() }, false)
+    };
+    // Leaving a heap as it is makes no move, but leaving it beside another does.
+    assert_eq!(flaw_of(&with_move(1, "x <= n"), 1, "g == n"), None);
+    assert_eq!(flaw_of(&with_move(2, "x == n and y == 1"), 1, "g == 0"), Some(Ending));
+
+    let (any, taking) = (Amounts::at_least(1), |low, high| Amounts::new([(low, high)]));
+    let lasker = Code { clear: any.clone(), shrink: any, two: taking(0, 0), ..Code::default() };
+    let (clear, shrink, two, three) = (taking(1, 2), taking(1, 2), taking(2, 2), taking(2, 2));
+    let hexadecimal_3f = Code { clear, shrink, two, three, unequal: false };
+    let flaw_in =
+        |code: &Code, period, text: &str| flaw_of(&rules(vec![]).with_code(code), period, text);
+    assert_eq!(flaw_in(&lasker, 1, &format!("g == {LASKER}")), None);
+    assert_eq!(flaw_in(&hexadecimal_3f, 6, "g == 3 * n + r % 3"), None);
+    assert_eq!(
+        flaw_in(&Code { unequal: true, ..lasker }, 1, &format!("g == {LASKER}")),
+        Some(Outcomes)
+    );
+}
+
+#[test]
 fn what_the_argument_cannot_carry_is_refused() {
     assert!(lasker().valued(0, &graph("g == n")).is_err());
     assert!(lasker().valued(1, &graph("g == r")).is_err());
@@ -119,6 +145,8 @@ fn a_claim_about_several_heaps_has_to_add_their_values() {
     // Each of these is right about one heap, and says more about several.
     for claim in [
         far,
+        "xor(h for h in heaps) == 0".into(),
+        "xor(h + 1 for h in range(3)) == 0".into(),
         format!("{xor} == 1"),
         format!("1 == {xor}"),
         format!("{xor} >= 0"),
