@@ -96,12 +96,6 @@ impl Expr {
         Self::new(ExprKind::Compare { first: self.into(), links: vec![], membership })
     }
 
-    /// `self in heaps`, or `self not in heaps`.
-    pub fn among_heaps(self, negated: bool) -> Self {
-        let membership = Some(Membership { negated, source: Source::Heaps { primed: false } });
-        Self::new(ExprKind::Compare { first: self.into(), links: vec![], membership })
-    }
-
     /// `self if condition else otherwise`
     pub fn if_else(self, condition: Self, otherwise: Self) -> Self {
         let (condition, then, otherwise) = (condition.into(), self.into(), otherwise.into());
