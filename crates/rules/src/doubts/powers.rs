@@ -1,8 +1,9 @@
 //! `^` where `**` was meant.
 //!
 //! Xor is at home in these games, so only the marks of a power count: a base of 2 or 10, an
-//! exponent of 2, a counter beside a number or a parameter, or a `^` that is set closer than its
-//! neighbours. `^` binds loosely, so the two sides that matter are those next to it in the text.
+//! exponent from 2 up with no spaces, a counter beside a number or a parameter, or a `^` that is
+//! set closer than its neighbours. `^` binds loosely, so the two sides that matter are those next
+//! to it in the text.
 
 use super::reader::{Reader, code, is_primed};
 use crate::rules::syntax::{Expr, ExprKind, Operator, Unary};
@@ -60,7 +61,6 @@ impl Reader<'_, '_> {
             matches!(&base.expr.kind, ExprKind::Binary(Operator::Sub, _, left) if is_primed(left));
         let start = base.expr.span.start;
         let set_apart = close && start > 0 && self.text[start - 1].is_whitespace();
-        let in_arithmetic = base.beyond.is_some() || exponent.beyond.is_some();
         let small_literal = matches!(&exponent.expr.kind, ExprKind::Number(n) if *n < 2.into());
         match (self.decimal(base.expr), self.decimal(exponent.expr)) {
             (Some(0 | 1), _) => false,
@@ -74,7 +74,7 @@ impl Reader<'_, '_> {
             (None, _) if matches!(base.expr.kind, ExprKind::Number(_)) => false,
             (None, Some(2..)) if is_amount => true,
             (None, Some(2)) => close || is_counter(base),
-            (None, Some(3..)) => close && (in_arithmetic || is_counter(base)),
+            (None, Some(3..)) => close,
             (None, None) if self.is_bare(base.expr) && self.is_bare(exponent.expr) => {
                 is_among(base, params)
                     && (is_among(exponent, in_loops) || close && is_counter(exponent))

@@ -9,7 +9,7 @@ use crate::rules::syntax::{
 use crate::words::printable;
 
 /// The most characters of an expression that a message quotes.
-const MAX_QUOTED: usize = 120;
+pub const MAX_QUOTED: usize = 120;
 
 pub struct Reader<'a, 'f> {
     pub rules: &'a Rules,
@@ -19,6 +19,8 @@ pub struct Reader<'a, 'f> {
     pub counters: Vec<&'a str>,
     /// Whether the line is a move with a prime in it.
     pub has_primes: bool,
+    /// The expressions around the one that is looked at, the innermost last.
+    pub around: Vec<&'a Expr>,
     found: &'f mut Vec<Doubt>,
 }
 
@@ -26,11 +28,11 @@ impl<'a, 'f> Reader<'a, 'f> {
     pub fn new(line: Line, rules: &'a Rules, found: &'f mut Vec<Doubt>) -> Self {
         let counters = rules.params.iter().map(|param| param.rule.name.text.as_str()).collect();
         let text = line.text.chars().collect();
-        Self { rules, line: line.number, text, counters, has_primes: false, found }
+        Self { rules, line: line.number, text, counters, has_primes: false, around: vec![], found }
     }
 
     pub fn read(&mut self, expr: &'a Expr, role: Role, unknowns: &mut Unknowns<'a>) {
-        self.walk(expr, None, role, unknowns);
+        self.walk(expr, role, unknowns);
         self.exact(expr, role, unknowns);
     }
 
@@ -45,19 +47,13 @@ impl<'a, 'f> Reader<'a, 'f> {
         for expr in rule.expressions() {
             let is_condition = std::ptr::eq(expr, &rule.condition);
             let role = if is_condition { Role::Condition } else { Role::Number };
-            self.walk(expr, None, role, unknowns);
+            self.walk(expr, role, unknowns);
         }
         self.exact_move(rule, unknowns);
     }
 
-    fn walk(
-        &mut self,
-        expr: &'a Expr,
-        parent: Option<&Expr>,
-        role: Role,
-        unknowns: &mut Unknowns<'a>,
-    ) {
-        let outer = self.counters.len();
+    fn walk(&mut self, expr: &'a Expr, role: Role, unknowns: &mut Unknowns<'a>) {
+        let (outer, parent) = (self.counters.len(), self.around.last().copied());
         if let Some(Items::Generated(generator)) = expr.kind.items()
             && generator.source.heaps().is_none()
         {
@@ -74,9 +70,11 @@ impl<'a, 'f> Reader<'a, 'f> {
         self.missing_prime(expr);
         self.remainder_of_amount(expr);
         self.lists(expr, unknowns);
+        self.around.push(expr);
         for child in expr.kind.children() {
-            self.walk(child, Some(expr), role_of(child, expr, role), unknowns);
+            self.walk(child, role_of(child, expr, role), unknowns);
         }
+        self.around.pop();
         self.counters.truncate(outer);
     }
 
@@ -154,6 +152,14 @@ impl<'a, 'f> Reader<'a, 'f> {
     pub fn decimal(&self, expr: &Expr) -> Option<u64> {
         let is_number = matches!(expr.kind, ExprKind::Number(_)) && self.is_bare(expr);
         is_number.then(|| self.typed(expr.span).parse().ok())?
+    }
+
+    /// Whether it is one heap, by its name or its index.
+    pub fn is_heap(&self, expr: &Expr) -> bool {
+        match &expr.kind {
+            ExprKind::Name { name, .. } => !self.is_fixed(expr) && self.rules.state(name).is_none(),
+            kind => matches!(kind, ExprKind::Heap { .. }),
+        }
     }
 
     /// Whether it reads nothing but numbers, parameters and the counters of loops.

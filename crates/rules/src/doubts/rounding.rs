@@ -5,7 +5,7 @@
 //! for a whole `n`, `n <= r` holds exactly when `n <= floor(r)` does.
 
 use super::Role;
-use super::reader::{Reader, code, role_of};
+use super::reader::{MAX_QUOTED, Reader, code, has_names, role_of};
 use super::unknowns::Unknowns;
 use crate::rules::syntax::{
     Aggregate, Choice, Comparison, Expr, ExprKind, Items, Membership, MoveRule, Name, Operator,
@@ -32,7 +32,7 @@ impl<'a> Reader<'a, '_> {
     /// Reports each `/` that may change what is asked of the expression.
     pub fn exact(&mut self, expr: &'a Expr, role: Role, unknowns: &mut Unknowns<'a>) {
         let rounded = self.rounded(expr, role, unknowns);
-        self.refuse_rounding(rounded, None);
+        self.refuse_rounding(rounded);
     }
 
     pub fn exact_move(&mut self, rule: &'a MoveRule, unknowns: &mut Unknowns<'a>) {
@@ -48,7 +48,7 @@ impl<'a> Reader<'a, '_> {
             Choice::Several { least, most, name } => {
                 // At most `r` heaps are at most `floor(r)` heaps.
                 let most = self.rounded(most, Role::Number, unknowns);
-                self.refuse_rounding(most.filter(|it| it.is_up), None);
+                self.refuse_rounding(most.filter(|it| it.is_up));
                 self.exact(least, Role::Number, unknowns);
                 (vec![name], vec![])
             }
@@ -75,7 +75,9 @@ impl<'a> Reader<'a, '_> {
             return None;
         }
         let outer = unknowns.mark();
+        self.around.push(expr);
         let rounded = self.rounded_by_kind(expr, role, unknowns);
+        self.around.pop();
         unknowns.back_to(outer);
         rounded
     }
@@ -99,7 +101,7 @@ impl<'a> Reader<'a, '_> {
                 if left.is_none() || right.is_none() {
                     return left.or(right);
                 }
-                [left, right].into_iter().for_each(|it| self.refuse_rounding(it, None));
+                [left, right].into_iter().for_each(|it| self.refuse_rounding(it));
             }
             ExprKind::Unary(Unary::Negate, inner) => {
                 return self.rounded(inner, Role::Number, unknowns).map(Rounded::negated);
@@ -161,7 +163,7 @@ impl<'a> Reader<'a, '_> {
             let is_negative = terms.as_ref().map(|it| it.1.clone().less_than(Term::FALSE));
             inner.is_up || !is_negative.is_some_and(|it| unknowns.rules_out(&it))
         }) {
-            self.refuse_rounding(inner.take(), None);
+            self.refuse_rounding(inner.take());
         }
         if !self.is_slash(expr) {
             return None;
@@ -183,7 +185,7 @@ impl<'a> Reader<'a, '_> {
         let is_mixed = values.iter().any(|it| it.is_up != is_up);
         let divisions = values.into_iter().flat_map(|it| it.divisions).collect();
         let mut all = Some(Rounded { is_up, differs: Term::TRUE, divisions });
-        self.refuse_rounding(all.take_if(|_| is_mixed), None);
+        self.refuse_rounding(all.take_if(|_| is_mixed));
         all
     }
 
@@ -206,7 +208,7 @@ impl<'a> Reader<'a, '_> {
         }
         let mut values: Vec<_> =
             operands.iter().map(|it| self.rounded(it, Role::Number, unknowns)).collect();
-        for (index, link @ (left, sign, right)) in links().enumerate() {
+        for (index, (left, sign, right)) in links().enumerate() {
             // As seen from a whole number on the left.
             let (is_up, differs) = match (&values[index], &values[index + 1]) {
                 (None, None) => continue,
@@ -223,19 +225,18 @@ impl<'a> Reader<'a, '_> {
                 }),
             });
             if !is_safe {
-                (index..=index + 1)
-                    .for_each(|at| self.refuse_rounding(values[at].take(), Some(link)));
+                (index..=index + 1).for_each(|at| self.refuse_rounding(values[at].take()));
             }
         }
         if let Some(Membership { source, .. }) = membership {
-            self.refuse_rounding(values.pop().flatten(), None);
+            self.refuse_rounding(values.pop().flatten());
             source.arguments().into_iter().for_each(|it| self.exact(it, Role::Number, unknowns));
         }
     }
 
     fn exact_items(&mut self, items: &'a Items, parent: &Expr, unknowns: &mut Unknowns<'a>) {
         for item in self.items(items, parent, unknowns) {
-            self.refuse_rounding(Some(item), None);
+            self.refuse_rounding(Some(item));
         }
     }
 
@@ -314,26 +315,21 @@ impl<'a> Reader<'a, '_> {
         self.text[expr.span.start..expr.span.end].chunk_by(|a, b| a == b).any(|run| run == ['/'])
     }
 
-    /// `comparison` is the one that the rounding would change, if that is where it was found out.
-    fn refuse_rounding(
-        &mut self,
-        rounded: Option<Rounded>,
-        comparison: Option<(&Expr, Comparison, &Expr)>,
-    ) {
+    fn refuse_rounding(&mut self, rounded: Option<Rounded>) {
         for division in rounded.into_iter().flat_map(|it| it.divisions) {
             let ExprKind::Binary(_, number, divisor) = &division.kind else { continue };
-            let other = match comparison.and_then(|it| self.multiplied_out(it)) {
+            let in_general =
+                "the exact fraction multiplied out, as `3 * y >= 2 * x` is for `y >= 2/3 * x`";
+            let other = match self.multiplied_out() {
                 Some(exact) => format!("{} for the exact fraction", code(exact)),
+                // Nobody means `2/3` as a way to write 1.
+                None if !has_names(division) => in_general.into(),
                 None => {
                     let up = (**number)
                         .clone()
                         .unary(Unary::Negate)
                         .binary(Operator::Div, (**divisor).clone());
-                    let up = code(up.unary(Unary::Negate));
-                    format!(
-                        "the exact fraction multiplied out, as `3 * y >= 2 * x` is for `y >= 2/3 * \
-                         x`, or {up} to round up"
-                    )
+                    format!("{in_general}, or {} to round up", code(up.unary(Unary::Negate)))
                 }
             };
             let message = format!(
@@ -345,23 +341,57 @@ impl<'a> Reader<'a, '_> {
         }
     }
 
-    /// The comparison of exact fractions in whole numbers, if each side is at most one fraction.
-    fn multiplied_out(&self, (left, sign, right): (&Expr, Comparison, &Expr)) -> Option<Expr> {
-        let scaled = |side: &Expr, other: &Expr| {
-            let (mut factor, mut side) = (None, side);
-            if let ExprKind::Binary(_, _, divisor) = &other.kind
-                && self.is_slash(other)
-            {
-                factor = Some((**divisor).clone());
+    /// The whole of the nearest comparison, with exact fractions, in whole numbers.
+    fn multiplied_out(&self) -> Option<String> {
+        let at = self.around.iter().rposition(|it| matches!(it.kind, ExprKind::Compare { .. }))?;
+        let whole = self.around[at];
+        let ExprKind::Compare { first, links, membership: None } = &whole.kind else { return None };
+        if whole.span.end - whole.span.start > MAX_QUOTED {
+            return None;
+        }
+        let (mut left, mut each) = (self.fraction(first)?, vec![]);
+        for (sign, right) in links {
+            let right = self.fraction(right)?;
+            each.push(left.scaled_for(&right).compare(*sign, right.scaled_for(&left)));
+            left = right;
+        }
+        let is_negated = at > 0 && matches!(self.around[at - 1].kind, ExprKind::Unary(..));
+        let needs_brackets = is_negated && each.len() > 1 && self.is_bare(whole);
+        let all = Expr::joined(Operator::And, each);
+        Some(if needs_brackets { format!("({all})") } else { all.to_string() })
+    }
+
+    /// Nothing if a `/` stands in anything but sums and products.
+    fn fraction(&self, expr: &Expr) -> Option<Fraction> {
+        if !self.has_slash(expr) {
+            return Some(Fraction { above: vec![expr.clone()], below: vec![] });
+        }
+        let ExprKind::Binary(operator, left, right) = &expr.kind else { return None };
+        let (left, right) = (self.fraction(left)?, self.fraction(right)?);
+        let (above, below) = match operator {
+            Operator::Div if self.is_slash(expr) && right.below.is_empty() => {
+                (left.above, right.above)
             }
-            if let ExprKind::Binary(_, number, _) = &side.kind
-                && self.is_slash(side)
-            {
-                side = number;
+            Operator::Mul => ([left.above, right.above].concat(), right.below),
+            Operator::Add | Operator::Sub => {
+                let sum = left.scaled_for(&right).binary(*operator, right.scaled_for(&left));
+                (vec![sum], right.below)
             }
-            let product = factor.into_iter().chain([side.clone()]);
-            (!self.has_slash(side)).then(|| Expr::joined(Operator::Mul, product))
+            _ => return None,
         };
-        Some(scaled(left, right)?.compare(sign, scaled(right, left)?))
+        Some(Fraction { above, below: [left.below, below].concat() })
+    }
+}
+
+/// The factors of a numerator and of its denominator.
+struct Fraction {
+    above: Vec<Expr>,
+    below: Vec<Expr>,
+}
+
+impl Fraction {
+    /// The numerator, over the product of both denominators.
+    fn scaled_for(&self, other: &Self) -> Expr {
+        Expr::joined(Operator::Mul, other.below.iter().chain(&self.above).cloned())
     }
 }

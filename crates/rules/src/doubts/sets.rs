@@ -2,11 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use super::reader::{Reader, code, has_names};
+use super::reader::{MAX_QUOTED, Reader, code, has_names};
 use super::unknowns::Unknowns;
 use crate::number::Int;
 use crate::rules::syntax::{Aggregate, Expr, ExprKind, Items, Operator, Source, Span};
 use crate::term::Term;
+
+/// The most members of a set that a suggestion lists in place of ranges.
+const MAX_WRITTEN_OUT: usize = 12;
 
 impl<'a> Reader<'a, '_> {
     pub fn lists(&mut self, expr: &'a Expr, unknowns: &mut Unknowns<'a>) {
@@ -14,7 +17,10 @@ impl<'a> Reader<'a, '_> {
         self.slips_in_list(source);
         self.repeated_members(expr);
         match &expr.kind {
-            ExprKind::Compare { .. } => self.member_of_interval(source, unknowns),
+            ExprKind::Compare { first, links, .. } => {
+                let subject = links.last().map_or(&**first, |link| &link.1);
+                self.member_of_interval(subject, source, unknowns);
+            }
             ExprKind::Aggregate(Aggregate::All | Aggregate::Any, items)
                 if matches!(**items, Items::Generated(_)) =>
             {
@@ -25,8 +31,17 @@ impl<'a> Reader<'a, '_> {
     }
 
     /// `x in [1, 3]` and `x in (1, 3)`, unless no number lies between the two.
-    fn member_of_interval(&mut self, source: &'a Source, unknowns: &mut Unknowns<'a>) {
+    fn member_of_interval(
+        &mut self,
+        subject: &Expr,
+        source: &'a Source,
+        unknowns: &mut Unknowns<'a>,
+    ) {
         let Some((low, high, span)) = self.interval(source) else { return };
+        // No heap is below 0, so `0 in (a, b)` cannot ask whether 0 lies between them.
+        if self.decimal(subject) == Some(0) && self.is_heap(low) {
+            return;
+        }
         let width = unknowns.term(high).zip(unknowns.term(low)).map(|(high, low)| high - low);
         if width.as_ref().and_then(Term::constant).is_none_or(|width| *width > Int::ONE) {
             self.report_interval(low, high, span);
@@ -112,21 +127,43 @@ impl<'a> Reader<'a, '_> {
         }
         let is_set = self.enclosed(members).is_some_and(|it| self.text[it.start] != '(');
         for member in members.iter().filter(|_| is_set) {
-            if let ExprKind::Binary(Operator::Sub, low, high) = &member.kind
-                && let (Some(low), Some(high)) = (self.decimal(low), self.decimal(high))
-                && low < high
-            {
+            if let Some((low, high)) = self.dashed(member) {
                 let message =
                     format!("{} is a difference, not a range", code(self.typed(member.span)));
-                let other = code(format!("range({low}, {})", u128::from(high) + 1));
-                self.report(
-                    member.span,
-                    message,
-                    other + " in place of the set",
-                    format!("-{}", high - low),
-                );
+                let other = self.with_ranges(members);
+                self.report(member.span, message, other, format!("-{}", high - low));
             }
         }
+    }
+
+    /// The ends of `1-3`.
+    fn dashed(&self, member: &Expr) -> Option<(u64, u64)> {
+        let ExprKind::Binary(Operator::Sub, low, high) = &member.kind else { return None };
+        self.decimal(low).zip(self.decimal(high)).filter(|(low, high)| low < high)
+    }
+
+    /// How to write the whole set, if each member like `1-3` is a range.
+    fn with_ranges(&self, members: &[Expr]) -> String {
+        let members = &members[..members.len().min(MAX_QUOTED)];
+        let (mut ranges, mut singles, mut all) = (vec![], vec![], vec![]);
+        for member in members {
+            if let Some((low, high)) = self.dashed(member) {
+                ranges.push(code(format!("range({low}, {})", u128::from(high) + 1)));
+                all.extend((low..=high).take(MAX_QUOTED).map(|it| it.to_string()));
+            } else {
+                singles.push(self.typed(member.span));
+                all.push(self.typed(member.span));
+            }
+        }
+        let set = |members: Vec<String>| code(format!("{{{}}}", members.join(", ")));
+        if members.len() == 1 {
+            return ranges.concat() + " in place of the set";
+        }
+        if all.len() <= MAX_WRITTEN_OUT {
+            return set(all) + " in place of the set";
+        }
+        ranges.extend((!singles.is_empty()).then(|| set(singles)));
+        format!("one test for each of {}", ranges.join(" and "))
     }
 
     /// The span of a list with its brackets, if it has any of its own.

@@ -77,8 +77,29 @@ fn expressions_with_two_readings_are_refused_with_both_spellings() {
         ("sorted({(a), b})[1] == 0", ("{(a), b}", "[(a), b]", "repeats")),
         ("a == b / 2", ("b / 2", "b // 2", "`2 * a == b`")),
         ("a/2 <= b/3", ("a/2", "a//2", "`3 * a <= 2 * b`")),
-        ("a <= 2/3 * b", ("2/3", "2//3", "multiplied out")),
-        ("a == b**(1/2)", ("1/2", "1//2", "round up")),
+        ("a <= 2/3 * b", ("2/3", "2//3", "`3 * a <= 2 * b`")),
+        ("a == b**(1/2)", ("1/2", "1//2", "2/3 * x`; or")),
+        ("is_prime(a / 2)", ("a / 2", "a // 2", "`-(-a // 2)` to round up")),
+        ("a == b == c / 2", ("c / 2", "c // 2", "`a == b and 2 * b == c`")),
+        ("not a < b < c / 2", ("c / 2", "c // 2", "`(a < b and 2 * b < c)`")),
+        ("a == b / 2 + 1", ("b / 2", "b // 2", "`2 * a == b + 2 * 1`")),
+        ("a^3 == b", ("a^3", "xor(a, 3)", "`a**3`")),
+        ("a==b^10", ("b^10", "xor(b, 10)", "`b**10`")),
+        ("(a or b) > 5", ("a or b", "a if a else b", "`a > 5 or b > 5`")),
+        ("(a or b) != 0", ("a or b", "a if a else b", "`a != 0 or b != 0`")),
+        ("(a and b) > 5", ("a and b", "b if a else 0", "`a > 5 and b > 5`")),
+        ("(a and b) == 0", ("a and b", "b if a else 0", "`a == 0 and b == 0`")),
+        ("not 1 < (a or b) < 5", ("a or b", "a if a else b", "`(1 < a < 5 or 1 < b < 5)`")),
+        ("(a or b) in {1, 2}", ("a or b", "a if a else b", "`a in {1, 2} or b in {1, 2}`")),
+        ("a != (1 and 2)", ("1 and 2", "2 if 1 else 0", "`a != 1 and a != 2`")),
+        ("a != (1 or 2 or 3)", ("1 or 2 or 3", "1", "`a not in {1, 2, 3}`")),
+        ("a == b + (1 or 2 or 3)", ("1 or 2", "1", "`{1, 2, 3}`")),
+        ("a not in {1 | 2, 5}", ("1 | 2", "3", "`a not in {1, 2, 5}`")),
+        ("a not in {1, 2} or 5", ("5", "True", "`and a != 5`")),
+        ("a != 1 and 2 and 3 and b > 0", ("2", "True", "`a not in {1, 2, 3}`")),
+        ("a in {1-3, 5}", ("1-3", "-2", "`{1, 2, 3, 5}`")),
+        ("a in {1-30, 50}", ("1-30", "-29", "`range(1, 31)` and `{50}`")),
+        ("3 in (a, b)", ("(a, b)", "{a, b}", "`range(a + 1, b)`")),
         ("a == 4 / k", ("4 / k", "4 // k", "`k * a == 4`")),
         ("a % 2 == 0 and any(b == a / 2 for a in heaps)", ("a / 2", "a // 2", "2 * b == a")),
         ("a % 2 == 0 or b == a / 2", ("a / 2", "a // 2", "2 * b == a")),
@@ -91,7 +112,7 @@ fn expressions_with_two_readings_are_refused_with_both_spellings() {
 fn plain_expressions_are_accepted() {
     let game = with_k();
     let bits = "a ^ b ^ 2 == 0; a^b^2==0; 2 ^ a ^ b == 0; a^2^b == 0; a ^ 2 == b; a^1 == b; \
-        a^3 == b; a == 3 ^ b; a % 2 ^ b % 2 == 0; a%2^b%2^c%2==0; a // 2 ^ b // 2 ^ 2 == 0; \
+        a ^ 3 == b; a == 3 ^ b; a % 2 ^ b % 2 == 0; a%2^b%2^c%2==0; a // 2 ^ b // 2 ^ 2 == 0; \
         a % 2 ^ 1 == b; (a+1)^(b+2)^(c+1) == 0; a + 2 ^ b + 2 == 0; a == (2) ^ b; a == 0b10 ^ b; \
         a ^ k == b; any(a == k ^ (i) for i in range(5)); a <= 10**9; a & 1 == 0; \
         a & 1 == b & 1 == 0; a ^ b == c ^ 1 == 0; 1 <= a & b <= k; 0 < a | b < 4; \
@@ -100,7 +121,8 @@ fn plain_expressions_are_accepted() {
         a & 1 | b & 1; a == 0b01 | 0b10; a | b | c; a & (a - 1) == 0; a == (b + 1) | (c + 1)";
     let logic = "a == (b or 1); a == 1 or True; a - a == 0; a == b or a % 2; a == b or not c; \
         a and b % a == 0; a and b > 0; k and a == 0; a != b and c; a < b or c; a or b; \
-        (a or b) and c == 0";
+        (a or b) and c == 0; (a > 0 or b > 0) == (c > 0); (a > 0 and b > 0) != (c > 0); \
+        (b or 1) > 5; 0 in (a, b); 0 not in [a, b]";
     let lists = "sum({1, 2}) == max({a, b}); sum([a, a]) == 2; a in {1, 1, b}; a in [1, 2]; \
         a in (0, 1); a in [3, 1]; a in [1, 3, 4]; a in [b - 1, b]; a in {1, 3}; a in {100,200}; \
         all(h > 0 for h in [a, b]); any(a == i for i in [1, 3]); sum({a}) == 1; a in {5 - 3}";
@@ -120,8 +142,12 @@ fn plain_expressions_are_accepted() {
 #[test]
 fn moves_with_two_readings_are_refused() {
     for (condition, expected) in [
-        ("2/3 * x <= x' < x", ("2/3", "2//3", "2 * x")),
-        ("0 < x - x' < x / 2", ("x / 2", "x // 2", "`2 * (x - x') < x`")),
+        ("2/3 * x <= x' < x", ("2/3", "2//3", "`2 * x <= 3 * x' and x' < x`")),
+        ("0 < x - x' < x / 2", ("x / 2", "x // 2", "`0 < x - x' and 2 * (x - x') < x`")),
+        ("x' < x and x - x' != 1 | 2", ("1 | 2", "3", "`x - x' not in {1, 2}`")),
+        ("x' != x - 1 | x - 2", ("x - 1 | x - 2", "((x - 1) | (x - 2))", "not in {x - 1, x - 2}")),
+        ("x - x' == 1 or 2 or 3", ("2", "True", "`x - x' in {1, 2, 3}`")),
+        ("x'^3 < x", ("x'^3", "xor(x', 3)", "`x'**3`")),
         ("x' < x and (x - x') | x", ("(x - x') | x", "((x - x') | x) != 0", "x % (x - x') == 0")),
         ("x' == x - 1 | x - 2", ("x - 1 | x - 2", "((x - 1) | (x - 2))", "x' in {x - 1, x - 2}")),
         ("x' == x - 1 or x - 2", ("x - 2", "x - 2 != 0", "`x' in {x - 1, x - 2}`")),

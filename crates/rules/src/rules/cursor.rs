@@ -122,6 +122,12 @@ impl<'a> Cursor<'a> {
         }
     }
 
+    /// Whether the operand that starts here goes on with `..`.
+    fn has_dots_ahead(&self) -> bool {
+        let mut ahead = self.inside_brackets(0).map(|at| self.text(at));
+        ahead.find(|text| matches!(*text, ".." | ":" | "and" | "or")) == Some("..")
+    }
+
     fn fix(&self, likely: &[&str]) -> Option<String> {
         let fix = match self.text(0).to_lowercase().as_str() {
             "=" => "write `==` to compare",
@@ -130,6 +136,7 @@ impl<'a> Cursor<'a> {
             "mod" => "write `%`",
             "," if likely.contains(&"and") => "join conditions with `and`",
             ".." => RANGE,
+            _ if likely.contains(&"range") && self.has_dots_ahead() => RANGE,
             ")" | "]" if likely == [","] => RANGE,
             "|" => "write `abs(a - b)` for the size of a difference",
             _ if matches!(self.peek(0), Lexeme::Word(_)) => {

@@ -91,6 +91,8 @@ fn errors_point_at_the_place_and_suggest_the_fix() {
         ("move any x: x' == floor(x/2)", 19, "`x // 2`"),
         ("move any x, y: x' == |x - y|", 22, "`abs(a - b)`"),
         ("move any x: x - x' in {1..3}", 25, "`x in range(1, 4)`"),
+        ("move any x: x - x' in 1..3", 23, "`x in range(1, 4)`"),
+        ("move for i in n - 1..n: any x: x' == i", 15, "`x in range(1, 4)`"),
         ("move any x: x - x' in [1, 3)", 28, "`x in range(1, 4)`"),
         ("heaps a", 1, "already declared"),
     ] {

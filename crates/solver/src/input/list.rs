@@ -137,7 +137,7 @@ pub(super) fn list(line: &str, expected: Option<usize>, clues: &mut Clues) -> Re
     let items: Vec<Item> = items(line).collect();
     let mut sizes = Sizes::default();
     items.iter().try_for_each(|item| sizes.push(item.word))?;
-    check_gaps(&items)?;
+    check_gaps(&items, &sizes.read)?;
     let (habit, groups) = match zero_filled(&items) {
         Some(groups) => (Habit::LeadingZeros, groups),
         None if expected != Some(items.len()) && suggests_one_number(&items) => {
@@ -162,6 +162,11 @@ pub(super) fn list(line: &str, expected: Option<usize>, clues: &mut Clues) -> Re
 fn with_both_spellings(items: &[Item], sizes: &[Natural], habit: Habit) -> Error {
     let gap = if items[1].gap == "," { "," } else { " " };
     let written = Vec::from_iter(items.iter().map(|item| item.word)).join(gap);
+    Error::bad_input(format!("{} could be one number or several", quoted(&written)))
+        .with_help(both_spellings(sizes, habit, gap))
+}
+
+fn both_spellings(sizes: &[Natural], habit: Habit, gap: &str) -> String {
     let sizes = Vec::from_iter(sizes.iter().map(Natural::to_string));
     let thousands: String = sizes[1..].iter().map(|group| format!("_{group:0>3}")).collect();
     let several = match habit {
@@ -170,8 +175,22 @@ fn with_both_spellings(items: &[Item], sizes: &[Natural], habit: Habit) -> Error
         Habit::LeadingZeros => sizes.join(gap),
     };
     let (one, several) = (quoted(&(sizes[0].clone() + &thousands)), quoted(&several));
-    Error::bad_input(format!("{} could be one number or several", quoted(&written)))
-        .with_help(format!("write {one} for one number, or {several} for {}", sizes.len()))
+    format!("write {one} for one number, or {several} for {}", sizes.len())
+}
+
+/// For a doubtful gap after the first item. It quotes all that could be one number with it.
+fn doubtful_gap(items: &[Item], sizes: &[Natural], in_quotes: bool) -> Error {
+    let gap = items[1].gap;
+    let is_joined = |[a, b]: &[Item; 2]| b.gap == gap && continues(a.word, b.word);
+    let groups = 1 + items.array_windows().take_while(|pair| is_joined(pair)).count();
+    let written = Vec::from_iter(items[..groups.max(2)].iter().map(|item| item.word)).join(gap);
+    // Within quotes, no separator makes several heaps of a cell.
+    if groups == 1 || in_quotes {
+        return one_or_two(&written);
+    }
+    let how_many = if groups == 2 { "two" } else { "several" };
+    Error::bad_input(format!("{} could be one number or {how_many}", quoted(&written)))
+        .with_help(both_spellings(&sizes[..groups], Habit::Commas, gap))
 }
 
 fn has_leading_zero(word: &str) -> bool {
@@ -212,7 +231,7 @@ fn suggests_one_number(items: &[Item]) -> bool {
     could_be_one_number(items) && (items[1].gap == "," || items[0].word.len() < 3)
 }
 
-fn check_gaps(items: &[Item]) -> Result<()> {
+fn check_gaps(items: &[Item], sizes: &[Natural]) -> Result<()> {
     if items.first().is_some_and(|first| first.gap.contains([',', ';'])) {
         return Err(empty_cell());
     }
@@ -224,9 +243,12 @@ fn check_gaps(items: &[Item]) -> Result<()> {
         several_cells: gaps().any(|gap| gap.contains(is_quote)),
     };
     let mut in_quotes = false;
-    for [before, item] in items.array_windows() {
+    for (at, [before, item]) in items.array_windows().enumerate() {
         in_quotes ^= before.gap.chars().filter(|&c| is_quote(c)).count() % 2 == 1;
-        check_gap(before.word, *item, in_quotes, &others)?;
+        if is_doubtful(before.word, *item, in_quotes, &others) {
+            return Err(doubtful_gap(&items[at..], &sizes[at..], in_quotes));
+        }
+        check_gap(item.gap)?;
     }
     Ok(())
 }
@@ -239,16 +261,11 @@ struct Others {
     several_cells: bool,
 }
 
-fn check_gap(
-    before: &str,
-    Item { gap, word }: Item,
-    in_quotes: bool,
-    others: &Others,
-) -> Result<()> {
+fn is_doubtful(before: &str, Item { gap, word }: Item, in_quotes: bool, others: &Others) -> bool {
     let like_thousands = continues(before, word);
     let padded = like_thousands && word.starts_with('0') && before.len() < 3;
     let inside_cell = in_quotes && !gap.contains(is_quote);
-    let ambiguous = match gap {
+    match gap {
         _ if inside_cell && (others.several_cells || gap.contains('\n')) => true,
         "," => {
             padded || others.not_comma || (like_thousands && (others.not_bare_comma || in_quotes))
@@ -256,10 +273,10 @@ fn check_gap(
         " " => padded || (like_thousands && others.not_space),
         _ if gap.chars().all(is_quote) => true,
         _ => like_thousands && gap.chars().all(|c| GROUPING_SPACES.contains(&c)),
-    };
-    if ambiguous {
-        return Err(one_or_two(&[before, gap, word].concat()));
     }
+}
+
+fn check_gap(gap: &str) -> Result<()> {
     if gap.contains(is_bracket) {
         return Err(Error::bad_input("there are brackets between the heaps")
             .with_help("put one position on each line"));

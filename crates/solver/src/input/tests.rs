@@ -103,8 +103,8 @@ fn what_is_ambiguous_or_wrong_is_refused() {
         ("3,,5", "empty"),
         ("3\t\t5", "empty"),
         ("| 3 | | 5 |", "empty"),
-        ("1,000,000", "one number or two"),
-        ("1 000 000", "one number or two"),
+        ("1,000,000", "one number or several"),
+        ("1 000 000", "one number or several"),
         ("1,000.00", "one number or two"),
         ("\"3;5\",7", "one number or two"),
         (",3,5", "empty"),
@@ -254,6 +254,11 @@ fn heaps_that_could_be_one_number_are_refused_with_both_spellings() {
         assert_eq!(heaps(one, None).unwrap().len(), 1);
         assert_eq!(heaps(several, None).unwrap().len(), one.split('_').count());
     }
+    let beside_another = heaps("1,234,568  5", None).unwrap_err();
+    assert_eq!(beside_another.message(), "`1,234,568` could be one number or several");
+    let help = "write `1_234_568` for one number, or `1, 234, 568` for 3";
+    assert_eq!(beside_another.help(), Some(help));
+    assert_eq!(heaps("1, 234, 568  5", None).unwrap().len(), 4);
     for text in ["100 200 300", "1  234", "[100,200]", "1, 234", "3,5,800", "1234,567", "003,015"] {
         assert!(heaps(text, None).is_ok(), "{text}");
     }

@@ -156,6 +156,7 @@ fn a_doubtful_row_is_an_error_unless_a_row_a_header_or_the_game_settles_it() {
         ("nim", "# id,a,b / 1,3,5 / 2,4,6", "? / ?"),
         ("nim", "# a,b / 3,5", "3 5"),
         ("nim", "# a grundy / 3 3", "?"),
+        ("nim", "# piles, sorted / 3,4", "?"),
         ("nim", "# A win / 3 5", "3 5"),
         ("nim", "# heaps, in any order / 3 5", "3 5"),
         ("nim", "   0  1 / 0  3  5 / 1  3  5", "? / ? / ?"),
