@@ -28,11 +28,13 @@ impl HeapGame {
     /// The same game, in smaller pieces if its moves are a take-and-break code.
     pub fn by_amounts(rules: &HeapRules, misere: bool) -> Self {
         match recognise(rules) {
-            Some(ByAmount::Coded(code)) => {
-                Self { pieces: pieces(&code), ..Self::of(rules, misere) }
-            }
+            Some(ByAmount::Coded(code)) => Self::of(rules, misere).with_code(&code),
             _ => Self::of(rules, misere),
         }
+    }
+
+    pub(in crate::induction) fn with_code(self, code: &Code) -> Self {
+        Self { pieces: pieces(code), ..self }
     }
 }
 
