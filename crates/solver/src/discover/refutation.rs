@@ -30,12 +30,15 @@ const STEPS_PER_HEAP: u64 = 1000;
 /// The solver does not count its study of the rules for each new number of heaps, which grows with
 /// the square of the size of a move's condition.
 const STEPS_PER_PAIR_OF_NODES: u64 = 1500;
+/// The same where a theorem answers: for each unrolled move, and for finding them too many.
+const STEPS_PER_MOVE: u64 = 40_000;
+const STEPS_FOR_TOO_MANY: u64 = 5_000_000;
 
 /// Ever larger positions, which go on until the solver finds one too hard.
 #[derive(Clone, Copy)]
 enum Series {
-    /// More and more heaps of up to this size.
-    Many(u64),
+    /// More and more heaps of up to this size, from so many on.
+    Many(u64, u64),
     /// So many heaps, which all grow.
     Large(usize),
     /// So many heaps, of which only one grows.
@@ -50,11 +53,24 @@ pub(super) fn counterexample(
 ) -> Result<Option<Position>> {
     use Series::*;
     budget.spend(STEPS_PER_QUESTION)?;
-    let all = match family.heaps {
-        None => vec![Many(1), Many(3), Large(1), Large(2), Lopsided(3), Large(4)],
+    let mut all = match family.heaps {
+        None => vec![
+            Many(1, MANY_HEAPS),
+            Many(3, MANY_HEAPS),
+            Large(1),
+            Large(2),
+            Lopsided(3),
+            Large(4),
+        ],
         Some(1) => vec![Large(1)],
         Some(heaps) => vec![Lopsided(heaps), Large(heaps)],
     };
+    // A number in the rules may be one of heaps, which the other series would not reach.
+    let params = family.game.params().into_iter().map(|(_, value)| value);
+    let written = family.game.rules().split(|it: char| !it.is_ascii_digit()).map(String::from);
+    let numbers = params.chain(written).filter_map(|digits| digits.parse::<u64>().ok());
+    let largest = numbers.filter(|number| (MANY_HEAPS..MAX_HEAPS).contains(number)).max();
+    all.splice(..0, largest.filter(|_| family.heaps.is_none()).map(|it| Many(1, it + 1)));
     let games = family.games_for_tests()?;
     let aside = Aside::refutation(games.len() * all.len());
     for game in &games {
@@ -112,10 +128,10 @@ impl<'a> Trial<'a> {
     }
 
     fn follow(&mut self, series: Series, budget: &Budget) -> Result<Option<Position>> {
-        let mut step = if let Series::Many(_) = series { MANY_HEAPS } else { 2 };
+        let mut step = if let Series::Many(_, first) = series { first } else { 2 };
         loop {
             let (points, next) = match series {
-                Series::Many(size) if step <= MAX_HEAPS => {
+                Series::Many(size, _) if step <= MAX_HEAPS => {
                     let heaps = step.to_usize();
                     let mut points = vec![vec![size; heaps + self.free.len()]];
                     points.extend((0..LINES).map(|_| self.point(heaps, size)));
@@ -135,10 +151,14 @@ impl<'a> Trial<'a> {
                     return Ok(Some(wrong));
                 }
             }
-            if let (Series::Many(_), Some(heaps)) = (series, unrolled) {
+            if let (Series::Many(..), Some(heaps)) = (series, unrolled) {
                 let moves = &self.solver.game().ground(heaps)?.moves;
                 let pairs: u64 = moves.iter().map(|it| (it.condition.size() as u64).pow(2)).sum();
                 budget.spend(STEPS_PER_PAIR_OF_NODES * pairs)?;
+            } else if let Series::Many(..) = series {
+                let moves =
+                    self.solver.game().ground(step.to_usize()).map(|it| it.moves.len() as u64);
+                budget.spend(moves.map_or(STEPS_FOR_TOO_MANY, |moves| STEPS_PER_MOVE * moves))?;
             }
             step = next;
         }

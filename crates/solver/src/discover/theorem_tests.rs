@@ -177,7 +177,7 @@ fn a_conjecture_that_later_values_contradict_is_dropped() {
 
 #[test]
 fn a_conjecture_that_fails_on_many_small_heaps_is_dropped() {
-    for (name, heaps) in [("moore:8", 9), ("moore:9", 10)] {
+    for (name, heaps) in [("moore:8", 9), ("moore:40", 41)] {
         let (family, wrong) = (Family::new(&game(name)), "max(heaps) == 0");
         let claim = read_claim(wrong, &family.game.setup.rules, 1).unwrap();
         let found = refutation::counterexample(&family, &claim, &budget()).unwrap();
