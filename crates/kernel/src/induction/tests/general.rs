@@ -118,8 +118,8 @@ fn in_misere_play_a_position_called_lost_has_a_move() {
     );
     let odd = Case { signs, ..case(rules, "sum(heaps) % 2 == 1") };
     odd.clone().has(None);
-    // No sign is needed where every heap that has a move has a winning one.
-    Case { signs: vec![], ..odd.clone() }.has(None);
+    // A won position needs no sign where every heap that has a move has a winning one.
+    Case { signs: vec![(0, Sign::NoMultipleOf(2))], ..odd.clone() }.has(None);
     Case { claim: "sum(heaps) % 2 == 0", ..odd.clone() }.has(Some(Outcomes));
     Case { claim: "sum(heaps) == 1", ..odd.clone() }.has(Some(Outcomes));
     let in_pairs = "heaps any; misere; move any x, y: x' == x - 1 and y' == y - 1".into();

@@ -107,10 +107,9 @@ fn rules_and_codes_become_the_same_moves() {
         |code: &Code, period, text: &str| flaw_of(&rules(vec![]).with_code(code), period, text);
     assert_eq!(flaw_in(&lasker, 1, &format!("g == {LASKER}")), None);
     assert_eq!(flaw_in(&hexadecimal_3f, 6, "g == 3 * n + r % 3"), None);
-    assert_eq!(
-        flaw_in(&Code { unequal: true, ..lasker }, 1, &format!("g == {LASKER}")),
-        Some(Outcomes)
-    );
+    let (splits, even) = (Code { two: taking(0, 0), ..Code::default() }, "g == (n % 2 == 0 < n)");
+    assert_eq!(flaw_in(&splits, 1, even), None);
+    assert_eq!(flaw_in(&Code { unequal: true, ..splits }, 1, even), Some(Outcomes));
 }
 
 #[test]
