@@ -137,11 +137,17 @@ impl Budget {
         let (need, limit, shortage) = if bytes > self.memory() as f64 {
             let need = format!("{} of memory", bytes_in_words(bytes));
             let mut limit = bytes_in_words(self.memory() as f64);
-            if steps > self.account.limits.work() as f64 && steps.is_finite() {
+            let mut shortage = Shortage::Memory(known(bytes));
+            let work_factor = steps / self.account.limits.work() as f64;
+            if work_factor > 1.0 && steps.is_finite() {
                 limit +=
                     &format!(", and its {} would pass the work limit too", steps_in_words(steps));
+                // The limit that is further off says how far the job is out of reach.
+                if work_factor > bytes / self.memory() as f64 {
+                    shortage = Shortage::Work(known(steps));
+                }
             }
-            (need, limit, Shortage::Memory(known(bytes)))
+            (need, limit, shortage)
         } else if steps > self.work_left() as f64 {
             let (in_all, limit) = (steps + self.spent() as f64, self.account.limits.work() as f64);
             // An estimate says something only if it is clearly above the limit.
