@@ -24,7 +24,10 @@ impl Elements {
 
     /// The elements that land in this set, where `products` has what each one becomes.
     pub fn before(&self, products: &[Element]) -> Self {
-        Self::filter(products.len(), |element| self.contains(products[element as usize]))
+        let word = |products: &[Element]| {
+            products.iter().rev().fold(0, |word, &it| word << 1 | u64::from(self.contains(it)))
+        };
+        Self(products.chunks(64).map(word).collect())
     }
 
     pub fn with(mut self, other: &Self) -> Self {
