@@ -2,6 +2,7 @@
 
 mod compiled;
 pub mod explanation;
+pub mod forecast;
 pub mod members;
 mod memo;
 pub mod plan;

@@ -32,7 +32,7 @@ pub(crate) trait Tree {
 
     /// Notes the values of options, up to the first that needs a node which has no value yet.
     fn first_unknown(
-        &self,
+        &mut self,
         options: &mut Self::Options,
         seen: &mut Seen<Self::Node>,
         meter: &mut Meter,

@@ -1,16 +1,19 @@
 //! Terms compiled to machine arithmetic, for variables whose ranges rule out overflow.
 //!
-//! Code never faults. Only rules that were shown to have no faults are compiled, so a division by
-//! zero can only be reached where another condition discards the result.
+//! Code never faults: a division by zero, say, gives 0. Whoever runs it has to know that the rules
+//! have no fault there, so that another condition discards the result.
 
 use bouton_rules::narrow::{Narrow, saturated_size, whole};
 use bouton_rules::number::{approximate, is_prime};
-use bouton_rules::term::{Aggregate, Binary, Function, Loop, Reduce, Term, Var, xor_mod_of};
+use bouton_rules::term::{Binary, Function, Reduce, Term, Var, xor_mod_of};
 
 /// No value in compiled code is larger, which leaves room to add two.
 const MAX_MAGNITUDE: f64 = (1u64 << 61) as f64;
+/// Stands for any larger divisor.
+const CAP: i64 = 1 << 62;
 
 /// The range of each variable. Registers hold the coordinates now, then next, then the locals.
+/// The last one adds up the steps that `Code::cost` cannot foresee.
 #[derive(Clone)]
 pub(crate) struct Space {
     width: usize,
@@ -20,7 +23,7 @@ pub(crate) struct Space {
 impl Space {
     pub fn new(tops: &[i64], locals: impl IntoIterator<Item = (i64, i64)>) -> Self {
         let coordinates = tops.iter().chain(tops).map(|&top| (0, top));
-        Self { width: tops.len(), ranges: coordinates.chain(locals).chain([(0, 0)]).collect() }
+        Self { width: tops.len(), ranges: coordinates.chain(locals).chain([(0, 0); 2]).collect() }
     }
 
     pub fn slot(&self, var: Var) -> usize {
@@ -31,9 +34,19 @@ impl Space {
         }
     }
 
-    /// A variable that no term reads, and that is always 0.
+    /// A variable that no term of the rules reads.
     pub fn spare(&self) -> Var {
-        Var::Local(self.ranges.len() - 1 - 2 * self.width)
+        Var::Local(self.ranges.len() - 2 - 2 * self.width)
+    }
+
+    pub(super) fn owed_slot(&self) -> usize {
+        self.ranges.len() - 1
+    }
+
+    /// Takes those steps out of the registers.
+    #[inline(always)]
+    pub fn owed(registers: &mut [i64]) -> u64 {
+        registers.last_mut().map_or(0, std::mem::take).cast_unsigned()
     }
 
     pub fn range(&self, var: Var) -> (i64, i64) {
@@ -64,8 +77,8 @@ impl Space {
     pub fn compile(&self, term: &Term) -> Option<Code> {
         let sizes = self.ranges.iter().map(|&(low, high)| (low as f64).abs().max(high as f64));
         let mut compiler = Compiler { space: self, sizes: sizes.collect(), cost: 0.0, turns: 1.0 };
-        let (node, _) = compiler.node(term)?;
-        Some(Code { node, cost: whole(compiler.cost.min(1e15)) })
+        let (node, size) = compiler.node(term)?;
+        Some(Code { node, size, cost: whole(compiler.cost.min(1e15)) })
     }
 }
 
@@ -73,6 +86,8 @@ pub(crate) struct Code {
     node: Node,
     /// Steps for one evaluation.
     pub cost: u64,
+    /// A bound on the magnitude of the value.
+    pub size: f64,
 }
 
 impl Code {
@@ -89,14 +104,14 @@ impl Code {
 
 type Closure = dyn Fn(&mut [i64]) -> i64 + Send + Sync;
 
-enum Node {
+pub(super) enum Node {
     /// A constant plus multiples of two registers. Most nodes are so, and need no call.
     Short(i64, [(i64, usize); 2]),
     Other(Box<Closure>),
 }
 
 impl Node {
-    fn of(function: impl Fn(&mut [i64]) -> i64 + Send + Sync + 'static) -> Self {
+    pub fn of(function: impl Fn(&mut [i64]) -> i64 + Send + Sync + 'static) -> Self {
         Node::Other(Box::new(function))
     }
 
@@ -110,17 +125,19 @@ impl Node {
         Node::of(move |r| parts.iter().fold(constant, |sum, &(weight, at)| sum + weight * r[at]))
     }
 
+    fn register(&self) -> Option<usize> {
+        if let &Node::Short(0, [(1, slot), (0, _)]) = self { Some(slot) } else { None }
+    }
+
     fn with(self, other: Node, apply: impl Fn(i64, i64) -> i64 + Send + Sync + 'static) -> Self {
-        match (&self, &other) {
-            (&Node::Short(0, [(1, a), (0, _)]), &Node::Short(0, [(1, b), (0, _)])) => {
-                Node::of(move |r| apply(r[a], r[b]))
-            }
+        match (self.register(), other.register()) {
+            (Some(a), Some(b)) => Node::of(move |r| apply(r[a], r[b])),
             _ => Node::of(move |r| apply(self.value(r), other.value(r))),
         }
     }
 
     #[inline(always)]
-    fn value(&self, registers: &mut [i64]) -> i64 {
+    pub fn value(&self, registers: &mut [i64]) -> i64 {
         match self {
             Node::Short(constant, [(a, first), (b, second)]) => {
                 constant + a * registers[*first] + b * registers[*second]
@@ -130,18 +147,18 @@ impl Node {
     }
 }
 
-struct Compiler<'a> {
-    space: &'a Space,
+pub(super) struct Compiler<'a> {
+    pub space: &'a Space,
     /// A bound on the magnitude of each register.
-    sizes: Vec<f64>,
-    cost: f64,
+    pub sizes: Vec<f64>,
+    pub cost: f64,
     /// How often the enclosing loops may turn.
-    turns: f64,
+    pub turns: f64,
 }
 
 impl Compiler<'_> {
     /// The node, and a bound on its magnitude.
-    fn node(&mut self, term: &Term) -> Option<(Node, f64)> {
+    pub fn node(&mut self, term: &Term) -> Option<(Node, f64)> {
         self.cost += self.turns;
         let (node, size) = match term {
             Term::Const(_) | Term::Var(_) | Term::Sum(..) => self.sum(term)?,
@@ -162,7 +179,7 @@ impl Compiler<'_> {
                 (Node::of(choose), first.max(second))
             }
             Term::Loop(it) => self.repeat(it)?,
-            Term::Lookup(_) => return None,
+            Term::Lookup(it) => self.look_up(it)?,
             &Term::Apply(function, ref only) => {
                 let (node, size) = self.node(only)?;
                 let (cost, size) = match function {
@@ -229,7 +246,14 @@ impl Compiler<'_> {
     }
 
     fn binary(&mut self, binary: Binary, left: &Term, right: &Term) -> Option<(Node, f64)> {
-        let ((a, first), (b, second)) = (self.node(left)?, self.node(right)?);
+        let (a, first) = self.node(left)?;
+        let is_division = matches!(binary, Binary::Div | Binary::Mod);
+        let (b, second) = match self.node(right) {
+            None if is_division && self.is_natural(left) && self.is_natural(right) => {
+                (self.capped(right)?, first)
+            }
+            fitting => fitting?,
+        };
         let twos = right.constant().and_then(|it| u64::try_from(it).ok());
         let twos = twos.filter(|it| it.is_power_of_two()).map(u64::trailing_zeros);
         self.cost += if twos.is_some() { 1.0 } else { 4.0 } * self.turns;
@@ -253,6 +277,26 @@ impl Compiler<'_> {
         })
     }
 
+    fn is_natural(&self, term: &Term) -> bool {
+        let natural = |var| Var::Now(self.space.slot(var));
+        let signed = |var| if self.space.range(var).0 < 0 { var } else { natural(var) }.into();
+        // The range of a loop's counter is not kept.
+        self.turns == 1.0 && term.substitute(&signed).is_natural()
+    }
+
+    /// For a divisor, such as `p**k`, whose exact size does not matter once it passes the dividend.
+    fn capped(&mut self, term: &Term) -> Option<Node> {
+        let (left, right, apply): (_, _, fn(i64, i64) -> i64) = match term {
+            Term::Binary(Binary::Mul, left, right) => (left, right, i64::saturating_mul),
+            Term::Binary(Binary::Pow, left, right) => {
+                (left, right, |a, b| a.saturating_pow(b.clamp(0, 64 + (b & 1)).to_u32()))
+            }
+            _ => return Some(self.node(term)?.0),
+        };
+        self.cost += 6.0 * self.turns;
+        Some(self.capped(left)?.with(self.capped(right)?, move |a, b| apply(a, b).clamp(-CAP, CAP)))
+    }
+
     fn test(
         &mut self,
         operand: &Term,
@@ -273,6 +317,12 @@ impl Compiler<'_> {
     fn distinct(&mut self, operands: &[Term]) -> Option<Node> {
         let nodes = self.nodes(operands)?.0;
         self.cost += self.turns * nodes.len().pow(2) as f64;
+        if let Some(slots) = nodes.iter().map(Node::register).collect::<Option<Vec<_>>>() {
+            let earlier =
+                |(index, &a): (usize, &usize)| slots[..index].iter().map(move |&b| (a, b));
+            let pairs = Vec::from_iter(slots.iter().enumerate().flat_map(earlier));
+            return Some(Node::of(move |r| pairs.iter().all(|&(a, b)| r[a] != r[b]).into()));
+        }
         Some(Node::of(move |r| {
             let fresh = |(index, node): (usize, &Node)| {
                 let value = node.value(r);
@@ -280,39 +330,6 @@ impl Compiler<'_> {
             };
             nodes.iter().enumerate().all(fresh).into()
         }))
-    }
-
-    fn repeat(&mut self, it: &Loop) -> Option<(Node, f64)> {
-        let ((from, low), (to, high)) = (self.node(&it.from)?, self.node(&it.to)?);
-        let slot = self.space.slot(Var::Local(it.counter));
-        let step = i64::from(i32::try_from(&it.step).ok()?);
-        let outer = (self.sizes[slot], self.turns);
-        (self.sizes[slot], self.turns) = (low.max(high), self.turns * (low + high + 1.0));
-        let (filter, (body, size)) = (self.node(&it.filter)?.0, self.node(&it.body)?);
-        (self.sizes[slot], self.turns) = outer;
-        let (start, apply): (i64, fn(i64, i64) -> i64) = match it.aggregate {
-            Aggregate::Sum => (0, |a, b| a + b),
-            Aggregate::Count => (0, |a, b| a + i64::from(b != 0)),
-            Aggregate::All => (1, |a, b| a & i64::from(b != 0)),
-            Aggregate::Any => (0, |a, b| a | i64::from(b != 0)),
-            Aggregate::Xor => (0, |a, b| a ^ b),
-            Aggregate::Gcd => (0, gcd),
-            Aggregate::Min | Aggregate::Max | Aggregate::Distinct | Aggregate::First => {
-                return None;
-            }
-        };
-        let run = move |r: &mut [i64]| {
-            let (mut counter, end, mut result) = (from.value(r), to.value(r), start);
-            while (end - counter).signum() == step.signum() {
-                r[slot] = counter;
-                if filter.value(r) != 0 {
-                    result = apply(result, body.value(r));
-                }
-                counter += step;
-            }
-            result
-        };
-        Some((Node::of(run), (low + high + 2.0) * size.max(1.0)))
     }
 }
 
@@ -344,7 +361,7 @@ fn reduced(reduce: Reduce, mut nodes: Vec<Node>) -> Option<Node> {
     })
 }
 
-fn gcd(mut a: i64, mut b: i64) -> i64 {
+pub(super) fn gcd(mut a: i64, mut b: i64) -> i64 {
     while b != 0 {
         (a, b) = (b, a % b);
     }

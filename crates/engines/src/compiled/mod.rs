@@ -3,10 +3,13 @@
 mod candidates;
 mod cases;
 mod code;
+mod faults;
+mod lists;
 mod solutions;
 
 pub(crate) use cases::as_bounds;
 pub(crate) use code::{Code, Space};
+pub(crate) use faults::fault_of;
 pub(crate) use solutions::{Run, Solutions, Visited};
 
 use bouton_rules::ground::{Ground, GroundMove};
@@ -16,7 +19,7 @@ use bouton_rules::term::{Interval, Slots, Term, Var};
 /// For one rule.
 pub(crate) const COMPILING_STEPS: u64 = 200_000;
 
-/// Bounds on the unknowns of a faultless rule at the positions up to `tops`, or `None` if it never
+/// Bounds on the unknowns of a rule at the positions up to `tops`, or `None` if it never
 /// applies there. `stays_within` tells the coordinates that are known not to pass their tops.
 pub(crate) fn unknown_bounds(
     ground: &Ground,

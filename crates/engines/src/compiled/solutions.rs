@@ -48,6 +48,8 @@ struct Level {
     /// A value of the unknown, and a modulus.
     congruence: Option<(Code, Code)>,
     candidates: Option<Candidates>,
+    /// The tests that all candidates pass.
+    settled: Actions,
     /// For each value.
     then: Actions,
     cost: u64,
@@ -60,11 +62,11 @@ struct Actions {
     cost: u64,
 }
 
-/// A value that has to lie in a range, and that may be kept in a register.
+/// A value that has to lie in a range, and the register that keeps it.
 struct Action {
     value: Code,
     range: (i64, i64),
-    slot: Option<usize>,
+    slot: usize,
 }
 
 impl Solutions {
@@ -84,7 +86,7 @@ impl Solutions {
         mut visit: impl FnMut(&mut [i64], Run) -> Visited,
     ) -> Result<bool> {
         for nest in &self.0 {
-            meter.spend(nest.entry.cost + 2)?;
+            meter.spend(nest.entry.cost + 2 + Space::owed(registers))?;
             if nest.entry.pass(registers) && nest.go_on(0, registers, meter, &mut visit)? {
                 return Ok(true);
             }
@@ -131,9 +133,7 @@ impl Actions {
     fn pass(&self, registers: &mut [i64]) -> bool {
         self.list.iter().all(|Action { value, range, slot }| {
             let value = value.value(registers);
-            if let Some(slot) = slot {
-                registers[*slot] = value;
-            }
+            registers[*slot] = value;
             range.0 <= value && value <= range.1
         })
     }
@@ -150,7 +150,8 @@ impl Actions {
                 Term::Zero(operand) => (&**operand, (0, 0)),
                 _ => (test, (1, 1)),
             };
-            self.put_first(Action { value: space.compile(value)?, range, slot: None });
+            let slot = space.slot(space.spare());
+            self.put_first(Action { value: space.compile(value)?, range, slot });
         }
         Some(())
     }
@@ -178,7 +179,7 @@ impl Nest {
             let mut own: Vec<Term>;
             (own, conjuncts) = conjuncts.into_iter().partition(|c| c.reads(|other| other == var));
             let bounds: Vec<_> = own.iter().filter_map(|it| as_bounds(it, var)).flatten().collect();
-            let (range, slot) = (space.range(var), Some(space.slot(var)));
+            let (range, slot) = (space.range(var), space.slot(var));
             let given =
                 own.iter().enumerate().find_map(|(at, it)| Some((at, solved_for(it, var)?)));
             if let Some((at, value)) = &given {
@@ -230,13 +231,14 @@ impl Nest {
         if run.from > run.to {
             return Ok(false);
         }
-        if level.slot == self.last && level.then.list.is_empty() {
+        if level.slot == self.last && level.then.list.is_empty() && level.candidates.is_none() {
             return pay(visit(registers, run), meter);
         }
         let mut few = match &level.candidates {
             Some(candidates) => candidates.among(run, registers, meter)?,
             None => None,
         };
+        let steps = level.then.cost + if few.is_some() { 3 } else { level.settled.cost + 1 };
         let mut value = run.from - run.step as i64;
         loop {
             value = match &mut few {
@@ -247,8 +249,10 @@ impl Nest {
                 return Ok(false);
             }
             registers[run.slot] = value;
-            meter.spend(level.then.cost + 1)?;
-            if level.then.pass(registers) && self.go_on(depth + 1, registers, meter, visit)? {
+            meter.spend(steps + Space::owed(registers))?;
+            let passes =
+                (few.is_some() || level.settled.pass(registers)) && level.then.pass(registers);
+            if passes && self.go_on(depth + 1, registers, meter, visit)? {
                 return Ok(true);
             }
         }
@@ -294,11 +298,14 @@ impl Level {
             Some((i64::from(i32::try_from(weight).ok()?), space.compile(rest)?))
         };
         let bounds: Vec<_> = bounds.iter().map(compile).collect::<Option<_>>()?;
+        let (candidates, solved) = Candidates::of(&tests, var, space).unzip();
+        let (solved, mut settled) = (solved.unwrap_or_default(), Actions::default());
+        tests.retain(|test| !solved.contains(test));
+        settled.test_first(&solved, space)?;
         then.test_first(&tests, space)?;
         let cost = 4 + bounds.iter().map(|(_, code)| code.cost).sum::<u64>();
         let (slot, range) = (space.slot(var), space.range(var));
-        let candidates = Candidates::of(&tests, var, space);
-        Some(Self { slot, range, bounds, congruence, candidates, then, cost })
+        Some(Self { slot, range, bounds, congruence, candidates, settled, then, cost })
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! The plan for the value of one heap, and the asides of sequences, quotients and strips.
 
-use super::Role::{Last, Trial};
+use super::Role::{Estimate, Last, Trial};
 use super::effort::EXTRA;
 use super::{Aside, Method, Plan, Step};
 
@@ -70,7 +70,8 @@ impl Plan<Evaluating> {
             (is_huge, Step::new(FromHuge, Last).within(share(5))),
         ];
         let race = [25, 5, 1].map(|parts| {
-            let (long, short) = (Step::new(InOrder, Trial), Step::new(FewInReach, Trial));
+            let (long, short) = (Step::new(InOrder, Estimate), Step::new(FewInReach, Trial));
+            let short = short.after_refusal(share(25));
             [long.within(share(parts)), short.within(share(3 * parts))].map(|it| (is_raced, it))
         });
         let last = [

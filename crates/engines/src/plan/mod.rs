@@ -67,7 +67,7 @@ enum Role {
     Rival,
     /// It is a reason to give, if no later step answers.
     Attempt,
-    /// As `Attempt`, and it shows that there are too many positions to visit.
+    /// As `Attempt`, and unless only its share ran out, there are too many positions to visit.
     Estimate,
     /// No later step can do better.
     Last,
@@ -145,16 +145,15 @@ impl<M: Method> Plan<M> {
                         too_big.push((step.method, error.clone()));
                     }
                     is_postponed = stop == Stop::Share;
-                    refused |= step.role == Role::Estimate;
-                    // A higher limit would not enlarge the step's share, so it must not be advised.
-                    let error = match error.shortage() {
-                        Some(Shortage::Work(Some(need)))
-                            if need.saturating_sub(budget.spent()) > allowed =>
-                        {
-                            Budget::beyond_share()
-                        }
-                        _ => error,
+                    let need = match error.shortage() {
+                        Some(Shortage::Work(Some(need))) => need,
+                        _ => 0,
                     };
+                    let is_final = step.share == ALL || need > budget.work_limit();
+                    refused |= step.role == Role::Estimate && is_final;
+                    // A higher limit would not enlarge the step's share, so it must not be advised.
+                    let is_beyond = need.saturating_sub(budget.spent()) > allowed;
+                    let error = if is_beyond { Budget::beyond_share() } else { error };
                     let is_brief = matches!(step.role, Role::Trial | Role::Rival);
                     if !is_brief || stop == Stop::NotApplicable {
                         stops.add(step.method, error);

@@ -1,7 +1,7 @@
 //! The plans for one position.
 
 use super::Role::{Attempt, Estimate, Last, Rival, Trial};
-use super::effort::{ALL, EXTRA, FULL, SECOND, UTMOST, patience, scaled};
+use super::effort::{ALL, EXTRA, FULL, QUICK, SECOND, UTMOST, patience, scaled};
 use super::{Aside, Method, Plan, Step};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -81,6 +81,8 @@ pub struct PositionFacts {
 
 /// With more heaps, learning an automaton takes longer than fitting a formula, and often fails.
 pub(super) const FEW_HEAPS: usize = 4;
+/// With more, even the automata of the rules seldom fit.
+const MANY_HEAPS: usize = 8;
 
 /// No cost can be foretold well, so the methods take turns, with these shares or parts of them.
 /// Tables and strips start only what they expect to finish, and most others keep what they found.
@@ -91,8 +93,10 @@ const HUGE_PARAM: u64 = 10_000_000;
 const SEARCHED_HEAPS: usize = 64;
 
 impl Aside {
-    /// Before any plan is made, where parameters would make that dear.
-    pub const THEOREM: Self = Self::new("apply a theorem", ALL);
+    /// A search that may take longer is estimated after this much.
+    pub const SHORT_SEARCH: Self = Self::new("search", QUICK).or_one_part_in(4);
+    pub const SMALLER_SEARCHES: Self =
+        Self::new("estimate the search from smaller ones", QUICK / 2);
 
     /// Where only the winner is asked for, which a search may find far sooner.
     pub fn value(is_small: bool) -> Self {
@@ -101,6 +105,13 @@ impl Aside {
 }
 
 impl Plan<Solving> {
+    /// Comes first, and needs none of the facts. They take a study of the rules, which each row of
+    /// a file may set anew.
+    pub fn for_known_game() -> Self {
+        let steps = [Solving::Theorem, Solving::Reduction];
+        Self::new("apply what is known", steps.map(|it| (true, Step::new(it, Last))))
+    }
+
     pub fn for_position(facts: PositionFacts) -> Self {
         use Solving::*;
         let sought = !facts.is_open_problem;
@@ -128,8 +139,6 @@ impl Plan<Solving> {
             _ => false,
         };
         let first = [
-            (true, Step::new(Theorem, Last)),
-            (true, Step::new(Reduction, Last)),
             (facts.knows_values && !facts.is_small, Step::new(Values, Trial)),
             (facts.knows_formula && !facts.is_small, formula),
             // In a file of positions, it is likely to have the next one's answer at hand.
@@ -152,13 +161,15 @@ impl Plan<Solving> {
         let is_few = facts.heaps <= SEARCHED_HEAPS || facts.is_small;
         let may_search = sought && is_few && !(facts.are_independent && facts.splits);
         let may_learn = sought && facts.heaps <= FEW_HEAPS && !facts.splits;
+        let may_learn = may_learn && !(by_values && facts.needs_values);
         let learner = if facts.needs_values { Values } else { Automaton };
         let rounds = ROUNDS.into_iter().filter(|_| !is_saved).flat_map(|share| {
             [
                 (facts.is_misere_sum, trial(Quotient, share)),
                 (!facts.splits, trial(Table, share)),
-                (may_search, trial(Search, share / 6)),
-                (may_learn && !(by_values && facts.needs_values), trial(learner, share / 3)),
+                (may_search && !facts.is_small, trial(Search, share / 6)),
+                (may_learn, trial(learner, (share / 2).min(SECOND / 3))),
+                (may_search && facts.is_small, trial(Search, (share * 2 / 3).min(SECOND / 6))),
                 (sought && !facts.splits && !facts.are_independent, trial(Strip, share / 3)),
                 (!by_values && share == ROUNDS[1] && facts.largest_param > HUGE_PARAM, formula),
             ]
@@ -167,6 +178,8 @@ impl Plan<Solving> {
             let table = Step::new(Table, Trial).expecting(estimate);
             [(true, table), (searched, Step::new(Search, Rival).within(estimate / 3))]
         };
+        let automaton_share =
+            if facts.heaps > MANY_HEAPS { patience(facts.work_limit) } else { ALL };
         let long = [
             (facts.is_misere_sum, trial(Sequence, FULL * 3 / 4)),
             (!facts.is_misere_sum, Step::new(Sequence, Estimate)),
@@ -180,7 +193,7 @@ impl Plan<Solving> {
             (true, Step::new(Values, Trial)),
             (facts.largest_param > 0, formula),
             (fitted && facts.heaps > FEW_HEAPS, general),
-            (sought, Step::new(Automaton, Attempt)),
+            (sought, Step::new(Automaton, Attempt).within(automaton_share)),
             (fitted && facts.heaps <= FEW_HEAPS && facts.needs_values, general),
         ];
         let last = [

@@ -16,14 +16,19 @@ use bouton_rules::{Game, Position};
 
 pub(super) type Key = u64;
 
+/// A key that takes only twelve bytes with its value.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[repr(C, packed(4))]
+pub(super) struct Stored(pub Key);
+
 /// Marks a key that is the number of a position.
 const NUMBERED: Key = 1 << 63;
 /// For the coordinates, below that mark and the leading 1.
 const ROOM: usize = 62;
 /// A coordinate from here on is this plus the number of its true size.
-pub(super) const LARGE: i64 = 1 << 60;
+pub(crate) const LARGE: i64 = 1 << 60;
 /// What an allocation costs besides its length.
-pub(super) const BLOCK_BYTES: u64 = 32;
+const BLOCK_BYTES: u64 = 32;
 
 pub(super) struct Keys {
     is_sorted: bool,
@@ -37,6 +42,45 @@ pub(super) struct Keys {
     /// What those two point to.
     bytes: u64,
     text: Vec<u8>,
+}
+
+/// The key of some sorted heaps, among which more can be put.
+#[derive(Clone, Copy)]
+pub(super) struct Opened {
+    key: Key,
+    heaps: usize,
+    /// The lowest bit of the heaps, and the width of their fields if they have any.
+    lowest: u32,
+    width: Option<u32>,
+}
+
+impl Opened {
+    /// With the sizes in these registers too, if they fit. `at` is what it was opened for.
+    #[inline(always)]
+    pub fn with(self, at: &[i64], slots: &[usize], registers: &[i64]) -> Option<Key> {
+        let mut key = self.key;
+        for (done, &slot) in slots.iter().enumerate() {
+            let (size, mut larger) = (registers[slot], 0);
+            at[..self.heaps].iter().for_each(|&heap| larger += i64::from(heap > size));
+            slots[..done].iter().for_each(|&slot| larger += i64::from(registers[slot] > size));
+            let (lowest, others) = (i64::from(self.lowest), (self.heaps + done) as i64);
+            let (place, width, bits, fits) = match self.width {
+                Some(width) => {
+                    let fits = size >> width == 0 && key.leading_zeros() > width;
+                    (lowest + larger * i64::from(width), width, size.cast_unsigned(), fits)
+                }
+                None => {
+                    let place = lowest + size + others - larger;
+                    (place, 1, 1, place < ROOM as i64 && key >> (ROOM - 1) == 0)
+                }
+            };
+            if !fits {
+                return None;
+            }
+            key = (key >> place << width | bits) << place | key & ((1 << place) - 1);
+        }
+        Some(key)
+    }
 }
 
 #[derive(Default)]
@@ -159,6 +203,16 @@ impl Keys {
             key |= 1 << (bit + size);
         }
         if self.are_heaps_bits { key } else { key | 1 << used }
+    }
+
+    /// For sorted heaps that are to get so many `more`, unless their fields would differ in width.
+    pub fn opened(&mut self, at: &mut [i64], more: usize) -> Option<Opened> {
+        let (heaps, width) = (at.len() - self.extras, self.width(self.extras));
+        let lowest = self.widths[..self.extras].iter().sum();
+        let is_even = self.widths[self.extras..].iter().take(heaps + more).all(|&it| it == width);
+        let width = (!self.are_heaps_bits).then_some(width);
+        let key = (is_even || self.are_heaps_bits).then(|| self.of(at));
+        key.filter(|&key| Self::is_packed(key)).map(|key| Opened { key, heaps, lowest, width })
     }
 
     /// Seven binary digits go in a byte, whose highest bit says that more follow.

@@ -3,23 +3,30 @@
 //! It visits only what a position can reach, so it also copes with huge heaps that have few moves,
 //! and it is where loops in the rules come to light.
 
+mod conditions;
+mod estimate;
 mod keys;
 mod positions;
 mod program;
 mod slow;
 #[cfg(test)]
 mod tests;
+mod way;
 
 use rustc_hash::FxHashSet;
 
-pub(crate) use self::program::Program;
+pub(crate) use self::keys::LARGE;
 pub use self::slow::slow_statement;
+pub(crate) use self::way::{MAX_MOVES, SMALL, Way};
 
-use self::keys::{Key, Keys};
+use self::estimate::Estimate;
+use self::keys::{Keys, Stored};
 use self::positions::Positions;
 use crate::memo::{Memo, Tree};
+use crate::plan::Aside;
 use bouton_rules::budget::{Budget, Meter};
 use bouton_rules::engine::{Basis, Engine, Finding, Question};
+use bouton_rules::error::Stop;
 use bouton_rules::ground::GroundMove;
 use bouton_rules::number::Int;
 use bouton_rules::{Move, Position, Result};
@@ -30,21 +37,42 @@ const MAX_RENEWALS: usize = 12;
 /// For the positions of one game.
 #[derive(Default)]
 pub struct Search {
-    memo: Memo<Key>,
+    memo: Memo<Stored>,
     positions: Option<Box<Positions>>,
     renewals: usize,
+    /// For the last position whose search was long: that of its winner, and that of its value.
+    estimates: [Option<(Position, Estimate)>; 2],
 }
 
 impl Search {
     pub fn is_lost(&mut self, position: &Position, budget: &Budget) -> Result<bool> {
-        self.prepare(position);
-        Ok(self.settle(position, false, budget)? == 0)
+        Ok(self.begin(position, false, budget)? == 0)
     }
 
     /// The Grundy value, or in misère play the misère value, of a position that has one.
     pub fn value(&mut self, position: &Position, budget: &Budget) -> Result<u32> {
+        self.begin(position, true, budget)
+    }
+
+    /// As `settle`, but a search that turns out to be long goes on only if it is likely to fit.
+    fn begin(&mut self, position: &Position, is_valued: bool, budget: &Budget) -> Result<u32> {
         self.prepare(position);
-        self.settle(position, true, budget)
+        let is_own = |it: &&(Position, Estimate)| it.0.coordinates() == position.coordinates();
+        let mut known =
+            self.estimates[usize::from(is_valued)].as_ref().filter(is_own).map(|it| it.1);
+        if known.is_none() && Aside::SHORT_SEARCH.fits(budget) {
+            let short = |share: &Budget| self.settle(position, is_valued, share);
+            match Aside::SHORT_SEARCH.run(&budget.unlogged(), short) {
+                Err(error) if error.stop() == Some(Stop::Share) => {}
+                ended => return ended,
+            }
+            let estimate = |share: &Budget| Estimate::of(position, is_valued, share);
+            let estimate = Aside::SMALLER_SEARCHES.run(budget, estimate)?;
+            self.estimates[usize::from(is_valued)] = Some((position.clone(), estimate));
+            known = Some(estimate);
+        }
+        known.map_or(Ok(()), |estimate| estimate.afford(budget))?;
+        self.settle(position, is_valued, budget)
     }
 
     fn prepare(&mut self, position: &Position) {
@@ -63,8 +91,8 @@ impl Search {
         let positions =
             &mut **self.positions.get_or_insert_with(|| Positions::new(position).into());
         let (start, mut meter) = (positions.key(position), Meter::new(budget));
-        positions.start = start;
-        let found = self.memo.settle(positions, start, is_valued, &mut meter);
+        positions.begin_at(start);
+        let found = self.memo.settle(positions, Stored(start), is_valued, &mut meter);
         if found.is_err() && self.bytes_held() > budget.memory() / 8 {
             // The next engine needs the room.
             *self = Self::default();
@@ -98,11 +126,10 @@ impl Engine for Search {
     /// A value takes the whole game tree, so it is given only if it is asked for or known.
     fn solve(&mut self, question: &Question, budget: &Budget) -> Result<Option<Finding>> {
         let (position, is_valued) = (question.position, question.target.is_some());
-        self.prepare(position);
-        let lost = self.settle(position, is_valued, budget)? == 0;
+        let lost = self.begin(position, is_valued, budget)? == 0;
         let key =
             self.positions.as_mut().filter(|_| position.has_value()).map(|it| it.key(position));
-        let value = key.and_then(|key| self.memo.get(&key, true)).map(Int::from);
+        let value = key.and_then(|key| self.memo.get(&Stored(key), true)).map(Int::from);
         let most = if lost && !is_valued { 0 } else { question.max_moves };
         let moves = self.moves(question, most, budget)?;
         let finding =

@@ -3,21 +3,20 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
 
+use super::conditions::Conditions;
 use super::keys::{Key, Keys, LARGE};
 use super::repeats_neighbour;
 use crate::compiled::{COMPILING_STEPS, Code, Solutions, Space, unknown_bounds};
 use bouton_rules::budget::{Budget, Meter};
-use bouton_rules::ground::{Ground, GroundMove, is_faultless};
+use bouton_rules::ground::{Ground, GroundMove};
 use bouton_rules::number::Int;
-use bouton_rules::term::{Interval, Term, Var, implies_within};
+use bouton_rules::term::{Interval, Var};
 use bouton_rules::{Game, Move, Position, Result};
 
 /// Compiling takes time and memory for each heap of each rule.
 pub(super) const MAX_HEAPS: usize = 64;
 /// So often a box is widened to where its moves lead, before it is compiled.
 const WIDENINGS: usize = 2;
-/// For showing that a move keeps one part of `require`: about a millisecond.
-const FUEL: usize = 4000;
 
 pub(crate) struct Program {
     game: Game,
@@ -28,18 +27,33 @@ pub(crate) struct Program {
     endings: Vec<(Code, bool)>,
     /// Each with its index among the ground moves.
     pub(super) rules: Vec<(usize, Solutions)>,
-    /// As [`Keys::fields`] gives them.
-    pub fields: Option<Vec<(u32, u32)>>,
+    /// Each has a solution where a rule may have a fault. Such positions are not for a program.
+    faults: Vec<Solutions>,
+    /// For each rule.
+    in_place: Vec<InPlace>,
+    /// The lowest bit of each count of tokens.
+    token_fields: Vec<u32>,
     pub(super) registers: Vec<i64>,
     next: Vec<i64>,
+    rest: Vec<i64>,
     tokens: Vec<i64>,
 }
 
-/// For each ground move, what makes it legal at a legal position. `None` if it may have a fault.
-struct Conditions(Option<Vec<Term>>);
+/// How a rule changes a key without making it anew.
+enum InPlace {
+    /// It sets some fields. `kept` has the bits of the others, but for the tokens. For each new
+    /// size: its register, its lowest bit, and the bits that its field cannot hold.
+    Fields {
+        kept: Key,
+        fields: Vec<(usize, u32, i64)>,
+    },
+    /// It replaces some sorted heaps by the sizes in these registers.
+    Sorted(Vec<usize>),
+    No,
+}
 
 impl Program {
-    /// `None` if the rules may have a fault, or if numbers may pass a machine word.
+    /// `None` if a position itself may have a fault, or if numbers may pass a machine word.
     pub fn new(game: &Game, mut tops: Vec<i64>, budget: &Budget) -> Result<Option<Self>> {
         let ground = game.ground(tops.len() - game.setup.extras())?;
         let (heaps, free) = (ground.heaps, ground.heaps + ground.states);
@@ -47,18 +61,15 @@ impl Program {
             return Ok(None);
         }
         budget.spend(COMPILING_STEPS * ground.moves.len() as u64)?;
-        let conditions = game.setup.remember([heaps], || {
-            let each = ground.moves.iter().map(|rule| condition(&ground, rule));
-            Ok(Conditions(is_faultless(&ground).then(|| each.collect())))
-        })?;
-        let Some(conditions) = &conditions.0 else { return Ok(None) };
+        let conditions = game.setup.remember([heaps], || Ok(Conditions::of(&ground)))?;
+        let Some(Conditions { legal, faults }) = &*conditions else { return Ok(None) };
         let mut spaces = Vec::new();
         for _ in 0..=WIDENINGS {
             for alike in [0..if ground.interchangeable { heaps } else { 0 }, free..ground.width] {
                 let top = tops[alike.clone()].iter().copied().max().unwrap_or(0);
                 tops[alike].fill(top);
             }
-            let Some(found) = self::spaces(&ground, &tops) else { break };
+            let Some(found) = self::spaces(&ground, &ground.moves, &tops) else { break };
             let reached = |c: usize| found.iter().map(move |it| it.1.range(Var::Next(c)).1);
             let wider = Vec::from_iter((0..tops.len()).map(|c| reached(c).fold(tops[c], i64::max)));
             let is_closed = wider == tops;
@@ -74,7 +85,11 @@ impl Program {
                 ground.endings.iter().map(|it| Some((space.compile(&it.condition)?, it.lost)));
             let rules = spaces.iter().map(|(index, space)| {
                 let unknowns = Vec::from_iter(ground.moves[*index].unknowns());
-                Some((*index, Solutions::new(&conditions[*index], &unknowns, space)?))
+                Some((*index, Solutions::new(&legal[*index], &unknowns, space)?))
+            });
+            let faults = self::spaces(&ground, faults, &tops)?.into_iter().map(|(index, space)| {
+                let fault = &faults[index];
+                Solutions::new(&fault.condition, &Vec::from_iter(fault.unknowns()), &space)
             });
             Some(Self {
                 require: space.compile(&ground.require)?,
@@ -83,20 +98,56 @@ impl Program {
                 registers: space.registers(),
                 game: game.clone(),
                 ground: ground.clone(),
-                fields: None,
+                faults: faults.collect::<Option<_>>()?,
+                in_place: spaces.iter().map(|_| InPlace::No).collect(),
+                token_fields: vec![],
                 next: vec![],
+                rest: vec![],
                 tokens: vec![],
                 tops,
             })
         }))
     }
 
-    /// Turns to this position, if it is in the box. One that no move has led to may be illegal.
+    /// Takes the fields that [`Keys::fields`] gives.
+    pub(super) fn set_fields(&mut self, fields: Option<Vec<(u32, u32)>>) {
+        let (ground, free) = (&self.ground, self.ground.heaps + self.ground.states);
+        let in_place = |(index, _): &(usize, Solutions)| {
+            let rule = &ground.moves[*index];
+            let Some(fields) = fields.as_ref().filter(|_| rule.splits.is_empty()) else {
+                let parts = rule.splits.iter().flat_map(|split| &split.parts);
+                let slots = rule.changes.iter().copied().chain(parts.map(|it| ground.width + it));
+                return match ground.interchangeable
+                    && rule.changes.iter().all(|&c| c < ground.heaps)
+                {
+                    true => InPlace::Sorted(slots.map(|slot| ground.width + slot).collect()),
+                    false => InPlace::No,
+                };
+            };
+            let clear = |key: Key, c: usize| key & !(((1 << fields[c].1) - 1) << fields[c].0);
+            let field = |&c: &usize| (ground.width + c, fields[c].0, -1 << fields[c].1);
+            let kept = rule.changes.iter().copied().chain(free..ground.width).fold(!0, clear);
+            InPlace::Fields { kept, fields: rule.changes.iter().map(field).collect() }
+        };
+        self.in_place = self.rules.iter().map(in_place).collect();
+        self.token_fields = fields.iter().flat_map(|it| &it[free..]).map(|it| it.0).collect();
+    }
+
     #[inline]
-    pub fn enter(&mut self, at: &[i64], is_legal: bool) -> bool {
-        let fits = at.iter().zip(&self.tops).all(|(size, top)| size <= top);
-        self.registers[..at.len()].copy_from_slice(at);
-        fits && (is_legal || self.require.holds(&mut self.registers))
+    pub fn covers(&self, at: &[i64]) -> bool {
+        at.iter().zip(&self.tops).all(|(size, top)| size <= top)
+    }
+
+    /// Turns to this position, if it is in the box and its moves have no fault. One that no move
+    /// has led to may be illegal.
+    #[inline]
+    pub fn enter(&mut self, at: &[i64], is_legal: bool, meter: &mut Meter) -> Result<bool> {
+        self.registers.iter_mut().zip(at).for_each(|(register, size)| *register = *size);
+        let mut suits = self.covers(at) && (is_legal || self.require.holds(&mut self.registers));
+        for fault in &self.faults {
+            suits = suits && !fault.runs(&mut self.registers, meter, |_, _| Break(()))?;
+        }
+        Ok(suits)
     }
 
     /// As [`Position::ending`] gives it.
@@ -112,15 +163,21 @@ impl Program {
     }
 
     /// Visits the heaps and states after each move. Returns whether an ending holds.
-    pub fn results(&mut self, meter: &mut Meter, mut visit: impl FnMut(&[i64])) -> Result<bool> {
+    pub fn results(
+        &mut self,
+        meter: &mut Meter,
+        mut visit: impl FnMut(&[i64]) -> ControlFlow<()>,
+    ) -> Result<bool> {
         let is_over = self.ending(meter)?.is_some();
         let Self { ground, rules, registers, next, .. } = self;
         for (index, solutions) in rules.iter().filter(|_| !is_over) {
-            solutions.each(registers, meter, |registers| {
+            let follow = |registers: &mut [i64]| {
                 write_result(ground, &ground.moves[*index], registers, next);
-                visit(next);
-                Continue(8 * next.len() as u64)
-            })?;
+                visit(next).map_continue(|()| 8 * next.len() as u64)
+            };
+            if solutions.each(registers, meter, follow)? {
+                break;
+            }
         }
         Ok(is_over)
     }
@@ -137,42 +194,47 @@ impl Program {
         if let Some(lost) = self.ending(meter)? {
             return Ok(Some(lost));
         }
-        let Self { game, ground, rules, fields, registers, next, tokens, .. } = self;
-        let (heaps, free, width) = (ground.heaps, ground.heaps + ground.states, ground.width);
-        let mut passed = None;
-        for (index, solutions) in rules {
+        let Self {
+            game, ground, rules, in_place, token_fields, registers, next, rest, tokens, ..
+        } = self;
+        let (heaps, mut passed, mut counts) = (ground.heaps, None, 0);
+        for ((index, solutions), in_place) in rules.iter().zip(in_place) {
             let rule = &ground.moves[*index];
             if ground.interchangeable && repeats_neighbour(rule, &registers[..heaps]) {
                 continue;
             }
-            if free < width && passed.replace(rule.spend) != Some(rule.spend) {
+            if !game.setup.tokens.is_empty() && passed.replace(rule.spend) != Some(rule.spend) {
                 *tokens = game.setup.pass_turn(rule.spend, |at| registers[heaps + at], |n| n - 1);
+                let fields = tokens.iter().zip(&*token_fields);
+                counts = fields.fold(0, |all, (uses, lowest)| all | uses.cast_unsigned() << lowest);
             }
-            // The key without the fields that the move sets.
-            let is_in_place = Keys::is_packed(key) && rule.splits.is_empty();
-            let kept = fields.as_ref().filter(|_| is_in_place).map(|fields| {
-                let clear = |key: Key, c: usize| key & !(((1 << fields[c].1) - 1) << fields[c].0);
-                let key = rule.changes.iter().copied().fold(key, clear);
-                let set = |key, (c, &uses): (usize, &i64)| {
-                    clear(key, c) | uses.cast_unsigned() << fields[c].0
-                };
-                ((free..).zip(&*tokens).fold(key, set), &fields[..])
-            });
+            let in_place = if Keys::is_packed(key) { &*in_place } else { &InPlace::No };
+            let mut others = None;
             let is_over = solutions.each(
                 registers,
                 meter,
                 #[inline(always)]
                 |registers| {
-                    let in_place = kept.and_then(|(mut key, fields)| {
-                        let mut excess = 0;
-                        for &c in &rule.changes {
-                            let (size, (lowest, bits)) = (registers[width + c], fields[c]);
-                            key |= size.cast_unsigned() << lowest;
-                            excess |= size >> bits;
+                    let changed = match in_place {
+                        InPlace::Fields { kept, fields } => {
+                            let (mut key, mut excess) = (key & kept | counts, 0);
+                            for &(slot, lowest, beyond) in fields {
+                                key |= registers[slot].cast_unsigned() << lowest;
+                                excess |= registers[slot] & beyond;
+                            }
+                            (excess == 0).then_some((key, 0))
                         }
-                        (excess == 0).then_some((key, 0))
-                    });
-                    let (key, packing) = in_place
+                        InPlace::Sorted(slots) => {
+                            let others = others.get_or_insert_with(|| {
+                                write_others((ground, rule), registers, tokens, rest);
+                                keys.opened(rest, slots.len())
+                            });
+                            let key = others.and_then(|it| it.with(rest, slots, registers));
+                            key.map(|key| (key, (2 + heaps as u64 / 2) * slots.len() as u64))
+                        }
+                        InPlace::No => None,
+                    };
+                    let (key, packing) = changed
                         .unwrap_or_else(|| pack((ground, rule), registers, tokens, next, keys));
                     visit(key).map_continue(|()| steps + packing)
                 },
@@ -229,6 +291,20 @@ fn write_result(ground: &Ground, rule: &GroundMove, registers: &[i64], next: &mu
     }
 }
 
+/// Writes the heaps that the rule leaves alone, the states, and the tokens after it.
+#[inline(never)]
+fn write_others(
+    (ground, rule): (&Ground, &GroundMove),
+    registers: &[i64],
+    tokens: &[i64],
+    rest: &mut Vec<i64>,
+) {
+    let stays = |c: &usize| !rule.changes.contains(c) && rule.splits.iter().all(|it| it.heap != *c);
+    rest.clear();
+    rest.extend((0..ground.heaps + ground.states).filter(stays).map(|c| registers[c]));
+    rest.extend(tokens);
+}
+
 /// The key after that move, and the steps that it took.
 #[inline(never)]
 fn pack(
@@ -244,13 +320,13 @@ fn pack(
     (key, 4 * next.len() as u64 + if Keys::is_packed(key) { 0 } else { 60 })
 }
 
-/// For each ground move that may apply in the box, the ranges of its variables.
-fn spaces(ground: &Ground, tops: &[i64]) -> Option<Vec<(usize, Space)>> {
+/// For each rule that may apply in the box, the ranges of its variables.
+fn spaces(ground: &Ground, rules: &[GroundMove], tops: &[i64]) -> Option<Vec<(usize, Space)>> {
     let end = |end: &Option<Int>| {
         i64::try_from(end.as_ref()?).ok().filter(|end| (-LARGE..LARGE).contains(end))
     };
     let mut spaces = Vec::new();
-    for (index, rule) in ground.moves.iter().enumerate() {
+    for (index, rule) in rules.iter().enumerate() {
         let Some(bounds) = unknown_bounds(ground, rule, tops, |_| false) else { continue };
         let mut space = Space::new(tops, vec![(0, 0); ground.locals]);
         for var in rule.unknowns() {
@@ -260,21 +336,4 @@ fn spaces(ground: &Ground, tops: &[i64]) -> Option<Vec<(usize, Space)>> {
         spaces.push((index, space));
     }
     Some(spaces)
-}
-
-/// What makes the rule legal, without the parts of `require` that it is shown to keep.
-fn condition(ground: &Ground, rule: &GroundMove) -> Term {
-    let allowed = Term::all([rule.differs.clone(), rule.condition.clone()]);
-    let last_unknown =
-        |term: &Term| rule.unknowns().filter(|&var| term.reads(|it| it == var)).last();
-    let lasts = Vec::from_iter(allowed.conjuncts().iter().map(last_unknown));
-    let may_break = |goal: &&Term| {
-        // Each premise with cases doubles the work, so only those about the goal's unknowns go in.
-        let bears = |last: &Option<Var>| last.is_none_or(|var| goal.reads(|it| it == var));
-        let own = allowed.conjuncts().iter().zip(&lasts).filter(|it| bears(it.1)).map(|it| it.0);
-        let premise = Term::all([&ground.require].into_iter().chain(own).cloned());
-        !implies_within(&premise, goal, &mut { FUEL })
-    };
-    let open = rule.lands.conjuncts().iter().filter(may_break).cloned();
-    Term::all([allowed.clone()].into_iter().chain(open))
 }

@@ -39,7 +39,7 @@ pub fn slow_statement(
         sizes.map(|it| it.try_into().ok().filter(|&it| it < LARGE)).collect();
     let Some(at) = at else { return Ok(None) };
     let Some(mut program) = Program::new(game, at.clone(), budget)? else { return Ok(None) };
-    program.enter(&at, true);
+    program.enter(&at, true, &mut Meter::new(budget))?;
     for (index, solutions) in &program.rules {
         let (mut moves, mut is_quick) = (0, false);
         Meter::measure(budget, WATCHED, |meter| {

@@ -1,6 +1,9 @@
+use std::collections::BTreeSet;
+
 use super::*;
 use bouton_rules::testing::{
-    Plain, RandomRules, budget, game, positions, positions_with_any_tokens, random_game, share,
+    Plain, RandomRules, budget, game, positions, positions_with_any_tokens, random_expression,
+    random_game, share,
 };
 use bouton_rules::{ErrorKind, Game};
 
@@ -42,8 +45,14 @@ fn moves_that_are_solved_for_are_all_the_moves() {
         "x' < x and is_prime(x' + a)",
         "x' < x and zeck_low(x - x') == x - x'",
         "x' < x and a' == min(a, x' // 8) and bit_count(x - x') == 2",
+        "x' < x and len(factors(x - x')) == 2",
+        "x' in divisors(x) and x' < x and min(factors(x // x')) == max(factors(x // x'))",
+        "1 < x > x' == x // divisors(x)[-2] - next((p for p in factors(x) if p > 9), 1) // 20",
+        "x' < x and s[x'] == x % 7",
+        "x' < x and s[x' - x] < 3",
     ] {
-        let game = game(&format!("heaps x, a; move {condition}"));
+        let list = "param s = [i * i % 11 for i in range(100)]";
+        let game = game(&format!("{list}; heaps x, a; move {condition}"));
         let (mut plain, mut search) = (Plain::new(&game), Search::default());
         for a in [2, 1] {
             for x in (0..if condition.contains("a'") { 40 } else { 100 }).rev() {
@@ -54,6 +63,101 @@ fn moves_that_are_solved_for_are_all_the_moves() {
         }
         assert!(has_compiled(&search), "{condition}");
     }
+}
+
+#[test]
+fn large_numbers_are_factored_and_their_roots_taken() {
+    let (smooth, divides) = (720_720 * 4, "d in divisors(x): d > 1 and x' == x // d");
+    for (statement, heap) in [
+        (format!("for {divides} and factors(d)[0] == factors(d)[-1]"), smooth),
+        (format!("for {divides} and d % 3 != 1"), smooth * 17),
+        ("x' in divisors(x) and len(factors(x // x')) in {1, 3} and x' != 6".into(), smooth),
+        (
+            "for p in factors(x): for k in range(1, 9): x % p**k == 0 and x' == x // p**k".into(),
+            smooth,
+        ),
+        ("x' > 4000000 and x' < x and is_square(x - x')".into(), 4_000_300),
+        ("x' > 3900000 and x' < x and is_square(x')".into(), 4_100_000),
+    ] {
+        let game = game(&format!("heaps x; move {statement}"));
+        let (start, budget) = (game.position([1]).unwrap(), budget());
+        let mut program = program::Program::new(&game, vec![heap], &budget).unwrap().unwrap();
+        // Some of these divide the first, and some do not.
+        for size in [heap, heap / 2, heap / 360, heap - 1, heap - 6, heap / 4] {
+            let (mut found, meter) = (Vec::new(), &mut Meter::new(&budget));
+            assert!(program.enter(&[size], true, meter).unwrap());
+            let mut note = |left: Int| {
+                found.push(left);
+                std::ops::ControlFlow::Continue(())
+            };
+            program.results(meter, |left| note(left[0].into())).unwrap();
+            let position = Position { heaps: vec![size.into()], ..start.clone() };
+            let moves = position.moves_where(usize::MAX, &budget, |_| Ok(true)).unwrap();
+            let written = moves.iter().map(|it| position.after(it).heaps[0].clone());
+            let written = BTreeSet::from_iter(written);
+            assert_eq!(BTreeSet::from_iter(found), written, "{statement} at {size}");
+        }
+    }
+}
+
+#[test]
+fn a_program_leaves_just_the_positions_with_a_fault_to_the_rules() {
+    let (mut faulty, mut sound) = (0, 0);
+    for seed in 0..150 {
+        let test = random_expression(&mut fastrand::Rng::with_seed(seed), 3);
+        let rules = format!("heaps a, b, c\nmove a' < a and ({test}) % (a' + b - 2) > 0");
+        let Ok(game) = Game::from_rules(&rules) else { continue };
+        let Ok(Some(mut program)) = program::Program::new(&game, vec![4; 3], &budget()) else {
+            continue;
+        };
+        for position in positions(&game, 3, 3) {
+            let (budget, mut count) = (budget(), 0);
+            let at = Vec::from_iter(position.heaps.iter().map(|it| i64::try_from(it).unwrap()));
+            let written = position.moves_where(usize::MAX, &budget, |_| Ok(true));
+            if program.enter(&at, true, &mut Meter::new(&budget)).unwrap() {
+                let mut seen = BTreeSet::new();
+                let note = |left: &[i64]| {
+                    count += usize::from(seen.insert(left[0]));
+                    std::ops::ControlFlow::Continue(())
+                };
+                program.results(&mut Meter::new(&budget), note).unwrap();
+                assert_eq!(written.map(|it| it.len()), Ok(count), "{rules} at {position}");
+                sound += 1;
+            } else {
+                faulty += usize::from(written.is_err());
+            }
+        }
+    }
+    assert!(faulty > 500 && sound > 500, "{faulty} {sound}");
+}
+
+#[test]
+fn a_heap_that_is_put_among_sorted_ones_gives_the_same_key() {
+    let (mut rng, mut compared) = (fastrand::Rng::with_seed(1), 0);
+    let split = "heaps any; state s = 1; split x into y, z: y + z == x";
+    for (rules, start) in [("nim", &[9, 200, 7][..]), (split, &[50]), (split, &[500])] {
+        let mut keys = Keys::new(&game(rules).position(start.to_vec()).unwrap());
+        for _ in 0..5000 {
+            let (top, slots) = (1 << rng.u32(1..10), &[0, 1][..rng.usize(1..=2)]);
+            let mut at = Vec::from_iter((0..rng.usize(..8)).map(|_| rng.i64(0..top)));
+            at.extend((rules == split).then_some(1));
+            let more = [rng.i64(0..top), rng.i64(0..top)];
+            let opened = keys.opened(&mut at, slots.len());
+            if let Some(key) = opened.and_then(|it| it.with(&at, slots, &more)) {
+                assert_eq!(key, keys.of(&mut [&more[..slots.len()], &at].concat()), "{at:?}");
+                compared += 1;
+            }
+        }
+    }
+    assert!(compared > 4000, "{compared}");
+}
+
+#[test]
+fn a_hopeless_search_is_refused_by_those_of_smaller_positions() {
+    let (game, budget) = (game("heaps a, b, c; move a' < a; move b' < b; move c' < c"), budget());
+    let error = Search::default().value(&game.position([9000; 3]).unwrap(), &budget).unwrap_err();
+    assert!(error.message().starts_with("the search would need about"), "{error}");
+    assert!(budget.spent() < 500_000_000);
 }
 
 #[test]

@@ -178,7 +178,7 @@ impl SequenceEngine {
     }
 
     fn list_moves(
-        &self,
+        &mut self,
         question: &Question,
         targets: &[Target],
         finding: &mut Finding,
@@ -209,7 +209,7 @@ impl SequenceEngine {
     }
 
     fn moves_to(
-        &self,
+        &mut self,
         position: &Position,
         target: &Target,
         most: usize,

@@ -10,6 +10,7 @@ use crate::shape::heap_rules::slots;
 use bouton_rules::budget::{Budget, Meter};
 use bouton_rules::narrow::whole_size;
 use bouton_rules::number::Int;
+use bouton_rules::term::Term;
 use bouton_rules::words::brief;
 use bouton_rules::{Error, Result, Shortage};
 
@@ -171,11 +172,15 @@ impl Sequence {
             Recipe::Coded(code, kernel) => kernel.extend(code, misere, values, end, meter)?,
             Recipe::Listed(condition, kernel) => {
                 let (mut tests, steps) = (Meter::new(budget), 20 * condition.size() as u64 + 20);
-                let code = Space::new(&[end as i64], []).compile(condition);
-                let mut slots = slots(Int::ZERO, vec![]);
+                let space = Space::new(&[end as i64], []);
+                let has_loop = condition.contains(&|it| matches!(it, Term::Loop(_)));
+                let code = if has_loop { None } else { space.compile(condition) };
+                let (mut slots, mut registers) = (slots(Int::ZERO, vec![]), space.registers());
                 let allowed = |amount: usize| {
                     if let Some(code) = &code {
-                        return tests.spend(code.cost).map(|()| code.holds(&mut [amount as i64]));
+                        registers[0] = amount as i64;
+                        tests.spend(code.cost + Space::owed(&mut registers))?;
+                        return Ok(code.holds(&mut registers));
                     }
                     slots.now[0] = amount.into();
                     tests.spend(steps)?;

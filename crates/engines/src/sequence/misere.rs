@@ -137,7 +137,7 @@ impl Tree for Sums {
 
     #[inline]
     fn first_unknown(
-        &self,
+        &mut self,
         (position, place, tried): &mut Self::Options,
         seen: &mut Seen<Packed>,
         meter: &mut Meter,

@@ -11,8 +11,8 @@ use crate::shape::range::Range;
 use bouton_kernel::period::Theorem;
 use bouton_rules::Result;
 use bouton_rules::budget::{Budget, Meter};
-use bouton_rules::narrow::{Narrow, whole};
-use bouton_rules::number::{Int, approximate};
+use bouton_rules::narrow::Narrow;
+use bouton_rules::number::Int;
 
 /// Above this, a proof by automata finds one move sooner than a scan would.
 const MAX_SCANNED: u64 = 4096;
@@ -45,12 +45,23 @@ impl Sequence {
     /// Finds moves from a heap whose value is known to heaps whose values have the xor `value`.
     /// What was found stays in `options` if the budget runs out.
     pub(super) fn find_moves(
-        &self,
+        &mut self,
         heap: &Int,
         value: &Int,
         options: &mut Options,
         budget: &Budget,
     ) -> Result<()> {
+        if self.law.is_none()
+            && !self.splits()
+            && let Recipe::General(kernel) = &mut self.recipe
+            && let Some(mut left) = kernel.compiled_options(heap, budget)?
+        {
+            left.retain(|parts| self.known(&parts[0]).as_ref() == Some(value));
+            left.sort_unstable();
+            left.dedup();
+            options.add(left.into_iter());
+            return Ok(());
+        }
         match (&self.recipe, &self.law) {
             (_, Some(Law { proof: Proof::Automata(proof), .. })) if *heap > MAX_SCANNED.into() => {
                 let found = proof.moves_to(heap, value, 1, budget)?.into_iter().next();
@@ -60,11 +71,6 @@ impl Sequence {
             }
             (Recipe::Partitioned(game, xors), _) => {
                 self.find_partitions((game, xors), heap, value, options, budget)?;
-            }
-            (Recipe::General(kernel), _) if let Some(left) = kernel.options_by_divisors(heap) => {
-                budget.spend(4 * whole(approximate(heap).sqrt()))?;
-                let wanted = |left: &Int| self.known(left).as_ref() == Some(value);
-                options.add(left.into_iter().map(Int::from).filter(wanted).map(|left| vec![left]));
             }
             (Recipe::General(_), _) | (Recipe::Listed(..), Some(_)) => {
                 let xor = |parts: &[Int]| {

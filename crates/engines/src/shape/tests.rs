@@ -87,8 +87,7 @@ fn costs_the_same(original: &Game, wordings: impl IntoIterator<Item = Game>, hea
     for ((expected, found), wording) in wordings.into_iter().flat_map(each) {
         assert_eq!((found.0, &found.1), (expected.0, &expected.1), "{}", wording.rules());
         // A statement that is written twice may be worked out twice.
-        // A search also depends on the order in which it meets the moves.
-        let most = expected.2 * if found.1.contains("search") { 10 } else { 3 } + 100_000;
+        let most = expected.2 * 3 + 100_000;
         assert!(found.2 <= most, "{found:?} {expected:?}\n{}", wording.rules());
     }
 }

@@ -41,7 +41,7 @@ impl Ceiling {
                 || implies(&Term::all([ground.require.clone(), rule.legal()]), &claim)
         };
         let mut rise = 0;
-        for rule in &ground.moves {
+        for rule in ground.moves.iter().filter(|it| it.changes.iter().any(|c| heaps.contains(c))) {
             let tries = if rule.spend.is_some() { &[0, 1, 2, 4, 16, 64][..] } else { &[0] };
             rise = rise.max(*tries.iter().find(|&&rise| rises_at_most(rule, rise))?);
         }
@@ -56,7 +56,8 @@ impl Ceiling {
 
 pub(super) fn ceilings(ground: &Ground, budget: &Budget) -> Result<Vec<Option<Ceiling>>> {
     let of_heap = |heap: usize| {
-        budget.spend(20_000 * ground.moves.len() as u64)?;
+        let moving = ground.moves.iter().filter(|rule| rule.changes.contains(&heap)).count();
+        budget.spend(20_000 * moving as u64)?;
         let sets = [heap..heap + 1, heap..ground.heaps, 0..heap + 1, 0..ground.heaps];
         Ok(sets.into_iter().find_map(|heaps| Ceiling::find(ground, heaps)))
     };

@@ -1,54 +1,71 @@
 //! Refutes systems of linear inequalities over the integers, by Fourier–Motzkin elimination.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::borrow::Cow;
+
+use rustc_hash::FxHashMap;
 
 use crate::number::{Int, floor_div, gcd, is_negative};
 
 /// A linear form in numbered unknowns. As an inequality, it says that the form is at least 0.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Linear {
-    weights: BTreeMap<usize, Int>,
+    /// By ascending unknown. None is 0.
+    weights: Vec<(usize, Int)>,
     constant: Int,
 }
 
 impl Linear {
     pub fn constant(constant: impl Into<Int>) -> Self {
-        Self { weights: BTreeMap::new(), constant: constant.into() }
+        Self { weights: vec![], constant: constant.into() }
     }
 
     pub fn unknown(index: usize) -> Self {
-        Self { weights: [(index, Int::ONE)].into(), constant: Int::ZERO }
+        Self { weights: vec![(index, Int::ONE)], constant: Int::ZERO }
     }
 
     /// `self + factor * other`.
     pub fn plus(mut self, factor: &Int, other: &Linear) -> Self {
         self.constant += factor * &other.constant;
         for (unknown, weight) in &other.weights {
-            *self.weights.entry(*unknown).or_default() += factor * weight;
+            match self.weights.binary_search_by_key(unknown, |it| it.0) {
+                Ok(at) => self.weights[at].1 += factor * weight,
+                Err(at) => self.weights.insert(at, (*unknown, factor * weight)),
+            }
         }
-        self.weights.retain(|_, weight| !weight.is_zero());
+        self.weights.retain(|(_, weight)| !weight.is_zero());
         self
     }
 
-    /// Divides by the common factor; rounding the constant down loses no integer solution.
-    fn tightened(mut self) -> Self {
-        let common = self.weights.values().fold(Int::ZERO, |common, weight| gcd(&common, weight));
-        if common > Int::ONE {
-            self.weights.values_mut().for_each(|weight| *weight /= &common);
-            self.constant = floor_div(&self.constant, &common);
-        }
-        self
+    fn weight(&self, unknown: usize) -> Option<&Int> {
+        self.weights.iter().find(|it| it.0 == unknown).map(|it| &it.1)
     }
+}
+
+/// Divides by the common factor; rounding the constant down loses no integer solution.
+fn tightened(mut row: Cow<Linear>) -> Cow<Linear> {
+    if row.weights.iter().any(|(_, weight)| weight.is_one() || *weight == Int::NEG_ONE) {
+        return row;
+    }
+    let common = row.weights.iter().fold(Int::ZERO, |common, (_, weight)| gcd(&common, weight));
+    if common > Int::ONE {
+        let Linear { weights, constant } = row.to_mut();
+        weights.iter_mut().for_each(|(_, weight)| *weight /= &common);
+        *constant = floor_div(constant, &common);
+    }
+    row
 }
 
 /// Whether the inequalities were shown to have no solution before `fuel` ran out.
 pub(super) fn contradictory(rows: &[&Linear], fuel: &mut usize) -> bool {
-    let mut rows: BTreeSet<Linear> = rows.iter().map(|&row| row.clone().tightened()).collect();
+    let mut rows = Vec::from_iter(rows.iter().map(|&row| tightened(Cow::Borrowed(row))));
+    let mut signs: FxHashMap<usize, [usize; 2]> = FxHashMap::default();
     loop {
         if rows.iter().any(|row| row.weights.is_empty() && is_negative(&row.constant)) {
             return true;
         }
-        let mut signs: BTreeMap<usize, [usize; 2]> = BTreeMap::new();
+        rows.sort();
+        rows.dedup();
+        signs.clear();
         for (unknown, weight) in rows.iter().flat_map(|row| &row.weights) {
             signs.entry(*unknown).or_default()[usize::from(is_negative(weight))] += 1;
         }
@@ -61,18 +78,16 @@ pub(super) fn contradictory(rows: &[&Linear], fuel: &mut usize) -> bool {
         }
         if pairs == 0 {
             // An unknown that is bounded on one side only can satisfy all its rows.
-            rows.retain(|row| row.weights.keys().all(|unknown| !signs[unknown].contains(&0)));
+            rows.retain(|row| row.weights.iter().all(|(it, _)| !signs[it].contains(&0)));
             continue;
         }
-        let (with, without): (BTreeSet<_>, _) =
-            rows.into_iter().partition(|row| row.weights.contains_key(&unknown));
-        let (uppers, lowers): (Vec<_>, Vec<_>) =
-            with.into_iter().partition(|row| is_negative(&row.weights[&unknown]));
-        rows = without;
-        for upper in &uppers {
-            for lower in &lowers {
-                let scaled = Linear::default().plus(&lower.weights[&unknown], upper);
-                rows.insert(scaled.plus(&-&upper.weights[&unknown], lower).tightened());
+        let with = Vec::from_iter(rows.extract_if(.., |row| row.weight(unknown).is_some()));
+        let weighted = with.iter().filter_map(|row| Some((row.weight(unknown)?, row)));
+        let (uppers, lowers): (Vec<_>, Vec<_>) = weighted.partition(|it| is_negative(it.0));
+        for &(down, upper) in &uppers {
+            for &(up, lower) in &lowers {
+                let sum = Linear::default().plus(up, upper).plus(&-down, lower);
+                rows.push(tightened(Cow::Owned(sum)));
             }
         }
     }

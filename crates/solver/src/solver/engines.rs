@@ -22,21 +22,11 @@ const TELLING: [Solving; 7] = [
 ];
 
 impl Solver {
-    pub(super) fn try_engines(&mut self, question: &Question, budget: &Budget) -> Result<Finding> {
-        let (position, splits) = (question.position, self.game.setup.rules.splits());
-        let is_open = theorem::of(position).map(|it| it.is_open_problem(position));
-        // The facts below take a study of the rules, which each row of a file may set anew.
-        if is_open == Some(false) && !self.game.setup.params.is_empty() {
-            let by_theorem = |share: &Budget| theorem::solve(question, share);
-            if let Some(finding) = Aside::THEOREM.attempt(budget, by_theorem)?.flatten() {
-                self.last_used = Some(Solving::Theorem);
-                return Ok(finding);
-            }
-        }
-        let is_open_problem = is_open == Some(true);
-        let heaps = position.heaps.len();
+    fn facts(&mut self, question: &Question, budget: &Budget) -> PositionFacts {
+        let (position, rules) = (question.position, &self.game.setup.rules);
+        let (heaps, splits) = (position.heaps.len(), rules.splits());
         let largest_param = formula::largest_param(position);
-        let facts = PositionFacts {
+        PositionFacts {
             are_independent: self.sequence.are_independent(position),
             splits,
             largest_param,
@@ -45,13 +35,9 @@ impl Solver {
             has_checkpoint: budget.checkpoint::<Checkpoint>().is_some(),
             is_small: is_small(position),
             is_vast: position.heaps.iter().any(|heap| u32::try_from(heap).is_err()),
-            has_state: !self.game.setup.rules.states.is_empty(),
-            restricted_cells: if self.game.setup.rules.requires.is_empty() {
-                0
-            } else {
-                cells(position)
-            },
-            is_open_problem,
+            has_state: !rules.states.is_empty(),
+            restricted_cells: if rules.requires.is_empty() { 0 } else { cells(position) },
+            is_open_problem: is_open_problem(position),
             is_misere_sum: self.game.is_misere() && (heaps > 1 || splits),
             last_move_may_lose: self.game.last_move_may_lose() && (heaps > 1 || splits),
             needs_values: splits || question.target.is_some(),
@@ -59,19 +45,32 @@ impl Solver {
             knows_values: self.values.knows_single_heaps(),
             heaps,
             work_limit: budget.work_limit(),
-        };
+        }
+    }
+
+    pub(super) fn try_engines(&mut self, question: &Question, budget: &Budget) -> Result<Finding> {
+        let position = question.position;
         // Where automata cannot follow the rules, they give up at once, and more work is no use.
         let mut was_cut_short = false;
-        let end = Plan::for_position(facts).run(budget, |step, share| {
-            let before = share.work_left();
-            let found = self.attempt(step.method, question, share);
-            self.spent = self.spent.saturating_add(before - share.work_left());
-            if step.method == Solving::Automaton {
-                was_cut_short = before - share.work_left() >= effort::QUICK.min(before);
+        let mut follow = |solver: &mut Self, plan: Plan<Solving>| {
+            plan.run(budget, |step, share| {
+                let before = share.work_left();
+                let found = solver.attempt(step.method, question, share);
+                solver.spent = solver.spent.saturating_add(before - share.work_left());
+                if step.method == Solving::Automaton {
+                    was_cut_short = before - share.work_left() >= effort::QUICK.min(before);
+                }
+                Ok(found?.map(|finding| (step.method, finding)))
+            })
+        };
+        let end = match follow(self, Plan::for_known_game())? {
+            Err(stops) if stops.is_empty() => {
+                let plan = Plan::for_position(self.facts(question, budget));
+                follow(self, plan)?
             }
-            Ok(found?.map(|finding| (step.method, finding)))
-        })?;
-        let sought = !is_open_problem && question.target.is_none();
+            end => end,
+        };
+        let is_sought = || !is_open_problem(position) && question.target.is_none();
         let refusal = match end.map_err(|stops| stops.most_useful(&TELLING, budget)) {
             Ok((used, finding)) => {
                 self.last_used = Some(used);
@@ -85,7 +84,7 @@ impl Solver {
                     .with_help("a move can add stones for ever, so no higher limit helps"));
             }
             Err((Some(Solving::Strip | Solving::Table | Solving::Search), error))
-                if sought && error.help().is_none() =>
+                if is_sought() && error.help().is_none() =>
             {
                 let help =
                     "no pattern for all sizes was proved either; `discover` says what it finds";
@@ -161,6 +160,10 @@ impl Solver {
             self.search = fresh.search;
         }
     }
+}
+
+fn is_open_problem(position: &Position) -> bool {
+    theorem::of(position).is_some_and(|it| it.is_open_problem(position))
 }
 
 fn cells(position: &Position) -> u64 {

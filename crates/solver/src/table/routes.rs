@@ -1,13 +1,14 @@
 //! The code of each step of the planner's ways through a table.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::apart::Apart;
 use super::selection::{RowTerm, Selection, each_order};
 use super::{by_quotient, by_values};
 use crate::Solver;
-use bouton_engines::plan::{Plan, Step, Stops, TableFacts, Tabulating};
+use bouton_engines::forecast::Forecast;
+use bouton_engines::plan::{Plan, Step, Stops, TableFacts, Tabulating, effort};
 use bouton_engines::quotient::QuotientEngine;
 use bouton_engines::sequence::{Sequence, values_add_up};
 use bouton_engines::tabulation::{Listing, Searched, Sink, saturated};
@@ -15,6 +16,7 @@ use bouton_engines::theorem::{self, Reduction};
 use bouton_finders::proof::LostSet;
 use bouton_rules::budget::{Budget, Meter, within_limits};
 use bouton_rules::engine::Question;
+use bouton_rules::error::Stop;
 use bouton_rules::ground::{Descent, plain_where_faultless};
 use bouton_rules::narrow::whole;
 use bouton_rules::number::{Int, approximate, bit_length};
@@ -40,13 +42,16 @@ pub(super) struct Routes<'a> {
     reduced: Option<Game>,
     /// Kept from step to step, once it was looked for.
     sequence: RefCell<Option<Option<Sequence>>>,
+    /// Why no pattern was found, if that was not for lack of work.
+    no_pattern: OnceCell<Error>,
 }
 
 impl<'a> Routes<'a> {
     pub fn new(game: &'a Game, selection: &'a Selection, valued: bool) -> Self {
         let heaps = selection.ranges.len();
         let reduced = (!valued).then(|| Reduction::of_all_starts(game, heaps)).flatten();
-        Self { game, selection, heaps, valued, reduced, sequence: RefCell::default() }
+        let (sequence, no_pattern) = Default::default();
+        Self { game, selection, heaps, valued, reduced, sequence, no_pattern }
     }
 
     fn plan(&self, is_total: bool) -> Result<Plan<Tabulating>> {
@@ -278,7 +283,19 @@ impl<'a> Routes<'a> {
         let is_window = self.selection.ranges.iter().any(|range| !range.0.is_zero());
         let (mut searched, mut solver) = (Searched::new(self.game), Solver::new(self.game));
         let (budget, target) = (&budget.unlogged(), self.valued.then_some(Int::ZERO));
+        let (mut forecast, before, mut largest) = (Forecast::default(), budget.work_left(), 0);
         self.selection.each_in_ranges(|heaps| {
+            if let Some(&size) = heaps.iter().max().filter(|&&size| size > largest && !is_window) {
+                let spent = (before - budget.work_left()) as f64;
+                forecast.note(std::mem::replace(&mut largest, size) as f64, spent);
+                let growth = forecast.growth(approximate(self.selection.top()));
+                let is_known = spent > effort::QUICK as f64;
+                budget.afford(
+                    "this table",
+                    0.0,
+                    if is_known { spent * (growth - 1.0) } else { 0.0 },
+                )?;
+            }
             let position = &self.game.start(heaps.iter().map(|&heap| heap.into()).collect())?;
             let value = if is_window && position.broken_requirement()?.is_none() {
                 budget.spend(whole(POSITION_STEPS))?;
@@ -298,7 +315,14 @@ impl<'a> Routes<'a> {
 
     fn lost_set(&self, budget: &Budget) -> Result<LostSet> {
         let Selection { ranges, given, sorted } = self.selection;
-        LostSet::find(self.game, ranges, (given, *sorted), budget)
+        if let Some(reason) = self.no_pattern.get() {
+            return Err(reason.clone());
+        }
+        LostSet::find(self.game, ranges, (given, *sorted), budget).inspect_err(|error| {
+            if error.stop() == Some(Stop::NothingFound) && budget.work_left() > 0 {
+                self.no_pattern.get_or_init(|| error.clone());
+            }
+        })
     }
 
     fn by_automaton(&self, set: &LostSet, budget: &Budget, visit: &mut Visit) -> Result<()> {

@@ -98,18 +98,6 @@ impl Divisors {
         if misere && is_stuck { 1 } else { bits::first_absent(&self.reached, 0).to_u32() }
     }
 
-    /// What the moves from one heap leave, the largest first.
-    pub fn options(&self, heap: usize) -> Vec<usize> {
-        let small = (1..=heap.isqrt()).filter(|&small| heap.is_multiple_of(small));
-        let mut options = Vec::new();
-        for divisor in small.flat_map(|small| [small, heap / small]) {
-            options.extend(self.rules.iter().filter_map(|rule| rule.leaves(heap, divisor)));
-        }
-        options.sort_unstable_by(|a, b| b.cmp(a));
-        options.dedup();
-        options
-    }
-
     /// Small heaps get small blocks, since few of them may be wanted.
     fn sieve(&mut self, first: usize) {
         let end = (first + BLOCK.min(first + 64)).min(Values::MAX_LEN);

@@ -7,17 +7,17 @@ use super::divisors::Divisors;
 use super::spans::Spans;
 use super::tried::Tried;
 use crate::memo::{Memo, Seen, Tree};
+use crate::search::{MAX_MOVES, SMALL};
 use crate::sequence::values::Values;
 use crate::shape::Mover;
 use crate::shape::heap_rules::{HeapRules, slots};
 use bouton_rules::budget::{Budget, Meter};
+use bouton_rules::ground::is_faultless;
 use bouton_rules::narrow::saturated_size;
 use bouton_rules::number::{Int, bit_length};
 use bouton_rules::words::brief;
 use bouton_rules::{Error, Game, Result};
 
-/// A heap beyond any list of values, with this many moves, has too many heaps within reach.
-const MAX_HUGE_OPTIONS: usize = 1 << 16;
 /// So few heaps are done before their moves would be compiled.
 const UNCOMPILED: usize = 16;
 /// Once a heap has had more moves, ranges of them cost less than trying each.
@@ -34,28 +34,41 @@ pub struct General {
     spans: Option<Spans>,
     divisors: Option<Divisors>,
     tried: Option<Tried>,
+    /// The heap has no fault and no loop, even where nobody asks about it.
+    is_sound: bool,
+    /// The last heap whose moves were too many.
+    crowded: Option<Int>,
 }
 
 impl General {
     /// `alone` is a game of this one heap, if there is one.
     pub fn new(rules: &HeapRules, alone: Option<&Game>) -> Self {
         let (spans, divisors) = (Spans::new(rules), Divisors::new(rules));
-        let tried = alone.filter(|_| divisors.is_none()).and_then(Tried::new);
-        Self { ahead: Memo::default(), spans, divisors, tried }
+        let ground = alone.filter(|_| divisors.is_none()).and_then(|game| game.ground(1).ok());
+        let is_sound = ground.is_some_and(|it| is_faultless(&it) && it.descent().is_some());
+        let tried = alone.and_then(Tried::new);
+        Self { ahead: Memo::default(), spans, divisors, tried, is_sound, crowded: None }
     }
 
     pub fn is_compiled(&self) -> bool {
-        self.tried.is_some()
+        self.is_sound
     }
 
     pub fn has_shortcut(&self) -> bool {
         self.spans.is_some() || self.divisors.is_some()
     }
 
-    /// What the moves from a heap leave, if only its divisors need be tried.
-    pub fn options_by_divisors(&self, heap: &Int) -> Option<Vec<usize>> {
-        let heap = u32::try_from(heap).ok()?;
-        Some(self.divisors.as_ref()?.options(heap as usize))
+    /// What the moves from a large heap leave, if compiled moves list them.
+    pub fn compiled_options(
+        &mut self,
+        heap: &Int,
+        budget: &Budget,
+    ) -> Result<Option<Vec<Vec<Int>>>> {
+        let (Some(tried), Ok(heap @ SMALL..)) = (&mut self.tried, i64::try_from(heap)) else {
+            return Ok(None);
+        };
+        let options = tried.compiled_options(heap, &mut Meter::new(budget))?;
+        Ok(options.filter(|options| options.len() < MAX_MOVES))
     }
 
     pub fn bytes(&self) -> usize {
@@ -72,8 +85,10 @@ impl General {
         budget: &Budget,
     ) -> Result<()> {
         let most = if self.spans.is_some() { FEW_MOVES } else { usize::MAX };
-        if let Some(tried) = self.tried.as_mut().filter(|it| end > UNCOMPILED && it.moves <= most) {
-            tried.prepare(end, mover, budget)?;
+        let is_sieved = self.divisors.is_some();
+        let pays = |tried: &&mut Tried| !is_sieved && tried.moves <= most;
+        if let Some(tried) = self.tried.as_mut().filter(pays).filter(|_| end > UNCOMPILED) {
+            tried.prepare(end, budget)?;
         }
         let meter = &mut Meter::new(budget);
         for heap in values.len()..end {
@@ -81,7 +96,7 @@ impl General {
             let legal = rules.legal.holds(&mut slots(heap.clone(), vec![]));
             let quick = match legal.map_err(|fault| fault.error(&format!("at position {heap}")))? {
                 true => {
-                    let tried = self.tried.as_mut().filter(|tried| tried.moves <= most);
+                    let tried = self.tried.as_mut().filter(pays);
                     let tried = tried.map(|it| it.next(misere, values, meter)).transpose()?;
                     tried.flatten().or_else(|| match (&mut self.spans, &mut self.divisors) {
                         (Some(spans), _) => spans.next(rules, misere, values, &mut steps),
@@ -117,7 +132,8 @@ impl General {
         if let Some(value) = self.known(heap, values) {
             return Ok(value);
         }
-        let heaps = &mut Heaps { mover, misere, values };
+        let (tried, crowded) = (self.tried.as_mut(), &mut self.crowded);
+        let heaps = &mut Heaps { mover, tried, crowded, misere, values };
         self.ahead.settle(heaps, heap.clone(), true, &mut Meter::new(budget))
     }
 }
@@ -132,6 +148,8 @@ fn known(heap: &Int, values: &Values, ahead: &Memo<Int>) -> Option<u32> {
 /// An option of a heap is the heaps that it leaves, and its value is the xor of theirs.
 struct Heaps<'a> {
     mover: &'a Mover,
+    tried: Option<&'a mut Tried>,
+    crowded: &'a mut Option<Int>,
     misere: bool,
     values: &'a Values,
 }
@@ -147,10 +165,20 @@ impl Tree for Heaps<'_> {
         seen: &mut Seen<Int>,
         meter: &mut Meter,
     ) -> Result<Self::Options> {
-        let most = if *heap < Values::MAX_LEN.into() { usize::MAX } else { MAX_HUGE_OPTIONS };
-        let mut options = self.mover.options_where(heap, most, |_| true, meter.budget)?;
-        if options.len() == most {
-            return Err(Error::too_large("a huge heap has too many moves to try"));
+        let too_many = || {
+            let heap = brief(heap);
+            Error::too_large(format!(
+                "a heap of {heap} has over {MAX_MOVES} moves, too many to try"
+            ))
+        };
+        let mut options = match &mut self.tried {
+            _ if self.crowded.as_ref() == Some(heap) => return Err(too_many()),
+            Some(tried) => tried.options(heap, self.mover, meter)?,
+            None => self.mover.options_where(heap, MAX_MOVES, |_| true, meter.budget)?,
+        };
+        if options.len() == MAX_MOVES {
+            *self.crowded = Some(heap.clone());
+            return Err(too_many());
         }
         // A misère game that is stuck has value 1, as if it had a move to 0.
         if self.misere && options.is_empty() && !self.mover.is_over(heap)? {
@@ -164,7 +192,7 @@ impl Tree for Heaps<'_> {
     }
 
     fn first_unknown(
-        &self,
+        &mut self,
         options: &mut Self::Options,
         seen: &mut Seen<Int>,
         _: &mut Meter,

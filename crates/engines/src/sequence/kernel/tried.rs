@@ -1,59 +1,44 @@
-//! Any rules of one heap that compile: each heap in turn tries all its moves.
+//! Tries all the moves of one heap, compiled where that pays.
+
+use std::ops::ControlFlow::{Break, Continue};
 
 use super::bits;
-use crate::search::Program;
+use crate::search::{LARGE, MAX_MOVES, Way};
 use crate::sequence::values::Values;
 use crate::shape::Mover;
 use bouton_rules::budget::{Budget, Meter};
-use bouton_rules::ground::is_faultless;
-use bouton_rules::narrow::{Narrow, whole};
+use bouton_rules::narrow::Narrow;
+use bouton_rules::number::Int;
 use bouton_rules::{Game, Result};
 
-/// Up to this heap, compiled moves are never the slower way.
-const SMALL: usize = 4096;
+/// For the list of an option's parts, and for looking up their values.
+const OPTION_STEPS: u64 = 80;
 
 pub(crate) struct Tried {
+    /// Of this one heap.
     game: Game,
-    program: Option<Program>,
-    /// The heaps below this are provided for, with a program or without.
+    way: Way,
+    /// The heaps in order below this are provided for, with a program or without.
     end: usize,
     reached: Vec<u64>,
-    /// Of the last heap.
+    /// Of the last heap in order.
     pub moves: usize,
 }
 
 impl Tried {
-    /// For a game whose one heap has no fault and no loop, even where nobody asks about it.
     pub fn new(game: &Game) -> Option<Self> {
-        let ground = game.ground(1).ok()?;
-        (is_faultless(&ground) && ground.descent().is_some()).then(|| Self {
-            game: game.clone(),
-            program: None,
-            end: 0,
-            reached: vec![],
-            moves: 0,
-        })
+        let way = Way::new(game, 1).ok()?;
+        Some(Self { game: game.clone(), way, end: 0, reached: vec![], moves: 0 })
     }
 
-    /// Compiles for the heaps below `end`, unless the rules as written skip more of them.
-    pub fn prepare(&mut self, end: usize, mover: &Mover, budget: &Budget) -> Result<()> {
-        if end <= self.end {
-            return Ok(());
+    /// Compiles for the heaps below `end`, and for some more.
+    pub fn prepare(&mut self, end: usize, budget: &Budget) -> Result<()> {
+        if end > self.end {
+            let next_end = end.saturating_mul(3).min(Values::MAX_LEN);
+            self.way.program = None;
+            self.way.compile(&self.game, (&[next_end as i64], &[]), budget)?;
+            self.end = next_end;
         }
-        let (last, next_end) = (end as i64 - 1, end.saturating_mul(4).min(Values::MAX_LEN));
-        self.program = Program::new(&self.game, vec![next_end as i64], budget)?;
-        if let Some(program) = self.program.as_mut().filter(|_| end > SMALL)
-            && program.enter(&[last], false)
-        {
-            let compiled = |meter: &mut Meter| program.results(meter, |_| {}).map(drop);
-            let (steps, mut is_slower) = (Meter::measure(budget, 20_000_000, compiled)?, false);
-            Meter::measure(budget, whole(steps), |meter| {
-                is_slower = mover.options(&last.into(), meter.budget).is_ok();
-                Ok(())
-            })?;
-            self.program.take_if(|_| is_slower);
-        }
-        self.end = next_end;
         Ok(())
     }
 
@@ -65,23 +50,56 @@ impl Tried {
         meter: &mut Meter,
     ) -> Result<Option<u32>> {
         let (heap, reached) = (values.len() as i64, &mut self.reached);
-        let Some(program) = &mut self.program else { return Ok(None) };
-        if !program.enter(&[heap], true) {
-            return Ok(None);
-        }
+        let Some(program) = self.way.enter(&[heap], true, meter)? else { return Ok(None) };
         let mut grows = false;
         reached.clear();
         self.moves = 0;
         let is_over = program.results(meter, |parts| {
             self.moves += 1;
-            grows |= parts.iter().any(|&part| part >= heap);
-            if !grows {
-                let value = parts.iter().fold(0, |xor, part| xor ^ values.get(part.to_usize()));
-                reached.resize(reached.len().max(value as usize / 64 + 1), 0);
-                bits::insert(reached, value as usize);
+            grows = parts.iter().any(|&part| part >= heap);
+            if grows {
+                return Break(());
             }
+            let value = parts.iter().fold(0, |xor, part| xor ^ values.get(part.to_usize()));
+            reached.resize(reached.len().max(value as usize / 64 + 1), 0);
+            bits::insert(reached, value as usize);
+            Continue(())
         })?;
         let is_stuck = misere && !is_over && self.moves == 0;
         Ok((!grows).then(|| bits::first_absent(reached, 0).to_u32() + u32::from(is_stuck)))
+    }
+
+    /// What up to `MAX_MOVES` moves of a legal heap leave, some perhaps twice.
+    pub fn options(
+        &mut self,
+        heap: &Int,
+        mover: &Mover,
+        meter: &mut Meter,
+    ) -> Result<Vec<Vec<Int>>> {
+        let written = |budget: &Budget| mover.options_where(heap, MAX_MOVES, |_| true, budget);
+        let Ok(size @ ..LARGE) = i64::try_from(heap) else { return written(meter.budget) };
+        if let Some(options) = self.compiled_options(size, meter)? {
+            return Ok(options);
+        }
+        if let Some(options) = self.way.rent(meter.budget, written)? {
+            return Ok(options);
+        }
+        self.way.compile(&self.game, (&[size], &[]), meter.budget)?;
+        self.compiled_options(size, meter)?.map_or_else(|| written(meter.budget), Ok)
+    }
+
+    /// The same, if a program is at hand.
+    pub fn compiled_options(
+        &mut self,
+        heap: i64,
+        meter: &mut Meter,
+    ) -> Result<Option<Vec<Vec<Int>>>> {
+        let Some(program) = self.way.enter(&[heap], false, meter)? else { return Ok(None) };
+        let mut options = Vec::new();
+        program.results(meter, |parts| {
+            options.push(parts.iter().map(|&part| part.into()).collect());
+            if options.len() < MAX_MOVES { Continue(()) } else { Break(()) }
+        })?;
+        meter.spend(OPTION_STEPS * options.len() as u64).map(|()| Some(options))
     }
 }

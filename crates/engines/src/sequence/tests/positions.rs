@@ -89,7 +89,7 @@ fn a_period_lists_the_same_moves_as_the_values() {
         by_values.values =
             by_definition(by_values.code().unwrap(), false, 431).into_iter().collect();
         for (heap, value) in (420..431).flat_map(|heap| (0..9).map(move |value| (heap, value))) {
-            let [a, b] = [&by_period, &by_values].map(|sequence| {
+            let [a, b] = [&mut by_period, &mut by_values].map(|sequence| {
                 let mut options = moves::Options::up_to(300);
                 sequence.find_moves(&heap.into(), &value.into(), &mut options, &budget()).unwrap();
                 options.found

@@ -74,10 +74,23 @@ fn single_heaps_with_compiled_moves_agree_with_the_plain_search() {
 }
 
 #[test]
+fn a_test_of_the_quotient_is_made_once_for_each_divisor() {
+    let game = game(include_str!("../../../../../examples/games/prime-power.game"));
+    // It is Nim on the exponents: 8, 4, 2, 2 and five times 1.
+    let position = game.position([26985313555200u64]).unwrap();
+    let answer = Solver::new(&game).with_limits(within(1_000_000_000)).solve(&position).unwrap();
+    assert_eq!((answer.grundy(), answer.winning_moves().len()), (Some(13.into()), 1));
+}
+
+#[test]
 fn a_refusal_names_the_slow_statement() {
     for (statement, heap, reason) in [
         ("a' < a and (a * a' + b) % 1000003 == 0", 1_000_000_000, "trying each size"),
-        ("a' < a and 5 % (a * a + 1) >= 0 and 7 % (a * b - 2 * a * b - 1) < 1", 9000, "guard each"),
+        (
+            "a' < a and 5 % (a * a + 1) >= 0 and 7 % (a * b - 2 * a * b - 1) < 1",
+            900_000,
+            "guard each",
+        ),
     ] {
         let game = game(&format!("heaps a, b; move b' == b - 1; move {statement}"));
         let mut solver = Solver::new(&game).with_limits(within(20_000_000));

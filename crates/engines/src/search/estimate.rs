@@ -1,0 +1,46 @@
+//! Estimates a long search from those of the same position in miniature.
+
+use super::Search;
+use crate::forecast::Forecast;
+use bouton_rules::budget::Budget;
+use bouton_rules::engine::Engine;
+use bouton_rules::number::{Int, approximate};
+use bouton_rules::{ErrorKind, Position, Result};
+
+/// The bytes and the steps that a search takes at least.
+#[derive(Clone, Copy)]
+pub(super) struct Estimate(f64, f64);
+
+impl Estimate {
+    /// Searches ever larger copies until the budget runs out.
+    pub fn of(position: &Position, is_valued: bool, budget: &Budget) -> Result<Self> {
+        let top = position.heaps.iter().max().cloned().unwrap_or_default();
+        let (mut search, mut forecast) = (Search::default(), Forecast::default());
+        let (before, mut size, mut last) = (budget.work_left(), Int::ONE, Self(0.0, 0.0));
+        while size < top {
+            let mut small = position.clone();
+            small.heaps.iter_mut().for_each(|heap| *heap = (&*heap * &size + &top / 2u8) / &top);
+            let searched = budget.spend(1000).and_then(|()| small.check_legal()).and_then(|()| {
+                search.prepare(&small);
+                search.settle(&small, is_valued, budget)
+            });
+            match searched {
+                Ok(_) => {
+                    forecast.note(approximate(&size), search.memo.count() as f64);
+                    last = Self(search.bytes_held() as f64, (before - budget.work_left()) as f64);
+                }
+                Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
+                Err(error) if error.is_limit() => break,
+                // Play from the position itself need not meet what is wrong with this one.
+                Err(_) => {}
+            }
+            size += &size / 12u8 + Int::ONE;
+        }
+        let growth = forecast.growth(approximate(&top));
+        Ok(if growth > 1.0 { Self(last.0 * growth, last.1 * growth) } else { Self(0.0, 0.0) })
+    }
+
+    pub fn afford(self, budget: &Budget) -> Result<()> {
+        budget.afford("the search", self.0, self.1)
+    }
+}
