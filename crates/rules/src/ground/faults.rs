@@ -1,68 +1,85 @@
 //! Shows in advance that rules never divide by zero or fail in another way.
 
 use super::Ground;
+use super::reasoner::Reasoner;
 use crate::number::is_negative;
-use crate::term::{Binary, Term, Var, implies, may_hold};
+use crate::term::{Binary, Term, Var};
 
 /// Whether no position has a fault. If that is in doubt, the search finds out, and says where.
 pub fn is_faultless(ground: &Ground) -> bool {
-    let mut known = Term::TRUE;
+    let (mut known, mut reasoner) = (Term::TRUE, Reasoner::default());
     let going_on = ground.endings.iter().map(|ending| !ending.condition.clone());
     for condition in [ground.require.clone()].into_iter().chain(going_on) {
-        if !is_safe(&condition, &known) {
+        if !reasoner.is_safe(&condition, &known) {
             return false;
         }
         known = Term::all([known, condition]);
     }
-    ground.moves.iter().all(|rule| is_safe(&rule.legal(), &known))
+    ground.moves.iter().all(|rule| reasoner.is_safe(&rule.legal(), &known))
 }
 
 /// Whether the term has a value wherever `known` holds.
 pub fn is_safe(term: &Term, known: &Term) -> bool {
-    if !term.can_fail() {
-        return true;
+    Reasoner::default().is_safe(term, known)
+}
+
+impl Reasoner {
+    pub fn is_safe(&mut self, term: &Term, known: &Term) -> bool {
+        if !term.can_fail() {
+            return true;
+        }
+        let and = |more: Term| Term::all([known.clone(), more]);
+        match term {
+            Term::Fail(_) => self.implies(known, &Term::FALSE),
+            Term::All(parts) | Term::Any(parts) => {
+                let reached = parts.iter().try_fold(known.clone(), |known, part| {
+                    let passed =
+                        if matches!(term, Term::All(_)) { part.clone() } else { !part.clone() };
+                    self.is_safe(part, &known).then(|| Term::all([known, passed]))
+                });
+                reached.is_some()
+            }
+            Term::If(test, then, otherwise) => {
+                self.is_safe(test, known)
+                    && self.is_safe(then, &and(*test.clone()))
+                    && self.is_safe(otherwise, &and(!*test.clone()))
+            }
+            Term::Binary(Binary::Div | Binary::Mod, _, divisor) => {
+                self.are_safe(term, known) && self.implies(known, &divisor.clone().truth())
+            }
+            Term::Binary(Binary::Shl | Binary::Shr | Binary::Pow, _, count) => {
+                self.are_safe(term, known)
+                    && self.implies(known, &count.clone().at_least(Term::FALSE))
+            }
+            Term::Loop(it) => {
+                let sign = if is_negative(&it.step) { -1 } else { 1 };
+                let past =
+                    |end: &Term| (Term::from(Var::Local(it.counter)) - end.clone()).times(sign);
+                let inside =
+                    [past(&it.from).at_least(Term::FALSE), past(&it.to).less_than(Term::FALSE)];
+                let turn = Term::if_else(it.filter.clone(), it.body.clone(), Term::FALSE);
+                !it.aggregate.needs_an_item()
+                    && self.is_safe(&it.from, known)
+                    && self.is_safe(&it.to, known)
+                    && self.is_safe(&turn, &and(Term::all(inside)))
+            }
+            Term::Apply(function, only) if function.needs_natural() => {
+                self.are_safe(term, known)
+                    && self.implies(known, &only.clone().at_least(Term::FALSE))
+            }
+            Term::Lookup(it) => {
+                self.are_safe(term, known) && self.implies(known, &it.is_in_range())
+            }
+            Term::XorMod(modulus, _) => {
+                self.are_safe(term, known)
+                    && self.implies(known, &modulus.clone().at_least(Term::TRUE))
+            }
+            _ => !term.can_fail_itself() && self.are_safe(term, known),
+        }
     }
-    let and = |more: Term| Term::all([known.clone(), more]);
-    let children_are_safe = || term.children().into_iter().all(|child| is_safe(child, known));
-    match term {
-        Term::Fail(_) => !may_hold(known),
-        Term::All(parts) | Term::Any(parts) => {
-            let reached = parts.iter().try_fold(known.clone(), |known, part| {
-                let passed =
-                    if matches!(term, Term::All(_)) { part.clone() } else { !part.clone() };
-                is_safe(part, &known).then(|| Term::all([known, passed]))
-            });
-            reached.is_some()
-        }
-        Term::If(test, then, otherwise) => {
-            is_safe(test, known)
-                && is_safe(then, &and(*test.clone()))
-                && is_safe(otherwise, &and(!*test.clone()))
-        }
-        Term::Binary(Binary::Div | Binary::Mod, _, divisor) => {
-            children_are_safe() && implies(known, &divisor.clone().truth())
-        }
-        Term::Binary(Binary::Shl | Binary::Shr | Binary::Pow, _, count) => {
-            children_are_safe() && implies(known, &count.clone().at_least(Term::FALSE))
-        }
-        Term::Loop(it) => {
-            let sign = if is_negative(&it.step) { -1 } else { 1 };
-            let past = |end: &Term| (Term::from(Var::Local(it.counter)) - end.clone()).times(sign);
-            let inside =
-                [past(&it.from).at_least(Term::FALSE), past(&it.to).less_than(Term::FALSE)];
-            let turn = Term::if_else(it.filter.clone(), it.body.clone(), Term::FALSE);
-            !it.aggregate.needs_an_item()
-                && is_safe(&it.from, known)
-                && is_safe(&it.to, known)
-                && is_safe(&turn, &and(Term::all(inside)))
-        }
-        Term::Apply(function, only) if function.needs_natural() => {
-            children_are_safe() && implies(known, &only.clone().at_least(Term::FALSE))
-        }
-        Term::Lookup(it) => children_are_safe() && implies(known, &it.is_in_range()),
-        Term::XorMod(modulus, _) => {
-            children_are_safe() && implies(known, &modulus.clone().at_least(Term::TRUE))
-        }
-        _ => !term.can_fail_itself() && children_are_safe(),
+
+    /// Whether the operands of the term are.
+    fn are_safe(&mut self, term: &Term, known: &Term) -> bool {
+        term.children().into_iter().all(|child| self.is_safe(child, known))
     }
 }

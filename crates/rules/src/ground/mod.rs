@@ -11,6 +11,7 @@ mod futile;
 mod legal;
 mod lower;
 mod normal;
+mod reasoner;
 mod setup;
 mod sorting;
 mod splits;
@@ -48,6 +49,8 @@ pub struct Ground {
     /// The first that holds ends the game, and no move is made.
     pub endings: Vec<Ending>,
     pub moves: Vec<GroundMove>,
+    /// About the steps that the unrolling took, for whoever tries many numbers of heaps to pay.
+    pub effort: u64,
     descent: OnceLock<Option<&'static [Descent]>>,
     legal: OnceLock<Vec<Legal>>,
 }

@@ -4,31 +4,25 @@
 //! the sizes that always hold. Each step keeps the moves exactly; a statement that might have a
 //! fault keeps its order and its guards.
 
+use super::GroundMove;
 use super::counters::eliminated;
-use super::{GroundMove, is_safe};
+use super::reasoner::Reasoner;
 use crate::number::{Int, is_negative};
-use crate::term::{Aggregate, Binary, List, Lookup, Loop, Pick, Reduce, Term, Var, implies_within};
+use crate::term::{Aggregate, Binary, List, Lookup, Loop, Pick, Reduce, Term, Var};
 
 /// Reasoning about a larger condition takes longer than it could save.
 const MAX_SIZE: usize = 4000;
 
-/// About a millisecond. What a wording adds is shown sooner, and most other attempts fail.
-const FUEL: usize = 4000;
-
-fn implies(premise: &Term, conclusion: &Term) -> bool {
-    implies_within(premise, conclusion, &mut { FUEL })
-}
-
 impl GroundMove {
     /// For a move whose `differs` and `lands` are yet to be worked out.
-    pub(super) fn normalised(mut self, require: &Term) -> Self {
+    pub(super) fn normalised(mut self, require: &Term, reasoner: &mut Reasoner) -> Self {
         let counts_parts = self.splits.iter().any(|split| split.more_copies.constant().is_none());
         if counts_parts || self.condition.size() > MAX_SIZE {
             return self;
         }
         // A guard may show that there is no fault only once it is in plain terms.
         self.condition = plain_where_faultless(&self.condition);
-        if !is_safe(&self.condition, require) {
+        if !reasoner.is_safe(&self.condition, require) {
             return self;
         }
         let mut rule = Self { condition: in_plain_terms(&self.condition), ..self.clone() };
@@ -39,20 +33,20 @@ impl GroundMove {
                 rule.choices.retain(|local| local != counter);
             }
         }
-        self.changes.iter().for_each(|&coordinate| rule.settle_direction(coordinate));
-        rule.condition = without_redundancy(&rule.condition, &Term::TRUE);
-        if is_safe(&rule.condition, require) { rule } else { self }
+        self.changes.iter().for_each(|&coordinate| rule.settle_direction(coordinate, reasoner));
+        rule.condition = without_redundancy(&rule.condition, &Term::TRUE, reasoner);
+        if reasoner.is_safe(&rule.condition, require) { rule } else { self }
     }
 
     /// Drops a coordinate that cannot change, and writes `x' < x` for one that has to fall.
-    fn settle_direction(&mut self, coordinate: usize) {
+    fn settle_direction(&mut self, coordinate: usize, reasoner: &mut Reasoner) {
         let (now, next) = (Term::from(Var::Now(coordinate)), Term::from(Var::Next(coordinate)));
         let falls = next.clone().less_than(now.clone());
         let weaker = [now.clone().at_least(next.clone()), !now.clone().equals(next.clone())];
         if self.condition.conjuncts().contains(&falls) {
             return;
         }
-        if implies(&self.condition, &now.clone().equals(next)) {
+        if reasoner.plainly_implies(&self.condition, &now.clone().equals(next)) {
             let stays =
                 |var: Var| if var == Var::Next(coordinate) { now.clone() } else { var.into() };
             self.condition = self.condition.substitute(&stays);
@@ -62,7 +56,7 @@ impl GroundMove {
         let (weak, rest): (Vec<Term>, Vec<Term>) =
             self.condition.conjuncts().iter().cloned().partition(|part| weaker.contains(part));
         let goal = if must_change { &weaker[0] } else { &falls };
-        if !weak.is_empty() && implies(&self.condition, goal) {
+        if !weak.is_empty() && reasoner.plainly_implies(&self.condition, goal) {
             self.condition = Term::all([falls].into_iter().chain(rest));
         }
     }
@@ -173,19 +167,25 @@ pub fn without_division(weight: &Int, part: &Term, rest: &Term, is_equation: boo
 
 /// Drops the conditions on sizes that follow from the others. Those on the amounts taken stay,
 /// since they give the engines their bounds.
-fn without_redundancy(condition: &Term, known: &Term) -> Term {
+fn without_redundancy(condition: &Term, known: &Term, reasoner: &mut Reasoner) -> Term {
     if !reads_sizes(condition) {
         return condition.clone();
     }
     let mut kept = condition.conjuncts().to_vec();
     for index in (0..kept.len()).rev() {
+        if reasoner.is_exhausted() {
+            break;
+        } else if !reads_sizes(&kept[index]) {
+            continue;
+        }
         let part = std::mem::replace(&mut kept[index], Term::TRUE);
         let others = kept.iter().filter(|other| !other.can_fail()).chain([known]);
         let others = Term::all(others.cloned());
         kept[index] = match part {
-            _ if !reads_sizes(&part) => part,
-            _ if implies(&others, &part) => Term::TRUE,
-            Term::Any(cases) => Term::any(cases.iter().map(|it| without_redundancy(it, &others))),
+            _ if reasoner.plainly_implies(&others, &part) => Term::TRUE,
+            Term::Any(cases) => {
+                Term::any(cases.iter().map(|it| without_redundancy(it, &others, reasoner)))
+            }
             _ => part,
         };
     }

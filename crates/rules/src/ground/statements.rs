@@ -8,10 +8,11 @@ use super::Setup;
 use super::aggregates::Numbers;
 use super::lower::{Binding, Lowering, MAX_NODES};
 use super::normal::plain_where_faultless;
+use super::reasoner::Reasoner;
 use super::{Ending, Ground, GroundMove, Split};
 use crate::narrow::whole_size;
 use crate::rules::syntax::{Choice, Expr, MoveRule, Name, Stated};
-use crate::term::{Term, Var, implies};
+use crate::term::{Term, Var};
 use crate::{Error, Result};
 
 /// The most heaps that rules are unrolled for. Theorems and one-heap games do not need it.
@@ -20,12 +21,17 @@ const MAX_HEAPS: usize = 1000;
 const MAX_CHOICES: usize = 20_000;
 /// Only this many ground moves are simplified, which takes far longer than making them.
 const MAX_SIMPLIFIED: usize = 2000;
+/// Each of those adds so much to the fuel for reasoning: more than a plain move needs.
+const FUEL_PER_MOVE: usize = 1000;
+/// About what a unit of that fuel takes, and a node of a term.
+const STEPS_PER_UNIT: u64 = 250;
 
 struct Unrolling<'a> {
     setup: &'a Setup,
     now: &'a [Term],
     ground: Ground,
     fuel: usize,
+    reasoner: Reasoner,
     choices: usize,
     seen: FxHashSet<Identity>,
     normalise: bool,
@@ -79,11 +85,12 @@ impl Ground {
             require: Term::TRUE,
             endings: vec![],
             moves: vec![],
+            effort: 0,
             descent: OnceLock::new(),
             legal: OnceLock::new(),
         };
-        let seen = FxHashSet::default();
-        Unrolling { setup, now: &now, ground, fuel: MAX_NODES, choices: 0, seen, normalise }.run()
+        let (seen, reasoner, fuel) = (FxHashSet::default(), Reasoner::default(), MAX_NODES);
+        Unrolling { setup, now: &now, ground, fuel, reasoner, choices: 0, seen, normalise }.run()
     }
 }
 
@@ -99,6 +106,7 @@ impl<'a> Unrolling<'a> {
             let instance = Instance { statement, ..Instance::default() };
             self.loops(instance, 0).map_err(|error| error.at(stated.place()))?;
         }
+        self.ground.effort = STEPS_PER_UNIT * (self.reasoner.used + MAX_NODES - self.fuel) as u64;
         Ok(self.ground)
     }
 
@@ -223,9 +231,12 @@ impl<'a> Unrolling<'a> {
     /// Adds the move, or one for each heap that a computed index of `heaps'` may pick.
     fn pin(&mut self, instance: Instance<'a>) -> Result<()> {
         let (stated, setup) = (&self.setup.rules.moves[instance.statement], self.setup);
+        let mut reasoner = std::mem::take(&mut self.reasoner);
         let (rule, unpinned, locals) = self.lower(&instance, |it| {
-            Ok((ground_move(it, stated, &instance, setup)?, it.unpinned.take(), it.locals))
+            let rule = ground_move(it, stated, &instance, setup, &mut reasoner)?;
+            Ok((rule, it.unpinned.take(), it.locals))
         })?;
+        self.reasoner = reasoner;
         let Some(index) = unpinned else { return self.add(rule, locals) };
         if index.can_fail() {
             return Err(Error::not_applicable(
@@ -246,8 +257,9 @@ impl<'a> Unrolling<'a> {
     }
 
     fn add(&mut self, mut rule: GroundMove, locals: usize) -> Result<()> {
+        self.reasoner.extra = FUEL_PER_MOVE * self.ground.moves.len().min(MAX_SIMPLIFIED);
         if self.normalise && self.ground.moves.len() < MAX_SIMPLIFIED {
-            rule = rule.normalised(&self.ground.require);
+            rule = rule.normalised(&self.ground.require, &mut self.reasoner);
         }
         let mut conjuncts = rule.condition.conjuncts().to_vec();
         if !rule.condition.can_fail() {
@@ -271,7 +283,7 @@ impl<'a> Unrolling<'a> {
         Ok(())
     }
 
-    fn differs(&self, rule: &GroundMove) -> Term {
+    fn differs(&mut self, rule: &GroundMove) -> Term {
         let changed = |c: &usize| !Term::from(Var::Next(*c)).equals(Var::Now(*c).into());
         let (heaps, states) =
             rule.changes.split_at(rule.changes.partition_point(|&c| c < self.ground.heaps));
@@ -281,9 +293,10 @@ impl<'a> Unrolling<'a> {
         // A test of the position, such as `x == max(heaps)`, is dear and seldom needed.
         let moving = |it: &&Term| it.reads(|var| !matches!(var, Var::Now(_)));
         let own = Term::all(rule.condition.conjuncts().iter().filter(moving).cloned());
-        let certain = |claim: &Term| {
+        let mut certain = |claim: &Term| {
+            let mut implies = |premise| self.reasoner.implies(premise, claim);
             let is_simpler = own != rule.condition && !own.can_fail();
-            simplify && (is_simpler && implies(&own, claim) || implies(&rule.condition, claim))
+            simplify && (is_simpler && implies(&own) || implies(&rule.condition))
         };
         let none_rises =
             || Term::all(terms(Var::Now).zip(terms(Var::Next)).map(|(a, b)| a.at_least(b)));
@@ -311,6 +324,7 @@ fn ground_move<'a>(
     stated: &'a Stated<MoveRule>,
     instance: &Instance,
     setup: &Setup,
+    reasoner: &mut Reasoner,
 ) -> Result<GroundMove> {
     let MoveRule { choice, condition, spend, .. } = &stated.rule;
     let heaps = lowering.heaps.len();
@@ -327,7 +341,7 @@ fn ground_move<'a>(
                 lowering.primed.insert(heap);
                 let changes = !Term::from(Var::Next(heap)).equals(Var::Now(heap).into());
                 let test = lowering.condition(condition)?;
-                if test.can_fail() || !implies(&test, &changes) {
+                if test.can_fail() || !reasoner.implies(&test, &changes) {
                     tests.push(changes);
                 }
                 tests.push(test);

@@ -27,8 +27,8 @@ const LINE_LENGTH: usize = 48;
 /// What a question costs besides the solver's own steps.
 const STEPS_PER_QUESTION: u64 = 10_000;
 const STEPS_PER_HEAP: u64 = 1000;
-/// The solver does not count its study of the rules for each new number of heaps, which grows with
-/// the square of the size of a move's condition.
+/// The solver's study of the rules for a new number of heaps grows with the square of the size of a
+/// move's condition.
 const STEPS_PER_PAIR_OF_NODES: u64 = 1500;
 /// The same where a theorem answers: for each unrolled move, and for finding them too many.
 const STEPS_PER_MOVE: u64 = 40_000;
@@ -145,23 +145,27 @@ impl<'a> Trial<'a> {
                 }
                 _ => return Ok(None),
             };
-            let mut unrolled = None;
+            let mut is_unrolled = false;
             for point in points {
-                if let Some(wrong) = self.test(point, &mut unrolled, budget)? {
+                if let Some(wrong) = self.test(point, &mut is_unrolled, budget)? {
                     return Ok(Some(wrong));
                 }
             }
-            if let (Series::Many(..), Some(heaps)) = (series, unrolled) {
-                let moves = &self.solver.game().ground(heaps)?.moves;
-                let pairs: u64 = moves.iter().map(|it| (it.condition.size() as u64).pow(2)).sum();
-                budget.spend(STEPS_PER_PAIR_OF_NODES * pairs)?;
-            } else if let Series::Many(..) = series {
-                let moves =
-                    self.solver.game().ground(step.to_usize()).map(|it| it.moves.len() as u64);
-                budget.spend(moves.map_or(STEPS_FOR_TOO_MANY, |moves| STEPS_PER_MOVE * moves))?;
+            if let Series::Many(..) = series {
+                budget.spend(self.steps_to_study(step.to_usize(), is_unrolled))?;
             }
             step = next;
         }
+    }
+
+    /// What the rules for so many heaps have cost. The solver does not count that.
+    fn steps_to_study(&self, heaps: usize, is_unrolled: bool) -> u64 {
+        let Ok(ground) = self.solver.game().ground(heaps) else { return STEPS_FOR_TOO_MANY };
+        let each = ground.moves.iter().map(|rule| match is_unrolled {
+            true => STEPS_PER_PAIR_OF_NODES * (rule.condition.size() as u64).pow(2),
+            false => STEPS_PER_MOVE,
+        });
+        ground.effort + each.sum::<u64>()
     }
 
     /// So many heaps and then the free numbers, each at most `size` unless it is fixed.
@@ -186,11 +190,11 @@ impl<'a> Trial<'a> {
     }
 
     /// Tests a point, and then where its winning move leads, since lost positions are rare.
-    /// `unrolled` gets the number of heaps, if the answer needed the rules for so many.
+    /// `is_unrolled` is set if the answer needed the rules for this number of heaps.
     fn test(
         &mut self,
         point: Vec<u64>,
-        unrolled: &mut Option<usize>,
+        is_unrolled: &mut bool,
         budget: &Budget,
     ) -> Result<Option<Position>> {
         let mut numbers: Vec<Int> = point.into_iter().map(Int::from).collect();
@@ -200,9 +204,7 @@ impl<'a> Trial<'a> {
             let target = self.family.values.then(Int::default);
             let question = Question { position: &position, max_moves, target };
             let finding = self.solver.ask(&question, budget)?;
-            if finding.basis != Basis::Theorem {
-                *unrolled = Some(position.heaps.len());
-            }
+            *is_unrolled |= finding.basis != Basis::Theorem;
             let said = value_at(&self.formula, &position)?;
             let is_wrong = match self.family.values {
                 true => finding.value.is_some_and(|value| value != said),
