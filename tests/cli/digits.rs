@@ -28,7 +28,7 @@ fn mona_checks_the_claim_and_the_adder() {
         // An adder that fails for one far sum is found out, though no claim needs that sum.
         let text = fs::read_to_string(&path).unwrap();
         let opening = "pred plus(var2 X0, X1, X2) =\n";
-        let damaged = text.replace(opening, &format!("{opening} ~(X0 = {{20}} & X1 = {{20}}) & "));
+        let damaged = text.replace(opening, &format!("{opening} ~(X0 = {{21}} & X1 = {{21}}) & "));
         let adder = &damaged[..damaged.find("follows(W, Z)));").unwrap()];
         fs::write(&path, format!("{adder} follows(W, Z))); adds;")).unwrap();
         assert!(!is_valid(&path) && text.ends_with("\nadds;\n"), "{game}");

@@ -2,6 +2,9 @@
 //!
 //! A number's *code* is its digits side by side, each in a fixed number of bits. Digits are chosen
 //! greedily, so codes are ordered like their numbers, and an automaton can read them bit by bit.
+//!
+//! The highest bit of a digit is 1 unless the digit is 0, and the others hold the digit less 1. So
+//! the first 1 of a code shows where its digits begin, also when it is read from the top.
 
 use std::fmt;
 use std::str::FromStr;
@@ -94,7 +97,19 @@ impl Numeration {
     /// The bits of a code that one digit takes.
     #[doc(hidden)]
     pub fn width(self) -> u32 {
-        self.largest_digit().ilog2() + 1
+        self.largest_digit().next_power_of_two().ilog2() + 1
+    }
+
+    /// The bits that stand for a digit.
+    #[doc(hidden)]
+    pub fn digit_code(self, digit: u8) -> u8 {
+        digit.checked_sub(1).map_or(0, |less| 1 << (self.width() - 1) | less)
+    }
+
+    /// What this bit, of those, adds to the digit.
+    #[doc(hidden)]
+    pub fn bit_worth(self, bit: u32) -> u8 {
+        if bit + 1 == self.width() { 1 } else { 1 << bit }
     }
 
     /// The value that the recurrence gives the place below the lowest.
@@ -115,17 +130,18 @@ impl Numeration {
     }
 
     /// The factors of a place value and of the one below it in the one above it.
-    fn factors(self) -> (u8, u8) {
+    #[doc(hidden)]
+    pub fn factors(self) -> [u8; 2] {
         match self.0 {
-            Places::Powers(base) => (base, 0),
-            Places::Recurrence(p) => (p, 1),
+            Places::Powers(base) => [base, 0],
+            Places::Recurrence(p) => [p, 1],
         }
     }
 
     /// From the lowest, without end.
     #[doc(hidden)]
     pub fn place_values(self) -> impl Iterator<Item = Int> {
-        let (p, q) = self.factors();
+        let [p, q] = self.factors();
         let start = (Int::from(self.place_below_one()), Int::ONE);
         let step = move |(below, place): &(Int, Int)| Some((place.clone(), place * p + below * q));
         std::iter::successors(Some(start), step).map(|(_, place)| place)
@@ -134,7 +150,7 @@ impl Numeration {
     /// The place values that fit a machine word.
     #[doc(hidden)]
     pub fn small_place_values(self) -> impl Iterator<Item = u64> {
-        let (p, q) = self.factors();
+        let [p, q] = self.factors();
         let step = move |&(below, place): &(u64, u64)| {
             Some((place, place.checked_mul(p.into())?.checked_add(below * u64::from(q))?))
         };
@@ -144,14 +160,14 @@ impl Numeration {
     /// What each bit of a code adds to its number: from the lowest, without end.
     #[doc(hidden)]
     pub fn bit_values(self) -> impl Iterator<Item = Int> {
-        let bits = self.width() as usize;
-        self.place_values().flat_map(move |place| (0..bits).map(move |bit| &place << bit))
+        let bits = move |place: Int| (0..self.width()).map(move |bit| &place * self.bit_worth(bit));
+        self.place_values().flat_map(bits)
     }
 
     /// The digits of a natural number, from the lowest; none for 0.
     #[doc(hidden)]
     pub fn digits(self, number: &Int) -> Vec<u8> {
-        let (p, q) = self.factors();
+        let [p, q] = self.factors();
         let (mut place, mut above, mut length) = (Int::from(self.place_below_one()), Int::ONE, 0);
         while above <= *number {
             place = &above * p + place * q;
@@ -186,7 +202,7 @@ impl Numeration {
         }
         let (mut code, width) = (UBig::ZERO, self.width() as usize);
         for (place, digit) in self.digits(number).into_iter().enumerate().rev() {
-            let ones = (0..width).filter(|bit| digit >> bit & 1 == 1);
+            let ones = (0..width).filter(|bit| self.digit_code(digit) >> bit & 1 == 1);
             ones.for_each(|bit| code.set_bit(place * width + bit));
         }
         code.into()
@@ -201,7 +217,7 @@ impl Numeration {
         bits.filter(|(bit, _)| code.bit(*bit)).map(|(_, value)| value).sum()
     }
 
-    /// For a number below 2^40, whose code always fits a machine word.
+    /// For a number below 2^32, whose code always fits a machine word.
     #[doc(hidden)]
     pub fn encode_small(self, mut number: u64) -> u64 {
         if self.is_binary() {
@@ -215,7 +231,7 @@ impl Numeration {
         places[..length].iter().rev().fold(0, |code, place| {
             let digit = number / place;
             number %= place;
-            code << self.width() | digit
+            code << self.width() | u64::from(self.digit_code(digit.to_le_bytes()[0]))
         })
     }
 
@@ -227,7 +243,7 @@ impl Numeration {
         }
         let (width, mut number) = (self.width(), 0);
         for place in self.small_place_values() {
-            number += (code & ((1 << width) - 1)) * place;
+            number += ((code >> (width - 1) & 1) + (code & ((1 << (width - 1)) - 1))) * place;
             code >>= width;
             if code == 0 {
                 break;
@@ -295,18 +311,24 @@ mod tests {
     fn numbers_are_the_allowed_strings_of_digits_in_their_order() {
         for numeration in Numeration::all() {
             let width = numeration.width();
-            let digit =
-                |code: u64, place: u32| (code >> (place * width)).to_le_bytes()[0] % (1 << width);
+            let digit = |code: u64, place: u32| {
+                let bits = (code >> (place * width)) % (1 << width);
+                (0..=numeration.largest_digit())
+                    .find(|&it| bits == numeration.digit_code(it).into())
+            };
             let is_allowed = |&code: &u64| {
-                let below = |place: u32| place.checked_sub(1).map(|place| digit(code, place));
-                (0..15).all(|place| numeration.allows(digit(code, place), below(place)))
+                let below = |place: u32| digit(code, place.checked_sub(1)?);
+                let allows = |place| {
+                    digit(code, place).is_some_and(|it| numeration.allows(it, below(place)))
+                };
+                (0..13).all(allows)
             };
             for (number, code) in (0..).zip((0..1 << 13).filter(is_allowed)) {
                 assert_eq!(numeration.encode_small(number), code, "{numeration}");
                 assert_eq!(numeration.decode_small(code), number, "{numeration}");
                 assert_eq!(numeration.encode(&number.into()), code.into(), "{numeration}");
             }
-            let (huge, large) = (Int::from(7).pow(500), (1 << 40) - 1);
+            let (huge, large) = (Int::from(7).pow(500), (1 << 32) - 1);
             assert_eq!(numeration.decode(&numeration.encode(&huge)), huge);
             assert_eq!(numeration.decode_small(numeration.encode_small(large)), large);
             assert_eq!(numeration.to_string().parse(), Ok(numeration));

@@ -50,6 +50,8 @@ pub fn digit_states(set: &Automaton, numeration: Numeration) -> Vec<usize> {
 
 /// The state after one whole digit on each track, from track 0 on.
 pub fn after_digits(set: &Automaton, state: usize, digits: &[u8], numeration: Numeration) -> usize {
-    let read = |state, bit| set.next(state, |track| digits[track as usize] >> bit & 1 == 1);
-    (0..numeration.width()).fold(state, read)
+    let code = |track: Track| numeration.digit_code(digits[track as usize]);
+    let read = |state, bit: usize| set.next(state, |track| code(track) >> bit & 1 == 1);
+    let width = numeration.width() as usize;
+    (0..width).map(|step| set.order().place(step, width)).fold(state, read)
 }

@@ -24,6 +24,8 @@ pub enum Seeking {
     LearnInBestView,
     /// Fit a formula to a table, and prove it if that is quick.
     Fit,
+    /// Prove the formula of the lines on which a table of two heaps has its lost positions.
+    Lines,
     /// Prove the formula that the periods of independent heaps give.
     Periods,
     /// Try hard to prove the fitted formula.
@@ -38,6 +40,7 @@ impl Method for Seeking {
             Self::LearnInViews => "learn one in the views that a table suggests",
             Self::LearnInBestView => "learn one in the best view",
             Self::Fit => "fit a formula",
+            Self::Lines => "formula from the lines in a table",
             Self::Periods => "formula from the heaps' periods",
             Self::ProveFitted => "prove the fitted formula",
         }
@@ -51,6 +54,7 @@ impl Plan<Seeking> {
         let full = scaled(work_limit);
         let steps = [
             Step::new(Learn, Trial).guessing(BRIEF, PROOF_FACTOR),
+            Step::new(Lines, Trial).within(FULL),
             views(),
             Step::new(Learn, Trial).guessing(QUICK, PROOF_FACTOR),
             Step::new(Fit, Trial).guessing(FULL / 2, ALL),
@@ -95,6 +99,7 @@ impl Plan<Seeking> {
         let effort = effort.min(UTMOST);
         let steps = [
             Step::new(Learn, Trial).guessing(BRIEF, PROOF_FACTOR),
+            Step::new(Lines, Trial).within(FULL),
             views(),
             Step::new(Learn, Trial).guessing(QUICK, PROOF_FACTOR),
             Step::new(Periods, Trial).within(FULL),
@@ -198,13 +203,13 @@ impl Method for Deciding {
 }
 
 impl Plan<Deciding> {
-    /// Either order of reading may be far the cheaper, so they take turns. `compares_much`: the
-    /// statement orders many heaps, which favours the highest digit first.
-    pub fn for_claim(compares_much: bool) -> Self {
+    /// Either order of reading may be far the cheaper, so they take turns. `favours_top`: the
+    /// statement orders many heaps, or reads large digits.
+    pub fn for_claim(favours_top: bool) -> Self {
         use Deciding::*;
-        let turns = match compares_much {
+        let turns = match favours_top {
             true => [EXTRA / 4, SECOND, SECOND, 8 * FULL],
-            false => [EXTRA / 2, EXTRA, 2 * FULL, FULL],
+            false => [QUICK, EXTRA, 2 * FULL, FULL],
         };
         let steps = [
             (true, Step::new(Scan, Trial).guessing(GLANCE, ALL)),
@@ -249,7 +254,7 @@ impl Plan<Extending> {
         use Extending::*;
         let steps = [
             (!is_closed, Step::new(LearnRest, Trial).guessing(QUICK / 2, 2)),
-            (!is_closed, Step::new(Strategy, Trial).within(EXTRA / 2)),
+            (!is_closed, Step::new(Strategy, Trial).within(EXTRA)),
             (!is_closed, Step::new(LearnRest, Attempt).guessing(QUICK, 2)),
             (true, Step::new(Scan, Trial).guessing(QUICK / 3, ALL)),
             (true, Step::new(LearnAll, Attempt).guessing(QUICK, 2)),
@@ -289,6 +294,7 @@ impl Plan<Enclosing> {
 /// The attempts on the side of a proof.
 impl Aside {
     pub const PERIOD_OF_A_HEAP: Self = Self::new("see the period of one heap", EXTRA / 10);
+    pub const TABLE_FOR_LINES: Self = Self::new("tabulate two heaps", EXTRA / 2);
     pub const EXAMPLES: Self = Self::new("tabulate examples", ALL).or_one_part_in(2);
     pub const CLAIM_BEYOND_SCOPE: Self = Self::new("try the claim beyond its scope", QUICK);
     pub const BEYOND_RETURN: Self = Self::new("learn where play never returns", 4 * QUICK);

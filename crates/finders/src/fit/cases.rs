@@ -8,7 +8,7 @@ use std::rc::Rc;
 use super::bits::Bits;
 use super::conditions::{Condition, Key, Pieces};
 use bouton_rules::Result;
-use bouton_rules::budget::Budget;
+use bouton_rules::budget::{Budget, within_limits};
 use bouton_rules::number::Int;
 use bouton_rules::rules::syntax::{Expr, ExprKind, Operator};
 
@@ -130,7 +130,8 @@ impl<'a> Composer<'a> {
         for _ in 0..MAX_CLAUSES {
             let mut next = Vec::new();
             for draft in &beam {
-                next.extend(self.extend(draft, budget)?);
+                // If the work runs out, the best formula so far stands.
+                next.extend(within_limits(self.extend(draft, budget))?.into_iter().flatten());
             }
             next.retain(|(_, draft)| self.has_room(draft.cost));
             beam = most_promising(next, |draft| draft.lost | draft.won).map(|it| it.1).collect();

@@ -103,8 +103,8 @@ impl Columns {
         Self { heaps, names, remembered: FxHashMap::default(), remembered_numbers: 0, work: 0 }
     }
 
-    /// Nothing if it has an unknown name, a very long range, a divisor that is not positive, or a
-    /// form that no idiom uses.
+    /// Nothing if it has an unknown name, a very long range, a divisor that is not positive, a
+    /// power beyond a machine word, or a form that no idiom uses.
     pub fn of(&mut self, expr: &Expr) -> Option<Column> {
         self.column(expr, None)
     }
@@ -331,7 +331,15 @@ pub(super) fn binary(operator: Operator, left: &[i64], right: &[i64]) -> Option<
         Operator::Div | Operator::Mod if right.iter().any(|&divisor| divisor <= 0) => return None,
         Operator::Div => zip(left, right, i64::div_euclid),
         Operator::Mod => zip(left, right, i64::rem_euclid),
-        Operator::Shl | Operator::Shr | Operator::Pow => return None,
+        Operator::Shl | Operator::Shr | Operator::Pow => {
+            let each =
+                left.iter().zip(right).map(|(&x, &y)| match (operator, u32::try_from(y).ok()?) {
+                    (Operator::Shr, count) => Some(x >> count.min(63)),
+                    (Operator::Shl, count) => x.checked_mul(2i64.checked_pow(count)?),
+                    (_, exponent) => x.checked_pow(exponent),
+                });
+            return each.collect();
+        }
     })
 }
 

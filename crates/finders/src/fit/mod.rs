@@ -4,6 +4,7 @@
 // expressions on a few `probes`, the `enumeration` builds those of `idioms.txt`, and `columns` gives
 // their values. The `vocabulary` turns them into `conditions`, which are joined into `cases` or
 // `values`. A mistake joins the examples.
+pub mod beatty;
 mod bits;
 mod cases;
 mod columns;

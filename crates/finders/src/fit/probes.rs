@@ -6,13 +6,15 @@ use super::columns::{self, Lists};
 use super::enumeration::{Enumeration, applied};
 use super::examples::Example;
 use super::quantity::Quantity;
-use super::search::{Candidate, Judge, enumerate};
+use super::search::{Candidate, Judge, Level, enumerate};
 use super::space::Space;
 use super::vocabulary::Extras;
 use bouton_engines::plan::Aside;
 use bouton_rules::Result;
 use bouton_rules::budget::Budget;
-use bouton_rules::rules::syntax::{Aggregate, Comparison, Expr, ExprKind, Items, Operator, Source};
+use bouton_rules::rules::syntax::{
+    Aggregate, Comparison, Expr, ExprKind, Items, Operator, Source, Unary,
+};
 
 /// The most functions of one operation, and the most divisors made of parameters.
 const STEPS: usize = 110;
@@ -93,13 +95,16 @@ pub(super) fn search(
         }
         Ok(is_told && *cost >= STEP_COST)
     };
-    search.attempt(budget, |share| enumerate(&inner, (products, false), share, &mut visit))?;
+    let level = |least| if products { Level::Everything } else { least };
+    search
+        .attempt(budget, |share| enumerate(&inner, level(Level::Automatic), share, &mut visit))?;
     let mut wholes = Vec::new();
     if !is_told && (is_thorough || values) {
         let mut visit = |candidate: &Candidate, share: &Budget| {
             share.spend(400).map(|()| judge.with_others(candidate) && is_thorough)
         };
-        search.attempt(budget, |share| enumerate(&outer, (products, values), share, &mut visit))?;
+        let level = level(if values { Level::Logarithms } else { Level::Automatic });
+        search.attempt(budget, |share| enumerate(&outer, level, share, &mut visit))?;
         let bases = outer.iter().filter(|it| it.nodes == 0 && values);
         wholes.extend(bases.filter_map(|base| judge.in_base(base)));
     }
@@ -135,6 +140,7 @@ fn is_usual(step: &Expr) -> bool {
         ExprKind::Binary(operator, left, _) => {
             [Add, Sub, Div, Mod].contains(operator) && !matches!(left.kind, ExprKind::Number(_))
         }
+        ExprKind::Unary(unary, _) => matches!(unary, Unary::Apply(_)),
         kind => !matches!(kind, ExprKind::Aggregate(Aggregate::Max, _)),
     }
 }

@@ -10,9 +10,10 @@ use std::rc::Rc;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::columns::{self, Column};
+use Operation::{By, Call, Of};
 use bouton_rules::Result;
 use bouton_rules::budget::Budget;
-use bouton_rules::rules::syntax::Operator::{self, Add, BitAnd, BitOr, Div, Mod, Mul, Sub, Xor};
+use bouton_rules::rules::syntax::Operator::{self, *};
 use bouton_rules::rules::syntax::{Aggregate, Comparison, Expr, Function, Unary};
 
 /// Two expressions meet if they agree on so many of the first probes.
@@ -22,20 +23,42 @@ const MAX_COST: u32 = 14;
 const MAX_KEPT: usize = 1 << 15;
 const PICKS: usize = 16;
 
-#[derive(Clone, Copy, PartialEq)]
-enum Join {
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Operation {
+    Of(Unary),
     By(Operator),
     Call(Aggregate),
 }
 
-/// With their costs. Of equal expressions, the one with the earlier operation is kept.
+/// How much of the language is tried. Each level includes those before it.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(super) enum Level {
+    /// What an automaton can follow. That includes products and quotients with a fixed operand.
+    Automatic,
+    /// It can also follow these, as the last step to a Grundy value.
+    Logarithms,
+    Everything,
+}
+
+/// The operations on numbers, with their costs. Of equal expressions, the one with the earlier
+/// operation is kept. Comparisons and logic are left to the `conditions` and their `cases`.
 #[rustfmt::skip]
-const JOINS: [(Join, u32); 11] = [
-    (Join::By(Mod), 1), (Join::By(Div), 1), (Join::By(Add), 1), (Join::By(Sub), 1),
-    (Join::Call(Aggregate::Min), 1), (Join::Call(Aggregate::Max), 1), (Join::By(Xor), 1),
-    (Join::By(Mul), 1), (Join::By(BitAnd), 2), (Join::By(BitOr), 2),
-    (Join::Call(Aggregate::Gcd), 2),
-];
+const OPERATIONS: [(Operation, u32, Level); 24] = {
+    use {Aggregate::{Gcd, Max, Min}, Function::*, Level::*, Operation::*, Unary::*};
+    [
+        (Of(Apply(TrailingZeros)), 2, Logarithms), (Of(Apply(BitLength)), 2, Logarithms),
+        (Of(Apply(BitCount)), 2, Everything), (Of(Apply(Isqrt)), 2, Everything),
+        (Of(Apply(ZeckLow)), 3, Everything), (Of(IsPrime), 3, Everything),
+        (Of(IsSquare), 3, Everything), (Of(Abs), 1, Automatic),
+        (Of(Negate), 3, Everything), (Of(Invert), 4, Everything),
+        (By(Mod), 1, Everything), (By(Div), 1, Everything),
+        (By(Add), 1, Automatic), (By(Sub), 1, Automatic),
+        (Call(Min), 1, Automatic), (Call(Max), 1, Automatic), (By(Xor), 1, Automatic),
+        (By(Pow), 1, Everything), (By(Mul), 1, Everything),
+        (By(BitAnd), 2, Automatic), (By(BitOr), 2, Automatic), (Call(Gcd), 2, Everything),
+        (By(Shr), 2, Everything), (By(Shl), 2, Everything),
+    ]
+};
 /// Given a value and one operand, the other.
 const PARTS: [(Operator, Inverse); 4] = [
     (Add, i64::wrapping_sub),
@@ -44,9 +67,6 @@ const PARTS: [(Operator, Inverse); 4] = [
     (Sub, |value, part| part.wrapping_sub(value)),
 ];
 type Inverse = fn(i64, i64) -> i64;
-/// The first two are the logarithms, which an automaton can follow in a Grundy value.
-const FUNCTIONS: [Function; 4] =
-    [Function::TrailingZeros, Function::BitLength, Function::BitCount, Function::Isqrt];
 
 /// An expression that is written out only if it is picked.
 #[derive(Clone)]
@@ -59,13 +79,17 @@ pub(super) struct Candidate {
 }
 
 impl Candidate {
-    fn joined(&self, join: Join, own: u32, right: &Self, values: Column) -> Self {
-        let (cost, nodes) = (self.cost + own + right.cost, self.nodes + right.nodes);
-        let mut sides = [self.expr.clone(), right.expr.clone()];
-        sides.rotate_left(usize::from(join == Join::By(Mul) && right.nodes == 0));
-        let expr = Rc::new(move || match join {
-            Join::By(operator) => sides[0]().binary(operator, sides[1]()),
-            Join::Call(aggregate) => Expr::call(aggregate, vec![sides[0](), sides[1]()]),
+    /// An operation of one operand has no `right`.
+    fn joined(&self, operation: Operation, own: u32, right: Option<&Self>, values: Column) -> Self {
+        let other = right.unwrap_or(self);
+        let (cost, nodes) = right.map_or((0, 0), |it| (it.cost, it.nodes));
+        let (cost, nodes) = (self.cost + own + cost, self.nodes + nodes);
+        let mut sides = [self.expr.clone(), other.expr.clone()];
+        sides.rotate_left(usize::from(operation == By(Mul) && other.nodes == 0));
+        let expr = Rc::new(move || match operation {
+            Of(unary) => sides[0]().unary(unary),
+            By(operator) => sides[0]().binary(operator, sides[1]()),
+            Call(aggregate) => Expr::call(aggregate, vec![sides[0](), sides[1]()]),
         });
         Self { values, cost, nodes: nodes + u32::from(nodes > 0), expr }
     }
@@ -73,7 +97,7 @@ impl Candidate {
     /// For an operator that has a value everywhere.
     fn by(&self, operator: Operator, right: &Self) -> Self {
         let values = columns::binary(operator, &self.values, &right.values).unwrap_or_default();
-        self.joined(Join::By(operator), 1, right, values)
+        self.joined(By(operator), 1, Some(right), values)
     }
 
     /// True of anything but a larger constant.
@@ -81,26 +105,28 @@ impl Candidate {
         self.values[0] <= most || columns::varies(&self.values)
     }
 
-    /// Whether the operation is worth trying. Without `functions`, an automaton has to follow it.
-    fn suits(&self, join: Join, right: &Self, functions: bool) -> bool {
-        let is_usual = matches!(join, Join::By(Mod | Div | Add | Sub));
-        let commutes = !matches!(join, Join::By(Mod | Div | Sub));
-        let is_hard = matches!(join, Join::By(Mod | Div | Mul) | Join::Call(Aggregate::Gcd));
-        match (self.nodes, right.nodes) {
-            _ if join == Join::By(Add) && Rc::ptr_eq(&self.expr, &right.expr) => false,
-            (0, 0) => {
-                let is_linear = matches!(join, Join::By(Add | Sub | Mul));
-                is_linear
-                    && self.cost + right.cost <= 4
-                    && self.is_at_most(0)
-                    && right.is_at_most(2)
+    fn is(&self, number: i64) -> bool {
+        self.values.iter().all(|&value| value == number)
+    }
+
+    /// Whether the operation is worth trying. `is_allowed`: even on two operands that vary.
+    fn suits(&self, operation: Operation, right: &Self, is_allowed: bool) -> bool {
+        let commutes = !matches!(operation, By(Mod | Div | Sub));
+        match (operation, self.nodes, right.nodes) {
+            (By(Add), ..) if Rc::ptr_eq(&self.expr, &right.expr) => false,
+            (By(Pow), nodes, _) => is_allowed && nodes > 0 && right.is(2),
+            // A shift by a constant is a product or a quotient.
+            (By(Shl | Shr), nodes, _) => {
+                is_allowed && (nodes > 0 || self.is(1)) && columns::varies(&right.values)
             }
-            (0, _) => join == Join::By(Sub) && self.values[0] > 0 && self.is_at_most(3),
-            (_, 0) if matches!(join, Join::By(BitAnd | BitOr) | Join::Call(Aggregate::Gcd)) => {
-                false
+            (By(Add | Sub | Mul), 0, 0) => {
+                self.cost + right.cost <= 4 && self.is_at_most(0) && right.is_at_most(2)
             }
-            (_, 0) => is_usual || right.is_at_most(3),
-            _ => (functions || !is_hard) && (!commutes || self.cost >= right.cost),
+            (By(Sub), 0, _) => self.values[0] > 0 && self.is_at_most(3),
+            (_, 0, _) | (By(BitAnd | BitOr) | Call(Aggregate::Gcd), _, 0) => false,
+            (By(Mod | Div | Add | Sub), _, 0) => true,
+            (_, _, 0) => right.is_at_most(3),
+            _ => is_allowed && (!commutes || self.cost >= right.cost),
         }
     }
 }
@@ -114,10 +140,9 @@ pub(super) fn hash(values: &[i64]) -> u64 {
 }
 
 /// Shows `visit` each new expression, until the budget ends, or the length at which it gives true.
-/// `functions` allows all that no automaton can follow; `logarithms`, those two as the last step.
 pub(super) fn enumerate(
     atoms: &[Candidate],
-    (functions, logarithms): (bool, bool),
+    allowed: Level,
     budget: &Budget,
     visit: &mut dyn FnMut(&Candidate, &Budget) -> Result<bool>,
 ) -> Result<()> {
@@ -140,42 +165,28 @@ pub(super) fn enumerate(
             offer(Some(atom.values.clone()), true, &|_| atom.clone())?;
         }
         let of_cost = |less: u32| &levels[cost.saturating_sub(less) as usize];
-        let applied = FUNCTIONS
-            .into_iter()
-            .take(if functions { 4 } else { 2 * usize::from(logarithms) })
-            .map(|it| (Unary::Apply(it), 2));
-        for (unary, own) in applied.chain([(Unary::Abs, 1)]) {
-            for Candidate { values, nodes, expr, .. } in
-                of_cost(own).iter().filter(|it| it.nodes > 0)
-            {
-                offer(
-                    columns::unary(unary, values),
-                    functions || unary == Unary::Abs,
-                    &|values| {
-                        let inner = expr.clone();
-                        Candidate {
-                            values,
-                            cost,
-                            nodes: nodes + 1,
-                            expr: Rc::new(move || inner().unary(unary)),
-                        }
-                    },
-                )?;
+        for (operation, own, needed) in OPERATIONS.into_iter().filter(|it| it.2 <= allowed) {
+            let Of(unary) = operation else { continue };
+            let is_operand = needed == Level::Automatic || allowed == Level::Everything;
+            for only in of_cost(own).iter().filter(|it| it.nodes > 0) {
+                let make = |values| only.joined(operation, own, None, values);
+                offer(columns::unary(unary, &only.values), is_operand, &make)?;
             }
         }
-        for (rights, (join, own)) in (0..).zip(&levels).flat_map(|it| JOINS.map(|join| (it, join)))
-        {
-            for left in of_cost(own + rights.0) {
-                for right in rights.1.iter().filter(|right| left.suits(join, right, functions)) {
-                    let values = match join {
-                        Join::By(operator) => {
-                            columns::binary(operator, &left.values, &right.values)
-                        }
-                        Join::Call(aggregate) => {
-                            columns::of_two(aggregate, &left.values, &right.values)
-                        }
-                    };
-                    offer(values, true, &|values| left.joined(join, own, right, values))?;
+        for (right_cost, rights) in (0..).zip(&levels) {
+            for (operation, own, needed) in OPERATIONS {
+                let apply = |left: &[i64], right: &[i64]| match operation {
+                    By(operator) => columns::binary(operator, left, right),
+                    Call(aggregate) => columns::of_two(aggregate, left, right),
+                    Of(_) => None,
+                };
+                for left in of_cost(own + right_cost).iter().filter(|_| !matches!(operation, Of(_)))
+                {
+                    let suits = |right: &&_| left.suits(operation, right, needed <= allowed);
+                    for right in rights.iter().filter(suits) {
+                        let make = |values| left.joined(operation, own, Some(right), values);
+                        offer(apply(&left.values, &right.values), true, &make)?;
+                    }
                 }
             }
         }

@@ -129,12 +129,8 @@ impl Space {
         let statements = ground.moves.chunk_by(|a, b| a.statement == b.statement);
         let endings = ground.endings.iter().map(|ending| &ending.condition);
         let mut terms = statements.map(|rules| &rules[0].condition).chain(endings);
-        let counts = |it: &Term| {
-            matches!(
-                it,
-                Term::Apply(Function::BitCount | Function::BitLength | Function::TrailingZeros, _)
-            )
-        };
+        let counts =
+            |it: &Term| matches!(it, Term::Apply(function, _) if *function != Function::Isqrt);
         Ok(terms.any(|term| term.contains(&counts) || faultless_formula(term).is_none()))
     }
 

@@ -4,9 +4,10 @@ use super::columns::Columns;
 use super::examples::Example;
 use super::rotations::Symmetry;
 use super::vocabulary::{Extras, enumerate};
-use super::{Family, Space};
+use super::{Family, Space, to_oracle};
 use bouton_engines::plan::effort::SECOND;
 use bouton_rules::rules::read_claim;
+use bouton_rules::term::Slots;
 use bouton_rules::testing::{budget, game, random_expression};
 
 /// Random points of each space, with no results.
@@ -121,6 +122,46 @@ fn the_plainest_of_equal_formulas_is_guessed() {
     ] {
         let guess = Family { heaps, ..Family::new(&game(rules)) }.guess(SECOND, &budget());
         assert_eq!(guess.unwrap().unwrap().claim.to_string(), expected);
+    }
+}
+
+/// The first is in hand long before the work runs out in the search for a shorter one.
+#[test]
+fn expressions_that_no_idiom_has_are_found_in_a_row() {
+    for (heaps, formula) in [
+        (2, "grundy == (a + b) % 3 + 3 * ((a // 3) ^ (b // 3))"),
+        (3, "a & b == c // 2"),
+        (3, "a ^ b ^ c == a & b & c"),
+    ] {
+        let rules = "heaps row; move heaps'[0] < heaps[0]";
+        let (space, value) =
+            (Space::new(&game(rules), heaps, None).unwrap(), formula.strip_prefix("grundy == "));
+        let term = space.game.quantity(value.unwrap_or(formula), heaps).unwrap();
+        let oracle = Box::new(|now: &[_]| {
+            let found = term.evaluate(&mut Slots { now: now.to_vec(), ..Slots::default() }).ok()?;
+            Some(u64::try_from(found).ok()? ^ u64::from(value.is_none()))
+        });
+        let space = if value.is_some() { space.for_values().unwrap() } else { space };
+        let found = to_oracle(&space, (oracle, &[]), SECOND, &budget(), |_| Ok(Ok(()))).unwrap();
+        let found = found.expect(formula).claim.to_string();
+        assert_eq!(found.len(), formula.len(), "{found} for {formula}");
+    }
+}
+
+#[test]
+fn the_formula_of_a_row_is_fitted_for_every_number_of_heaps() {
+    let guess = Family::new(&game("staircase")).guess(SECOND, &budget()).unwrap().unwrap();
+    assert_eq!(guess.claim.to_string(), "xor(heaps[i] for i in range(0, len(heaps), 2)) == 0");
+}
+
+#[test]
+fn the_search_has_the_functions_and_shifts_that_the_rules_use() {
+    for lost in ["zeck_low(a) == b", "a >> b == 3", "is_prime(a ^ b)", "(a - b)**2 == a + b"] {
+        let rules = format!("heaps a, b; state over = 0; move over' == 1 > over and not ({lost})");
+        let guess =
+            Family { heaps: Some(2), ..Family::new(&game(&rules)) }.guess(SECOND, &budget());
+        let found = guess.unwrap().expect(lost).claim.to_string();
+        assert!(found.len() <= lost.len() + 5, "{found} for {lost}");
     }
 }
 

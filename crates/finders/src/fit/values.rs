@@ -6,7 +6,7 @@ use super::bits::Bits;
 use super::cases::{mending, most_promising};
 use super::conditions::{Condition, Pieces};
 use bouton_rules::Result;
-use bouton_rules::budget::Budget;
+use bouton_rules::budget::{Budget, within_limits};
 use bouton_rules::rules::syntax::Expr;
 
 /// A formula with more cases is a table.
@@ -40,7 +40,8 @@ pub(super) fn compose(
 ) -> Result<Option<Expr>> {
     let mut best = None;
     for opening in openings(pieces, all) {
-        best = complete(opening, pieces, &mut max_cost, budget)?.or(best);
+        // The search for a shorter formula must not lose one that is in hand.
+        within_limits(complete(opening, pieces, (&mut best, &mut max_cost), budget))?;
     }
     Ok(best)
 }
@@ -70,21 +71,21 @@ fn openings(pieces: &Pieces, all: Bits) -> Vec<Draft> {
     drafts
 }
 
-/// A formula that begins so, and is shorter than `max_cost`, which it lowers.
+/// Notes each formula that begins so and is shorter than `max_cost`, which it lowers.
 fn complete(
     opening: Draft,
     pieces: &Pieces,
-    max_cost: &mut u32,
+    (best, max_cost): (&mut Option<Expr>, &mut u32),
     budget: &Budget,
-) -> Result<Option<Expr>> {
-    let (first, mut beam, mut best) = (opening.cases.len(), vec![opening], None);
+) -> Result<()> {
+    let (first, mut beam) = (opening.cases.len(), vec![opening]);
     for cases in first..=MAX_CASES {
         for draft in &beam {
             let last = pieces.values.iter().find(|value| value.holds.covers(&draft.open));
             if let Some(last) = last.filter(|last| draft.cost + last.cost < *max_cost) {
                 *max_cost = draft.cost + last.cost;
                 let cases = draft.cases.iter().rev();
-                best = Some(cases.fold(Expr::clone(&last.expr), |rest, [value, guard]| {
+                *best = Some(cases.fold(Expr::clone(&last.expr), |rest, [value, guard]| {
                     Expr::clone(value).if_else(Expr::clone(guard), rest)
                 }));
             }
@@ -95,7 +96,7 @@ fn complete(
         }
         beam = most_promising(longer, |draft| draft.open).map(|(_, draft)| draft).collect();
     }
-    Ok(best)
+    Ok(())
 }
 
 /// The best drafts with one more case, each with its likely final cost.

@@ -183,7 +183,7 @@ impl<'a> Reader<'a> {
                 let fitting = lost.iter().filter(move |word| length(&word.codes) <= bits);
                 fitting.map(move |&word| Word { bits, ..word })
             };
-            lost = (0..=longest).flat_map(padded).collect();
+            lost = (0..=longest).step_by(self.widths[1] as usize).flat_map(padded).collect();
         }
         Rest { case, read: Word { codes: Point::default(), bits: 0 }, lost }
     }

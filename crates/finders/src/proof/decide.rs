@@ -28,7 +28,9 @@ const SETTLING_ROUNDS: usize = 12;
 
 pub(super) fn decide(statement: &Proposition, budget: &Budget) -> Result<Verdict> {
     let mut decider = Decider::new(statement)?;
-    let plan = Plan::for_claim(views::compares_much(&statement.scope, &statement.claim)?);
+    let Proposition { scope, claim, .. } = statement;
+    let has_large_digits = views::order_for(scope, budget)? == Order::HighestFirst;
+    let plan = Plan::for_claim(has_large_digits || views::compares_much(scope, claim)?);
     let end = plan.run(budget, |step, share| match step.method {
         Deciding::Scan if decider.look(step.effort, share)? => {
             Ok(decider.refutation.best.take().map(Verdict::Refuted))
@@ -50,7 +52,7 @@ pub(super) fn decide(statement: &Proposition, budget: &Budget) -> Result<Verdict
 
 /// What is known about a statement so far.
 pub(super) struct Decider<'a> {
-    scan: Scan<'a>,
+    scan: Scan,
     outcomes: Outcomes,
     refutation: Refutation<'a>,
     /// Play leaves the scope.

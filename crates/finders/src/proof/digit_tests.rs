@@ -1,5 +1,7 @@
 //! The prover in digits other than binary.
 
+use std::collections::BTreeSet;
+
 use super::*;
 use bouton_engines::members::completions;
 use bouton_kernel::Scope;
@@ -30,8 +32,15 @@ pub(super) fn agrees(solution: &Solution, game: &Game, positions: &[Position]) -
             let moves = solution.winning_moves(&point, 1000, &budget()).unwrap();
             let mut expected = plain.successors(position);
             expected.retain(|next| plain.is_lost(next));
-            assert_eq!(moves.is_empty(), expected.is_empty(), "{position:?}");
-            assert!(moves.iter().all(|it| plain.is_lost(&position.after(it))), "{position:?}");
+            let results = |all: Vec<Position>| {
+                BTreeSet::from_iter(all.into_iter().map(|mut next| {
+                    next.heaps[..if game.is_interchangeable() { position.heaps.len() } else { 0 }]
+                        .sort();
+                    next.coordinates()
+                }))
+            };
+            let found = moves.iter().map(|it| position.after(it)).collect();
+            assert_eq!(results(found), results(expected), "{position:?}");
         }
     }
     positions.len()

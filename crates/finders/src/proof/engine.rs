@@ -154,6 +154,7 @@ pub(super) fn seek(
     let found = match step.method {
         Seeking::Learn | Seeking::LearnSlice => Solution::of(scope, step.effort, budget).map(Some),
         Seeking::LearnInViews | Seeking::LearnInBestView => Solution::in_views(scope, step, budget),
+        Seeking::Lines => Solution::along_lines(game, *heaps, budget),
         Seeking::Periods => match nim_on_values(game, *heaps, budget) {
             Some(formula) => {
                 let claim = game.claim_of(&formula, *heaps)?.term;

@@ -21,7 +21,7 @@ const MAX_CASES: usize = 1024;
 const MAX_REACH: u64 = 1 << 24;
 
 /// Far beyond any example, and the code of the sum of all gaps still fits a machine word.
-const MAX_GAP: u64 = 1 << 35;
+const MAX_GAP: u64 = 1 << 28;
 
 /// Outcomes of small positions, by all their coordinates. They only suggest: nothing proved
 /// depends on them.

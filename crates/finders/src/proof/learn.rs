@@ -6,6 +6,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::rule_automata::digits_small;
 use bouton_kernel::automata::{Automaton, Order, Track};
 use bouton_rules::budget::Budget;
 use bouton_rules::narrow::Narrow;
@@ -61,6 +62,12 @@ impl Prefix {
         };
         let numbers = self.numbers.iter().enumerate().map(longer).collect();
         Self { depth: self.depth + 1, numbers, ..*self }
+    }
+
+    /// How many bits of a digit it ends with. From the highest, a digit begins at the first 1.
+    fn unfinished_bits(&self, width: u32) -> u32 {
+        (if self.order == Order::LowestFirst { self.depth } else { digits_small(&self.numbers) })
+            % width
     }
 
     fn joined(&self, suffix: &Suffix) -> [u64; MAX_WIDTH] {
@@ -137,7 +144,7 @@ pub(crate) struct Learner {
 }
 
 impl Learner {
-    /// For `sets` sets of tuples of `width` numbers. From the highest, a digit has to be one bit.
+    /// For `sets` sets of tuples of `width` numbers.
     pub fn new(sets: usize, width: usize, order: Order) -> Result<Self> {
         if width > MAX_WIDTH {
             return Err(Error::too_large(format!(
@@ -298,7 +305,7 @@ impl Learner {
     ) -> Result<usize> {
         let row = self.rows.entry(prefix.clone()).or_insert_with(|| Row {
             kind: teacher.kind(prefix.set, prefix.depth, &prefix.numbers),
-            bits: prefix.depth % teacher.numeration().width(),
+            bits: prefix.unfinished_bits(teacher.numeration().width()),
             ..Row::default()
         });
         let missing = &self.suffixes[row.length..];
@@ -396,7 +403,7 @@ impl Learner {
         numbers: &[u64],
         teacher: &mut dyn Teacher,
     ) -> Result<bool> {
-        let length = 64 - numbers.iter().fold(0, |all, number| all | number).leading_zeros();
+        let length = digits_small(numbers);
         let from_top = self.order == Order::HighestFirst;
         let column = |step: u32| {
             // Past the end, either way, there are zeros.

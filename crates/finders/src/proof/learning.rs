@@ -43,6 +43,34 @@ pub(super) struct Learning<'a> {
 /// The result of checking a guess: the end of the search, or a mistake.
 type Checked = ControlFlow<Option<Truth>, Vec<Int>>;
 
+/// The lost positions in a `part` of a region that play never leaves.
+pub(super) fn lost_within(
+    (rules, whole): (&RuleAutomata, &Region),
+    part: &Automaton,
+    examples: &mut dyn Examples,
+    effort: u64,
+    budget: &Budget,
+) -> Result<Automaton> {
+    let ranking = whole.enclosure.ranking.clone();
+    let enclosure = rules.arena.enclosed(&as_formula(part.clone()), ranking)?;
+    let region = &Region { scope: part.clone(), all: part.clone(), enclosure };
+    let truth = truth((rules, region), false, examples, effort, budget)?;
+    truth.automaton(&truth.lost, budget)
+}
+
+/// A guess that holds in all of the region.
+pub(super) fn truth(
+    (rules, region): (&RuleAutomata, &Region),
+    in_gaps: bool,
+    examples: &mut dyn Examples,
+    effort: u64,
+    budget: &Budget,
+) -> Result<Truth> {
+    let mut learning =
+        Learning { rules, region, in_gaps, assumed: None, enough: &mut |_| Ok(false) };
+    Ok(learning.run(examples, effort, budget)?.expect("nothing short of a proof is enough"))
+}
+
 impl Learning<'_> {
     /// A guess that holds, or nothing if `enough` was satisfied first. Guessing takes at most `effort`
     /// steps; the proof of a likely guess may use the whole budget.
@@ -63,6 +91,8 @@ impl Learning<'_> {
         guessing: &Budget,
         budget: &Budget,
     ) -> Result<Option<Truth>> {
+        // It may be less than the effort.
+        let allowed = guessing.work_left();
         let domain = match self.assumed {
             Some((scope, _)) => self.region.all.without(scope, guessing)?,
             None => self.region.all.clone(),
@@ -85,7 +115,7 @@ impl Learning<'_> {
                     (pending.take().ok_or_else(|| guesser.failure())?, true)
                 }
             };
-            let (spent, own) = (effort - guessing.work_left(), self.rules.arena.order());
+            let (spent, own) = (allowed - guessing.work_left(), self.rules.arena.order());
             let mut check = |order, share: &Budget| self.check(&guess.formula, order, share);
             // A small automaton may have a huge proof in one order, and a small one in the other.
             let from_top = match Aside::check_from_top(spent) {

@@ -32,14 +32,22 @@ impl LostSet {
     pub fn find(
         game: &Game,
         ranges: &[(Int, Int)],
-        (given, sorted): (&Term, bool),
+        filter: (&Term, bool),
         budget: &Budget,
     ) -> Result<Self> {
         // A total keeps what each digit of each heap is worth, and those are as long as the heaps.
         let bits = ranges.iter().map(|range| bit_length(&range.1) as f64);
         let bytes = bits.map(|bits| bits * bits / 16.0).sum();
         budget.afford("counting by an automaton", bytes, bytes)?;
-        let solution = solve(game, ranges, budget)?;
+        Self::of(solve(game, ranges, budget)?, ranges, filter, budget)
+    }
+
+    pub(super) fn of(
+        solution: Solution,
+        ranges: &[(Int, Int)],
+        (given, sorted): (&Term, bool),
+        budget: &Budget,
+    ) -> Result<Self> {
         let heaps = now(ranges.len());
         let members = solution.lost_in_scope(budget)?.exists(|track| track >= heaps, budget)?;
         let mut set = Self { members, ranges: ranges.to_vec(), is_exact: true, solution };

@@ -22,6 +22,7 @@ mod learning;
 mod lost_set;
 mod mona;
 mod outcomes;
+mod positions;
 mod probe;
 mod ranking;
 mod region;

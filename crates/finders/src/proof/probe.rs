@@ -4,8 +4,8 @@ use rustc_hash::FxHashSet;
 
 use bouton_kernel::automata::{Automaton, Link, Order, Track};
 
-/// From the highest digit, a free number may be so many digits longer than the fixed ones.
-const HEADROOM: u32 = 4;
+/// From the highest digit, a free number may be so many bits longer than the fixed ones.
+const HEADROOM: u32 = 5;
 
 /// The buffers for many such questions.
 #[derive(Default)]

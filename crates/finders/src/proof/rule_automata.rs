@@ -264,7 +264,7 @@ pub(super) fn largest(
     Ok(least(&bounds, &[], &[bound], budget)?.map(|least| numeration.decode(&least[0])))
 }
 
-fn digits_small(point: &[u64]) -> u32 {
+pub(super) fn digits_small(point: &[u64]) -> u32 {
     64 - point.iter().fold(0, |all, value| all | value).leading_zeros()
 }
 

@@ -1,13 +1,13 @@
 //! A proved description of a game's lost positions, learnt from its rules alone.
 
 use super::decide::Decider;
-use super::learning::Learning;
 use super::outcomes::Outcomes;
 use super::region::Truth;
 use super::rule_automata::{RuleAutomata, as_formula};
 use super::scope::CompiledScope;
 use super::views::{self, View};
-use super::{codings, export, gaps};
+use super::{codings, export, gaps, learning};
+use crate::fit::beatty;
 use bouton_engines::members::{completions, digit_states};
 use bouton_engines::plan::{Aside, Seeking, Step};
 use bouton_kernel::automata::{Automaton, Bitwise, Formula, Track, Value};
@@ -16,12 +16,15 @@ use bouton_kernel::logic::{before, needed_digits, now};
 use bouton_kernel::{Proposition, Proved, Scope};
 use bouton_rules::budget::Budget;
 use bouton_rules::narrow::Narrow;
-use bouton_rules::number::{Int, bit_length};
+use bouton_rules::number::{Int, bit_length, is_negative};
+use bouton_rules::random::Portable;
 use bouton_rules::term::Term;
-use bouton_rules::{Game, Move, Numeration, Position, Result};
+use bouton_rules::{ErrorKind, Game, Move, Numeration, Position, Result};
 
 /// The largest shift, either way, that is tried for all heaps alike.
 const MAX_SHIFT: i32 = 8;
+/// Each is first tried on so many positions.
+const SHADOW_TRIALS: usize = 60;
 /// So many views get a brief try.
 const MAX_VIEWS: usize = 2;
 
@@ -78,6 +81,21 @@ impl Solution {
         refusal.map_or(Ok(None), Err)
     }
 
+    /// For all positions of two heaps and nothing else, if a table shows the lost ones on lines.
+    pub fn along_lines(game: &Game, heaps: usize, budget: &Budget) -> Result<Option<Self>> {
+        if heaps != 2 || game.setup.extras() > 0 || game.setup.rules.splits() {
+            return Ok(None);
+        }
+        let found = beatty::of_table(game, budget).and_then(|claim| {
+            claim.map(|claim| Self::confirm(game, 2, None, &claim, budget)).transpose()
+        });
+        match found {
+            // A table also meets faults in positions that nobody has asked about.
+            Err(error) if error.kind() == ErrorKind::BadInput => Ok(None),
+            found => Ok(found?.and_then(Result::ok)),
+        }
+    }
+
     /// Proves a claim without learning it first, or finds a position where it is wrong.
     pub fn confirm(
         game: &Game,
@@ -89,6 +107,7 @@ impl Solution {
         let scope = Scope::narrowed(game, heaps, given)?;
         let numeration = scope.numeration.or_else(|| needed_digits(claim));
         let scope = Scope { coding: codings::suiting(claim, &scope), numeration, ..scope };
+        let scope = Scope { order: views::order_for(&scope, budget)?, ..scope };
         let (text, reach) = Default::default();
         let statement = Proposition { scope, text, claim: claim.clone(), reach };
         let decision = Decider::new(&statement)?
@@ -98,6 +117,8 @@ impl Solution {
 
     pub(super) fn of(scope: &Scope, effort: u64, budget: &Budget) -> Result<Self> {
         let outcomes = &mut Outcomes::new(&scope.game, scope.heaps);
+        let order = scope.order.max(views::order_for(scope, budget)?);
+        let scope = &Scope { order, ..scope.clone() };
         Self::learnt(CompiledScope::new(scope, budget)?, false, outcomes, effort, budget)
     }
 
@@ -120,10 +141,8 @@ impl Solution {
         budget: &Budget,
     ) -> Result<Self> {
         let CompiledScope { rules, region, .. } = &compiled;
-        let mut learning =
-            Learning { rules, region, in_gaps, assumed: None, enough: &mut |_| Ok(false) };
-        let truth = learning.run(outcomes, effort, budget)?;
-        Self::new(compiled, &truth.expect("nothing short of a proof is enough"), budget)
+        let truth = learning::truth((rules, region), in_gaps, outcomes, effort, budget)?;
+        Self::new(compiled, &truth, budget)
     }
 
     pub(super) fn new(compiled: CompiledScope, truth: &Truth, budget: &Budget) -> Result<Self> {
@@ -198,9 +217,10 @@ impl Solution {
         }
         let lost = self.lost_in_scope(budget)?;
         let uniform = (0..=MAX_SHIFT).flat_map(|shift| [shift, -shift]).skip(1);
-        let corner = rules.smallest(&lost, budget)?;
-        let corner = corner.map(|point| point[..scope.heaps].iter().map(|heap| -heap).collect());
-        for shifts in uniform.map(|shift| vec![Int::from(shift); scope.heaps]).chain(corner) {
+        let Some(corner) = rules.smallest(&lost, budget)? else { return Ok(None) };
+        let to_corner = corner[..scope.heaps].iter().map(|heap| -heap).collect();
+        let all = uniform.map(|shift| vec![Int::from(shift); scope.heaps]).chain([to_corner]);
+        for shifts in all.filter(|shifts| self.seems_shifted(shifts, &corner)) {
             let shadow =
                 || (0..).zip(&shifts).map(|(heap, shift)| before(heap).plus(shift.clone()));
             let defined = Formula::all(shadow().map(Formula::non_negative));
@@ -213,6 +233,25 @@ impl Solution {
             }
         }
         Ok(None)
+    }
+
+    /// Whether some positions near `corner` whose shadow is lost are lost too. For many heaps, the
+    /// automaton of a wrong shadow takes far longer.
+    fn seems_shifted(&self, shifts: &[Int], corner: &[Int]) -> bool {
+        let mut random = fastrand::Rng::with_seed(1);
+        (0..SHADOW_TRIALS).all(|_| {
+            let (mut point, balancing) = (corner.to_vec(), random.index(shifts.len()));
+            let mut xor = Int::ZERO;
+            for heap in (0..shifts.len()).filter(|&heap| heap != balancing) {
+                point[heap] += if random.u8(..4) == 0 { 0 } else { random.u8(..32) };
+                xor ^= (&point[heap] + &shifts[heap]).max(Int::ZERO);
+            }
+            point[balancing] = xor - &shifts[balancing];
+            let mut heaps = point.iter().zip(shifts);
+            heaps.any(|(heap, shift)| is_negative(heap) || is_negative(&(heap + shift)))
+                || !self.speaks_of(&point)
+                || self.is_lost(&point) == Some(true)
+        })
     }
 
     /// The lost positions of the scope, with the names of the numbers that are read: the heaps or

@@ -4,7 +4,7 @@
 //! each move out of a lost member has an answer that leads to a position known to be lost.
 
 use super::guesser::Examples;
-use super::learning::Learning;
+use super::learning::lost_within;
 use super::region::{EXACT_PASSES, Region, Truth};
 use super::rule_automata::{RuleAutomata, as_formula};
 use super::scope::CompiledScope;
@@ -25,16 +25,9 @@ pub(super) fn prove(
     let family = compiled.within_scope(claim, budget)?;
     let (mut lost, mut known) = (family.clone(), region.scope.clone());
     if let Some(all) = beyond_return(rules, region, budget)? {
-        let enclosure =
-            rules.arena.enclosed(&as_formula(all.clone()), region.enclosure.ranking.clone())?;
-        let region = &Region { scope: all.clone(), all, enclosure };
-        let mut learning =
-            Learning { rules, region, in_gaps: false, assumed: None, enough: &mut |_| Ok(false) };
-        let learnt = Aside::BEYOND_RETURN
-            .attempt(budget, |share| learning.run(examples, 3 * QUICK, share))?;
-        if let Some(rest) = learnt.flatten() {
-            lost = lost.or(&rest.automaton(&rest.lost, budget)?, budget)?;
-            known = known.or(&region.all, budget)?;
+        let learn = |share: &Budget| lost_within((rules, region), &all, examples, 3 * QUICK, share);
+        if let Some(rest) = Aside::BEYOND_RETURN.attempt(budget, learn)? {
+            (lost, known) = (lost.or(&rest, budget)?, known.or(&all, budget)?);
         }
     }
     // Every other position that a move from the family reaches is said to be won.

@@ -141,8 +141,10 @@ fn survey(
         false => None,
     };
     // Small digits first. A table has to show two places, and a power has the patterns of its base.
+    // No table shows the classes of a recurrence with large digits.
     let mut others = Vec::from_iter(Numeration::all().filter(|it| {
         ![2, 4, 8, 9].map(Numeration::base).contains(it)
+            && !Numeration::RECURRENCES[3..].contains(it)
             && it.small_place_values().nth(2) <= Some(2 * u64::from(of_heaps.side))
     }));
     others.sort_by_key(|it| it.largest_digit());
@@ -150,12 +152,9 @@ fn survey(
     for numeration in [numeration].into_iter().chain(others) {
         let mut views = Vec::new();
         for order in [Order::LowestFirst, Order::HighestFirst] {
-            // From the top, a digit of several bits could begin anywhere.
-            if order == Order::LowestFirst || numeration.width() == 1 {
-                let view = |in_gaps| View { numeration, order, in_gaps, ..plain.clone() };
-                views.push((view(false), &of_heaps));
-                views.extend(of_gaps.iter().map(|sample| (view(true), sample)));
-            }
+            let view = |in_gaps| View { numeration, order, in_gaps, ..plain.clone() };
+            views.push((view(false), &of_heaps));
+            views.extend(of_gaps.iter().map(|sample| (view(true), sample)));
         }
         if numeration.is_binary() {
             let codings = codings::suggested(&scope.game, scope.heaps, budget)?.into_iter();
@@ -225,6 +224,14 @@ impl fmt::Display for View {
         let end = if self.order == Order::LowestFirst { "lowest" } else { "highest" };
         write!(f, "the {} digits of the {what}, {end} first", self.numeration.adjective())
     }
+}
+
+/// The order in which these digits are cheaper to compute with. From the lowest, an automaton has
+/// to keep open every carry that the large digits of a recurrence allow.
+pub(super) fn order_for(scope: &Scope, budget: &Budget) -> Result<Order> {
+    let is_large =
+        fixed_digits(scope, budget)?.is_some_and(|it| Numeration::RECURRENCES[2..].contains(&it));
+    Ok(if is_large { Order::HighestFirst } else { Order::LowestFirst })
 }
 
 /// Whether a claim may well be cheaper to check from the highest digit.

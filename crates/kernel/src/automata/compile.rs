@@ -30,8 +30,6 @@ pub struct Compiler<'a> {
     pub(super) order: Order,
     known: FxHashMap<Formula, Automaton>,
     streams: FxHashMap<Value, Stream>,
-    /// What takes the place of the streams in other digits than binary.
-    pub(super) totals: FxHashMap<Value, Automaton>,
     bytes: u64,
     next_hidden: Track,
     depth: usize,
@@ -48,9 +46,9 @@ impl<'a> Compiler<'a> {
     }
 
     pub fn in_order(order: Order, numeration: Numeration, budget: &'a Budget) -> Self {
-        let (known, streams, totals) = Default::default();
+        let (known, streams) = Default::default();
         let next_hidden = FIRST_HIDDEN;
-        Self { budget, numeration, order, known, streams, totals, bytes: 0, next_hidden, depth: 0 }
+        Self { budget, numeration, order, known, streams, bytes: 0, next_hidden, depth: 0 }
     }
 
     /// The codes of the solutions. Each track that matters holds a valid code.
@@ -82,7 +80,7 @@ impl<'a> Compiler<'a> {
         Ok(automaton)
     }
 
-    pub(super) fn keep(&mut self, automaton: &Automaton) -> Result<()> {
+    fn keep(&mut self, automaton: &Automaton) -> Result<()> {
         self.bytes += 256 + automaton.bytes();
         self.budget.hold("the automata of an expression", self.bytes)
     }

@@ -10,7 +10,6 @@
 //!
 //! [`Numeration`]: bouton_rules::Numeration
 
-mod adder;
 mod compile;
 mod diagram;
 mod digits;
@@ -31,7 +30,6 @@ mod tests;
 
 use dashu_int::ops::BitTest;
 
-pub use adder::Adder;
 pub use compile::{Compiler, distributed};
 pub use diagram::{Link, Node, Track};
 pub use digitwise::Digitwise;

@@ -84,10 +84,8 @@ fn automata_agree_with_arithmetic() {
 fn automata_agree_with_arithmetic_in_other_digits() {
     let mut random = Rng::with_seed(6);
     let points: Vec<[u64; 3]> =
-        (0..150).map(|i| [(); 3].map(|()| random.u64(..2 << [1, 2, 3, 5, 36][i % 5]))).collect();
-    for numeration in
-        (3..=10).map(Numeration::base).chain(Numeration::RECURRENCES.into_iter().take(4))
-    {
+        (0..150).map(|i| [(); 3].map(|()| random.u64(..2 << [1, 2, 3, 5, 31][i % 5]))).collect();
+    for numeration in Numeration::all().skip(1) {
         let mut compared = 0;
         for _ in 0..60 {
             let (value, meaning) = random_value(&mut random, 2, &points);
@@ -105,6 +103,35 @@ fn automata_agree_with_arithmetic_in_other_digits() {
             }
         }
         assert!(compared >= 10, "only {compared} values could be read in {numeration}");
+    }
+}
+
+/// A sign that is settled too soon shows where large numbers nearly cancel.
+#[test]
+fn sums_that_nearly_cancel_have_their_sign_in_all_digits() {
+    let (mut random, budget) = (Rng::with_seed(9), budget());
+    for numeration in Numeration::all().skip(1) {
+        // Large digits are cheap only from the top, and with a small constant.
+        for round in 0..if numeration.width() > 2 { 3 } else { 8 } {
+            let [j, k] = [random.i64(-3..=3), random.i64(1..=4)];
+            let constant = random.i64(-9..=9) * [1, 11, 1, 1000][round % 4];
+            let parts = (0..).zip([j, 1, -k]).map(|(track, k)| (Value::Track(track), k.into()));
+            let sum = Value::sum(parts, constant.into());
+            let is_small = numeration.width() <= 2 && round < 4;
+            let order = if is_small { Order::LowestFirst } else { Order::HighestFirst };
+            let mut compiler = Compiler::in_order(order, numeration, &budget);
+            let [zero, natural] = [Formula::zero, Formula::non_negative]
+                .map(|test| compiler.compile(&test(sum.clone())).unwrap());
+            assert!(zero.is_well_formed() && natural.is_well_formed());
+            for size in (0..1500).map(|trial| 2 << (trial % 29)) {
+                let (x, z, total) = (random.i64(0..size), random.i64(0..size), random.i64(-2..=2));
+                let Ok(y) = u64::try_from(total - constant - j * x + k * z) else { continue };
+                let codes =
+                    [x.cast_unsigned(), y, z.cast_unsigned()].map(|it| numeration.encode_small(it));
+                let found = (holds_at(&zero, &codes), holds_at(&natural, &codes));
+                assert_eq!(found, (total == 0, total >= 0), "{sum:?} at {x} {y} {z}, {numeration}");
+            }
+        }
     }
 }
 

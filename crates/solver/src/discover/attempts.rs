@@ -86,6 +86,8 @@ impl<'a> Seeker<'a> {
             Seeking::LearnInViews | Seeking::LearnInBestView => {
                 Ok(Solution::learn_in_views(game, heaps, given, step, budget)?.map(bare))
             }
+            Seeking::Lines if given.is_some() => Ok(None),
+            Seeking::Lines => Ok(Solution::along_lines(game, heaps, budget)?.map(bare)),
             Seeking::Fit => Ok(match formula::of_table(self.space, step.effort, budget)? {
                 Some(Fitted { claim, proof: Some(solution), .. }) => Some((solution, Some(claim))),
                 guess => {

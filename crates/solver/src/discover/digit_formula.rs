@@ -1,9 +1,9 @@
 //! Formulas with `isqrt` and `zeck_low`, for automata that read Fibonacci digits and their kin.
 
-use super::beatty::Line;
 use bouton_engines::members::completions;
 use bouton_engines::plan::Aside;
 use bouton_finders::fit::Space;
+use bouton_finders::fit::beatty::{self, Candidate, Pairs};
 use bouton_finders::proof::Solution;
 use bouton_kernel::automata::Automaton;
 use bouton_rules::budget::Budget;
@@ -23,14 +23,6 @@ const SIDES: [u64; 2] = [400, 40];
 /// allows, past any small exceptions. There are enough of them to fix an offset.
 const FAR: [u64; 3] = [1_000_000_000_000, 100_000_000, 100_000];
 const FAR_HEAPS: u64 = 300;
-
-/// A claim that may be right but for a few positions.
-pub(super) struct Candidate {
-    pub claim: Expr,
-    /// Whether it treats its two numbers alike.
-    pub is_symmetric: bool,
-    pub remark: Option<String>,
-}
 
 /// A claim that is proved equal to the solution, and perhaps the same in words.
 pub(super) fn of_solution(
@@ -107,32 +99,13 @@ impl Search<'_> {
 
     fn lines(&self) -> Result<Option<Candidate>> {
         let [first, second] = self.free[..] else { return Ok(None) };
-        let (automaton, mut sides) = (self.solution.automaton(self.budget)?.0, Vec::new());
-        for [smaller, larger] in [[first, second], [second, first]] {
-            let pairs = self.far_pairs(&automaton, smaller, larger)?;
-            match Line::through(&pairs, self.solution.numeration()) {
-                Some(line) => sides.push((line, [smaller, larger].map(|it| &self.space.names[it]))),
-                None if pairs.is_empty() => {}
-                None => return Ok(None),
-            }
-        }
-        Ok(match &sides[..] {
-            [] => None,
-            [(line, names), (other, _)] if line == other => Some(line.symmetric(*names)),
-            _ => {
-                let claim = Expr::joined(Operator::Or, sides.iter().map(|it| it.0.one_sided(it.1)));
-                Some(Candidate { claim, is_symmetric: false, remark: None })
-            }
-        })
+        let lost = self.solution.automaton(self.budget)?.0;
+        let sides = [self.far_pairs(&lost, first, second)?, self.far_pairs(&lost, second, first)?];
+        let names = [first, second].map(|it| &self.space.names[it]);
+        Ok(beatty::lines(sides, names, &[self.solution.numeration()]))
     }
 
-    /// Lost pairs, each as its smaller number and the difference.
-    fn far_pairs(
-        &self,
-        lost: &Automaton,
-        smaller: usize,
-        larger: usize,
-    ) -> Result<Vec<(Int, Int)>> {
+    fn far_pairs(&self, lost: &Automaton, smaller: usize, larger: usize) -> Result<Pairs> {
         let (numeration, mut pairs) = (self.solution.numeration(), Vec::new());
         let mut codes: Vec<Int> =
             self.point([0; 2]).iter().map(|&it| numeration.encode(&it.into())).collect();

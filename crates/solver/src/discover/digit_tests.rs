@@ -43,6 +43,29 @@ fn formulas_are_the_known_ones_and_are_accepted_as_claims() {
     }
 }
 
+#[test]
+fn the_lines_in_a_table_lead_to_large_digits() {
+    let fraenkel = |t: u8| FRAENKEL.replace("t = 2", &format!("t = {t}"));
+    for (rules, digits, root) in [
+        (fraenkel(4), "fibonacci", "isqrt(5 * "),
+        (fraenkel(5), "metallic5", "isqrt(29 * "),
+        (fraenkel(6) + "misere", "metallic6", "isqrt(10 * "),
+        (fraenkel(5) + "lost if a + b <= 1", "metallic5", "isqrt(29 * "),
+    ] {
+        let game = game(&rules);
+        let found = Inquiry::new(&game, 2).unwrap().discover(&Limits::default()).unwrap();
+        let (pattern, mut plain) = (found.pattern().expect(&rules), Plain::new(&game));
+        assert_eq!(pattern.digits().to_string(), digits);
+        let (formula, file) = (pattern.formula().unwrap(), pattern.to_walnut().unwrap());
+        assert!(formula.contains(root), "{formula}");
+        for position in testing::positions(&game, 2, 14) {
+            let numbers =
+                Vec::from_iter(position.heaps.iter().map(|it| pattern.digits().digits(it)));
+            assert_eq!(walnut_accepts(&file, &numbers), plain.is_lost(&position), "{position}");
+        }
+    }
+}
+
 /// Reads Walnut's format, and runs the automaton on these digits, lowest first.
 fn walnut_accepts(file: &str, numbers: &[Vec<u8>]) -> bool {
     let blocks: Vec<&str> = file.split("\n\n").skip(1).collect();

@@ -3,7 +3,6 @@
 // For one number of heaps, `attempts` gets an automaton from the prover, and `formula` has a formula
 // fitted and proved. For any number, or every parameter, `theorem` fits first and proves after.
 mod attempts;
-mod beatty;
 mod columns;
 mod digit_formula;
 #[cfg(test)]

@@ -48,9 +48,7 @@ impl Reading {
         let of_heaps = (solution.automaton(budget)?, 0);
         let of_gaps = aside.attempt(budget, |share| solution.automaton_of_gaps(share))?.flatten();
         for ((set, names), gaps) in [of_heaps].into_iter().chain(of_gaps.map(|it| (it, heaps))) {
-            // From the top, a digit of several bits could begin anywhere.
-            let from_top = (digits.width() == 1).then_some(Order::HighestFirst);
-            for order in [Order::LowestFirst].into_iter().chain(from_top) {
+            for order in [Order::LowestFirst, Order::HighestFirst] {
                 let aside = if all.is_empty() { Aside::PLAIN_READING } else { aside };
                 let turned =
                     aside.attempt(&budget.unlogged(), |it| set.clone().in_order(order, it))?;

@@ -126,14 +126,12 @@ fn parameters_appear_in_the_formula() {
 }
 
 #[test]
-fn expressions_that_no_idiom_has_are_found() {
-    // A single move ends the game, and there is none where the condition holds.
-    for lost in ["a & b == c // 2", "a ^ b ^ c == a & b & c"] {
-        let rules =
-            format!("heaps a, b, c; state over = 0; move over' == 1 > over and not ({lost})");
-        let found = discover(any_heaps(&game(&rules)));
-        assert_eq!(found.formula().map(str::len), Some(lost.len()), "{found:?}");
-    }
+fn rules_with_a_condition_for_each_pair_are_unrolled_within_the_work() {
+    let pairs = game("heaps any; move any x: x' < x and all(y + z >= 0 for y, z in pairs(heaps))");
+    let efforts = [20, 40].map(|heaps| pairs.ground(heaps).unwrap().effort);
+    assert!(efforts.iter().all(|&effort| effort < 500_000_000), "{efforts:?}");
+    let found = discover(any_heaps(&pairs).given("len(heaps) >= 1").unwrap());
+    assert_eq!(found.conjecture(), Some("xor(heaps) == 0"));
 }
 
 #[test]

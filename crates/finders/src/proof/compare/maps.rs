@@ -177,27 +177,29 @@ impl<'a> Fitter<'a> {
                 let share =
                     &share.step(share.work_left() / (instances.len() - index) as u64, u64::MAX);
                 for total in 0.. {
-                    let found = scan.positions.with_total(total, share, &mut |position| {
-                        let mut values = Slots { now: position.coordinates(), ..Slots::default() };
-                        let columns = match stated.heaps {
-                            Some(_) => terms
+                    let found =
+                        scan.mapping.scan.positions.with_total(total, share, &mut |position| {
+                            let mut values =
+                                Slots { now: position.coordinates(), ..Slots::default() };
+                            let columns = match stated.heaps {
+                                Some(_) => terms
+                                    .iter()
+                                    .filter_map(|it| it.evaluate(&mut values).ok())
+                                    .collect(),
+                                None => position.heaps.clone(),
+                            };
+                            let columns = columns
                                 .iter()
-                                .filter_map(|it| it.evaluate(&mut values).ok())
-                                .collect(),
-                            None => position.heaps.clone(),
-                        };
-                        let columns = columns
-                            .iter()
-                            .map(|it| i32::try_from(it).unwrap_or(-1).into())
-                            .collect();
-                        let score = scan.judges[0].score(&position, share)?;
-                        samples.push(Sample { scan: index, columns, score });
-                        Ok(if samples.len() < wanted && total < 64 {
-                            Continue(())
-                        } else {
-                            Break(())
-                        })
-                    })?;
+                                .map(|it| i32::try_from(it).unwrap_or(-1).into())
+                                .collect();
+                            let score = scan.judges[0].score(&position, share)?;
+                            samples.push(Sample { scan: index, columns, score });
+                            Ok(if samples.len() < wanted && total < 64 {
+                                Continue(())
+                            } else {
+                                Break(())
+                            })
+                        })?;
                     if found.is_break() {
                         break;
                     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Stated;
-use super::scan::{Positions, image, with_params};
+use super::scan::{Mapping, image, with_params};
 use super::study::Study;
 use super::verdict::{Counterexample, Standing};
 use crate::proof::region::EXACT_PASSES;
@@ -131,7 +131,7 @@ impl Matcher {
         let instance = with_params(stated, &params)?;
         let rest = added + params.len() + usize::from(stated.values);
         let position = instance.game.at([&point[..added], &point[rest..]].concat());
-        let heaps = Positions::new(&instance, case.scope.heaps)?.mapped(&position)?;
+        let heaps = Mapping::new(&instance, case.scope.heaps)?.mapped(&position)?;
         let shadow = image(&instance.other, &heaps)?;
         let mut values = Slots { now: point.clone(), ..Slots::default() };
         let mapped = case.image.iter().map(|term| term.evaluate(&mut values).ok());

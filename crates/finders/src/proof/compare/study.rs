@@ -1,7 +1,7 @@
 //! What is known of the outcomes in one of two games.
 
 use super::verdict::Standing;
-use crate::proof::learning::Learning;
+use crate::proof::learning::lost_within;
 use crate::proof::outcomes::Outcomes;
 use crate::proof::region::Region;
 use crate::proof::rule_automata::{RuleAutomata, as_formula};
@@ -79,19 +79,8 @@ impl Study {
             if all.without(&self.known(share)?, share)?.is_empty() {
                 return Ok(None);
             }
-            let ranking = whole.enclosure.ranking.clone();
-            let enclosure = rules.arena.enclosed(&as_formula(all.clone()), ranking)?;
-            let region = &Region { scope: all.clone(), all: all.clone(), enclosure };
             let examples = &mut Outcomes::new(&rules.arena.scope.game, rules.arena.heaps);
-            let mut learning = Learning {
-                rules,
-                region,
-                in_gaps: false,
-                assumed: None,
-                enough: &mut |_| Ok(false),
-            };
-            let truth = learning.run(examples, effort, share)?;
-            truth.map(|truth| Ok((truth.automaton(&truth.lost, share)?, all))).transpose()
+            Ok(Some((lost_within((rules, whole), &all, examples, effort, share)?, all)))
         })?;
         let Some((lost, all)) = learnt.flatten() else { return Ok(()) };
         self.add(&lost, &all.without(&lost, budget)?, budget)?;

@@ -119,9 +119,9 @@ impl<'a> Writer<'a> {
                 });
                 shifted.chain((!constant.is_zero()).then(|| literal(&constant))).collect()
             }
-            _ => match self.or_refuse(sum.addends()) {
-                Some([half, other]) if half == other => vec![self.set_of(&half, bindings); 2],
-                addends => addends.iter().flatten().map(|it| self.set_of(it, bindings)).collect(),
+            _ => match addends(sum) {
+                [half, other] if half == other => vec![self.set_of(&half, bindings); 2],
+                addends => addends.iter().map(|it| self.set_of(it, bindings)).collect(),
             },
         };
         let total = sets.into_iter().reduce(|sum, set| {
@@ -303,6 +303,18 @@ impl<'a> Writer<'a> {
         let inverted = self.formula(&number.equals(&digits.times(-1).plus(-1)));
         format!("((~{sign} & {plain}) | ({sign} & {inverted}))")
     }
+}
+
+/// Two simpler values that add up to a sum with no negative part: no constant, and no track.
+fn addends(sum: &Value) -> [Value; 2] {
+    let (parts, constant) = sum.summands();
+    let second = match &parts[..] {
+        _ if !constant.is_zero() => Value::Constant(constant),
+        [(part, factor)] if factor.bit(0) => part.clone(),
+        [(part, factor)] => part.times(factor / 2),
+        _ => Value::sum(parts.last().cloned(), Int::ZERO),
+    };
+    [sum.minus(&second), second]
 }
 
 /// [`Digitwise::Ones`]. The set `C2` holds at least the places with two ones below them, and so on.

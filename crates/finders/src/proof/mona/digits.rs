@@ -1,16 +1,19 @@
 //! Digits other than binary, for MONA. The adder goes in as a definition that has to be checked.
 
 use super::witness;
-use bouton_kernel::automata::Adder;
-use bouton_rules::Numeration;
+use bouton_kernel::automata::{Compiler, Value};
+use bouton_rules::budget::Budget;
 use bouton_rules::numeration::Places;
+use bouton_rules::{Limits, Numeration};
 
 /// The duty that makes `plus` addition.
 pub(super) const INDUCTION: &str = "adds";
 
 /// Defines `valid`, `less`, `plus` and [`INDUCTION`].
 pub(super) fn definitions(numeration: Numeration) -> String {
-    let adder = Adder::of(numeration).sum([0, 1, 2]);
+    let ([x, y, sum], budget) = ([0, 1, 2].map(Value::Track), Budget::new(&Limits::default()));
+    let adder = Compiler::reading(numeration, &budget).compile(&Value::total([x, y]).equals(&sum));
+    let adder = adder.expect("an adder is small");
     let (helpers, run) = witness::run(&adder, "plus", &|track| format!("X{track}"));
     format!(
         "{}\n{helpers}pred plus(var2 X0, X1, X2) =\n  {run};\n
@@ -31,7 +34,7 @@ pred {INDUCTION}() =
 fn validity(numeration: Numeration) -> String {
     let width = numeration.width();
     let is = |digit: u8, place: &str, offset: u32| {
-        let test = |bit| if digit >> bit & 1 == 1 { "in" } else { "notin" };
+        let test = |bit| if numeration.digit_code(digit) >> bit & 1 == 1 { "in" } else { "notin" };
         let bits = (0..width).map(|bit| format!("{place} + {} {} X", offset + bit, test(bit)));
         format!("({})", bits.collect::<Vec<_>>().join(" & "))
     };
@@ -46,7 +49,8 @@ fn validity(numeration: Numeration) -> String {
     format!(
         "# A number is the set of the places of the bits 1 in its digits.
 # The place values are {}, and the largest that fits is always taken.
-# Each digit has {width} of the bits, and its lowest is at such an i:
+# Each digit has {width} of the bits. Unless it is 0, the highest is 1, and the others hold
+# the digit less 1. The lowest is at such an i:
 pred starts_digit(var1 i) =
   ex2 S: i in S & all1 j: j in S => (j = 0 | ex1 k: k in S & j = k + {width});
 pred valid(var2 X) = all1 i: starts_digit(i) => (\n  {rule});\n",

@@ -196,7 +196,7 @@ impl Arena {
         }
         let mut tracks = formula.tracks();
         tracks.extend(more);
-        Formula::all([formula].into_iter().chain(tracks.into_iter().map(Formula::Valid)))
+        formula & Formula::all(tracks.into_iter().map(Formula::Valid))
     }
 
     pub fn translate(&self, condition: &Term, source: &str) -> Result<Guarded<Formula>> {
