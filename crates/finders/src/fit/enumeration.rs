@@ -175,7 +175,9 @@ impl<'a> Enumeration<'a> {
         }
         expr.kind.children_mut().into_iter().for_each(|child| self.fill(child, choice));
         let replacement = match &expr.kind {
-            ExprKind::Binary(Operator::Pow, function, of) => {
+            ExprKind::Binary(Operator::Pow, function, of)
+                if function.contains(&|it| it.is_name(&self.argument)) =>
+            {
                 Some(applied(function, &self.argument, of))
             }
             ExprKind::Aggregate(aggregate, items) => self.spelt_out(*aggregate, items),
