@@ -59,14 +59,18 @@ impl AutomatonEngine {
                 if !slice.heaps.contains(&ANY) || self.is_hopeless(slice, tried) {
                     return Ok(None);
                 }
+                let has_all = budget.work_left() >= allowed - allowed / 8;
                 let found = seek(&self.scope(slice), step, share);
                 if let Ok(Some(solution)) = found {
                     let shadow = within_limits(solution.shadow(share))?.flatten();
                     return Ok(Some((slice.clone(), solution, shadow)));
                 }
-                budget.spend(0)?;
+                // One that is cut short counts only if it had all the work, as it would next time.
+                if !has_all || budget.work_left() > 0 {
+                    budget.spend(0)?;
+                }
                 self.failures.push((slice.clone(), step.method, tried.effort));
-                found.map(|_| None)
+                budget.spend(0).and(found.map(|_| None))
             },
         )?;
         self.solutions.extend(end.ok());
