@@ -26,11 +26,25 @@ fn main() {
     std::fs::write(&rules, EXACT_NIM).expect("a temporary file");
     let [rules, file] = [rules, file].map(|path| path.display().to_string());
     let [five, six] = [5, 6].map(exact_nim);
+    let up_to_k = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/games/at-most-k.game");
     let less_one = "(a-1) ^ (b-1) ^ (c-1) == 0";
-    let theorems: [(&str, &str, &[&str]); 7] = [
+    let theorems: [(&str, &str, &[&str]); 12] = [
         ("Nim, 3 heaps", "prove nim --heaps 3", &["a ^ b ^ c == 0"]),
         ("Nim 2, 3 heaps", "prove nim2 --heaps 3", &[less_one, "--given", "min(heaps) >= 1"]),
         ("Nim 3, 3 heaps", "prove nim3 --heaps 3", &["(a+1) ^ (b+1) ^ (c+1) == 0"]),
+        ("Nim, any heaps", "prove nim", &["xor(heaps) == 0"]),
+        (
+            "Taking up to k, 2 heaps",
+            "prove --heaps 2 --for k",
+            &[up_to_k, "a % (k + 1) == b % (k + 1)"],
+        ),
+        ("Values of Nim 3 are symmetric", "prove nim3 --heaps 2", &["grundy == grundy(b, a)"]),
+        ("Values of Lasker's Nim, 1 heap", "discover lasker --heaps 1 --grundy", &[]),
+        (
+            "Nim 3 without an empty heap, 3 heaps",
+            "compare nim3 nim3 --heaps 3 --grundy",
+            &["--given", "min(heaps) == 0", "--map", "h - 1 for h in heaps if h > 0"],
+        ),
         ("Nim 3 is Nim, 3 heaps", "compare nim3 nim --heaps 3", &[]),
         (
             "Nim 2 is its reduced game, 4 heaps",

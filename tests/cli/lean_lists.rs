@@ -75,7 +75,7 @@ fn what_is_not_covered_gets_a_reason_and_no_file() {
         ("heaps row; move any x: x' < x", &[XOR][..], "a row of any length"),
         (sweep, &["all(h % 2 == 0 for h in heaps)"], "may change more than 4 heaps"),
         (lead, &["sorted(heaps)[-2] == max(heaps)"], "`sorted(heaps)[-2]` on any number"),
-        (far, &["xor(h % (k + 1) for h in heaps) == 0", "--for", "k"], "value of a parameter"),
+        (far, &["xor(h % (k + 1) for h in heaps) == 0", "--for", "k"], "read more than their heap"),
     ] {
         let (ran, text) = exported(rules, claim);
         ran.says("Proved").refused(0, reason);

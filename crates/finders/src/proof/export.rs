@@ -27,13 +27,20 @@ impl Verdict {
             Grounds::Fixed(proved, claim) => {
                 lean::fixed(&proved.classification, Some(claim), &Budget::new(limits))
             }
-            Grounds::Asserted(..) => Err(lean::uncovered("claims with `lost` or `grundy`")),
+            Grounds::Asserted(proved, _) => super::assertion::to_lean(proved, &Budget::new(limits)),
             Grounds::General(proved) => {
                 let profiling = &proved.profiling;
-                lean::any_heaps(profiling.stated(), profiling.extension(), &Budget::new(limits))
+                lean::general(profiling.stated(), profiling.extension(), &Budget::new(limits))
             }
             Grounds::SingleHeaps(proved) => {
-                lean::any_heaps(&GeneralClaim::of(&proved.proposition)?, None, &Budget::new(limits))
+                let (stated, budget) = (&proved.proposition, &Budget::new(limits));
+                if stated.heap_count().is_none() {
+                    return lean::general(&GeneralClaim::of(stated)?, None, budget);
+                }
+                let file = lean::any_heaps_instead(&stated.scope, &stated.text, budget);
+                file.ok_or_else(|| {
+                    lean::uncovered("this claim about a fixed number of heaps that split")
+                })
             }
         }
     }

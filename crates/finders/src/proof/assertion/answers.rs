@@ -1,5 +1,7 @@
 //! Finding proved knowledge of the positions that an assertion asks about.
 
+use std::sync::Arc;
+
 use super::judge::{Answer, Oracle, Small};
 use crate::proof::Solution;
 use crate::proof::decide::Decider;
@@ -11,6 +13,7 @@ use bouton_engines::sequence::Sequence;
 use bouton_engines::shape::examine;
 use bouton_kernel::assertion::{Assertion, Knowledge, Periodic, Query, Reading};
 use bouton_kernel::automata::{Formula, Value};
+use bouton_kernel::induction::fixed::Classification;
 use bouton_kernel::logic::{before, needed_digits, now};
 use bouton_kernel::{Argument, Proposition, Proved, Scope};
 use bouton_rules::budget::Budget;
@@ -25,6 +28,8 @@ const MAX_BOUND: u8 = 16;
 #[derive(Default)]
 pub(super) struct Known {
     pub arguments: Vec<Argument<Knowledge>>,
+    /// What those come from, unless it is a period.
+    pub classifications: Vec<Arc<Classification>>,
     /// The size of the largest automaton that was learnt.
     pub states: usize,
     pub periodic: Option<Proved<Periodic>>,
@@ -35,6 +40,7 @@ pub(super) struct Known {
 impl Known {
     fn add(&mut self, solution: &Solution) -> Result<()> {
         self.arguments.push(solution.proved().knowledge()?);
+        self.classifications.push(solution.proved().subject().clone());
         self.states = self.states.max(solution.states());
         Ok(())
     }
@@ -105,12 +111,22 @@ pub(super) fn as_guess(
 
 /// Learns from the positions of the claim if `is_narrow`, and else from all.
 pub(super) fn learn(
-    Assertion { scope, .. }: &Assertion,
+    assertion: &Assertion,
     reading: &Reading,
     is_narrow: bool,
     budget: &Budget,
 ) -> Result<Option<Known>> {
-    let mut known = Known { bound: bound(reading, scope.width()), ..Known::default() };
+    learn_up_to(bound(reading, assertion.scope.width()), reading, is_narrow, budget)
+}
+
+/// The values above `bound` are not told apart.
+pub(super) fn learn_up_to(
+    bound: Option<Int>,
+    reading: &Reading,
+    is_narrow: bool,
+    budget: &Budget,
+) -> Result<Option<Known>> {
+    let (scope, mut known) = (reading.scope(), Known { bound, ..Known::default() });
     let mut queries = Vec::from_iter(reading.queries());
     // Values also tell which positions are lost.
     queries.sort_by_key(|query| query.asked == Asked::Lost);

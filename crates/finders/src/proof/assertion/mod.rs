@@ -4,9 +4,12 @@
 //! position.
 
 mod answers;
+mod export;
 mod judge;
 #[cfg(test)]
 mod tests;
+
+pub(super) use export::to_lean;
 
 use super::general::Survey;
 use super::scan::Scan;

@@ -47,6 +47,28 @@ pub(super) fn on_heaps(
     }))
 }
 
+/// A matching for each case, however else it may be proved. `is_brief`: only after a quick attempt
+/// to learn all outcomes.
+pub(super) fn matchings(
+    stated: &Stated,
+    cases: &Cases,
+    is_brief: bool,
+    budget: &Budget,
+) -> Result<Vec<Arc<Reason>>> {
+    let matching = |case: &Arc<Case>| {
+        let mut progress = Progress::default();
+        let end = Plan::for_comparison(1, false, is_brief).run(budget, |step, share| {
+            let is_partial = matches!(step.method, Comparing::NearTheEnd | Comparing::BeyondReturn);
+            if step.method == Comparing::Everywhere || is_partial && !is_brief {
+                progress.by_matching(stated, case, step, share)?;
+            }
+            Ok(progress.argument.take())
+        })?;
+        end.map(|it| it.subject().clone()).map_err(|stops| stops.last())
+    };
+    cases.each().iter().map(matching).collect()
+}
+
 struct Decider<'a> {
     stated: &'a Stated,
     cases: Option<(Cases, Vec<Progress>)>,

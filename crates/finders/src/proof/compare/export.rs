@@ -1,31 +1,49 @@
 //! Handing the proof of a comparison to MONA or Lean, to be checked again.
 
-use super::{Proof, Stated, Verdict};
+use std::sync::Arc;
+
+use super::{Proof, Stated, Verdict, decide};
 use crate::proof::export::heading;
 use crate::proof::{lean, mona};
 use bouton_kernel::Scope;
 use bouton_kernel::automata::Track;
-use bouton_kernel::comparison::{Reason, Sameness};
+use bouton_kernel::comparison::{Cases, Reason, Sameness};
 use bouton_rules::budget::Budget;
 use bouton_rules::{Error, Game, Limits, Result};
 
 impl Verdict {
     /// Both games, the statement and its proof, as a file that Lean 4 checks with no library.
-    /// Refused, as beyond a limit, unless the moves were matched on a fixed number of heaps.
+    /// Refused, as beyond a limit, unless the moves can be matched on a fixed number of heaps.
     pub fn to_lean(&self, limits: &Limits) -> Result<String> {
         let Verdict::Proved(Proof { proved, .. }) = self else {
             return Err(Error::not_applicable("only a proved comparison has a certificate"));
         };
-        match Vec::from_iter(proved.reasons.iter().map(|it| &**it))[..] {
-            _ if proved.comparison.heaps.is_none() => {
-                Err(lean::uncovered("a comparison for any number of heaps"))
-            }
-            [Reason::Matching(matching)] => {
-                lean::matching(&proved.comparison, matching, &Budget::new(limits))
-            }
-            [_] => Err(lean::uncovered("a comparison that goes a few heaps at a time")),
-            _ => Err(lean::uncovered("a map with a filter")),
+        let (stated, budget) = (&proved.comparison, &Budget::new(limits));
+        if stated.heaps.is_none() {
+            return Err(lean::uncovered("a comparison for any number of heaps"));
+        } else if [&stated.game, &stated.other].iter().any(|it| it.setup.rules.splits()) {
+            return Err(lean::uncovered("a comparison of heaps that split"));
         }
+        let write = |reasons: &[Arc<Reason>]| {
+            let each = reasons.iter().map(|it| match &**it {
+                Reason::Matching(matching) => Some(&**matching),
+                _ => None,
+            });
+            Some(lean::matching(stated, &each.collect::<Option<Vec<_>>>()?, budget))
+        };
+        let anew = |is_brief| {
+            // A matching relates the heaps of both games.
+            let cases = Cases::of(stated, budget)?;
+            cases.each().iter().try_for_each(|it| lean::check_width(it.scope.heaps + it.heaps))?;
+            let reasons = decide::matchings(stated, &cases, is_brief, budget)?;
+            write(&reasons).expect("they are matchings")
+        };
+        let own = write(&proved.reasons).unwrap_or_else(|| {
+            anew(false)
+                .map_err(|it| it.with_help("Lean needs a proof that matches all moves at once"))
+        });
+        // Lean is quicker where the lost positions of both games are known.
+        lean::quicker(own, || anew(true))
     }
 
     /// The duties of the proof, for the independent prover MONA, which prints "Formula is valid".

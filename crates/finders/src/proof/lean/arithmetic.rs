@@ -1,6 +1,7 @@
 //! The operations of the rule language, as steps. Each unfolds as its word in
 //! `checker/Vocabulary.lean` does.
 
+use super::detours::{Form, if_covered};
 use super::steps::{AND, Applied, Connective, Kind, Number, OR, Steps, Truth};
 use super::table::{self, too_long};
 use bouton_rules::number::{Int, bit_length, floor_div, floor_mod, is_negative};
@@ -78,7 +79,7 @@ impl Steps<'_> {
         }
         pending.retain(|it| !matches!(it.1, Number::Variable(_)));
         // A constant takes a track away, and any other number may add some.
-        pending.sort_by_key(|it| matches!(it.1, Number::Of(_)));
+        pending.sort_by_key(|it| !matches!(it.1, Number::Constant(_)));
         for (hidden, operand) in pending {
             let inner = self.graph(operand)?;
             own = self.substituted(kind, &own, (hidden, &inner))?;
@@ -95,9 +96,13 @@ impl Steps<'_> {
         self.applied(Kind::Test, test.clone(), &operands).map(Truth::Of)
     }
 
-    fn graph(&mut self, number: &Number) -> Result<Applied> {
+    pub fn graph(&mut self, number: &Number) -> Result<Applied> {
         let built = match number {
             Number::Of(applied) => return Ok(applied.clone()),
+            Number::Hard(_) => {
+                let plain = self.by_cases("fun n => n", number, &|_, n| Ok(Number::of(n)))?;
+                plain.ok_or_else(|| self.too_hard())?
+            }
             Number::Variable(_) => self.solved("same", &[1, -1], &[number])?,
             Number::Constant(n) if bit_length(n) > MAX_CONSTANT_BITS => return Err(too_long()),
             Number::Constant(n) => match factor(n) {
@@ -117,6 +122,7 @@ impl Steps<'_> {
     pub fn add(&mut self, a: &Number, b: &Number) -> Result<Number> {
         match (a, b) {
             (Number::Constant(a), Number::Constant(b)) => Ok(Number::of(a + b)),
+            _ if a.is_hard() || b.is_hard() => self.hard(Form::Sum(a.clone(), b.clone())),
             _ => self.solved("add", &[1, -1, -1], &[a, b]),
         }
     }
@@ -124,6 +130,7 @@ impl Steps<'_> {
     pub fn subtract(&mut self, a: &Number, b: &Number) -> Result<Number> {
         match (a, b) {
             (Number::Constant(a), Number::Constant(b)) => Ok(Number::of(a - b)),
+            _ if a.is_hard() || b.is_hard() => self.negate(b).and_then(|b| self.add(a, &b)),
             _ => self.solved("sub", &[1, -1, 1], &[a, b]),
         }
     }
@@ -131,6 +138,10 @@ impl Steps<'_> {
     pub fn negate(&mut self, a: &Number) -> Result<Number> {
         match a {
             Number::Constant(a) => Ok(Number::of(-a)),
+            Number::Hard(_) => {
+                let (product, of) = (self.multiply(&Number::of(-1), a)?, a.term());
+                self.same(&format!("-{of}"), &product, &format!("Int.neg_eq_neg_one_mul {of}"))
+            }
             _ => self.solved("neg", &[1, 1], &[a]),
         }
     }
@@ -141,16 +152,67 @@ impl Steps<'_> {
                 ..=MAX_CONSTANT_BITS => Ok(Number::of(a * b)),
                 _ => Err(too_long()),
             },
+            (Number::Constant(_), Number::Hard(_)) => {
+                self.hard(Form::Product(a.clone(), b.clone()))
+            }
             (Number::Constant(a), _) => self.solved("timesLeft", &[-1, factor(a)?], &[b]),
-            (_, Number::Constant(b)) => self.solved("timesRight", &[-1, factor(b)?], &[a]),
-            _ => Err(uncovered("a product of two numbers that are not constant")),
+            (_, Number::Constant(b)) if !a.is_hard() => {
+                self.solved("timesRight", &[-1, factor(b)?], &[a])
+            }
+            _ => {
+                let [first, second] = [a, b].map(Number::term);
+                if b.constant("").is_err()
+                    && let Some(product) = self.product(a, b)?
+                {
+                    return Ok(product);
+                }
+                let what = "a product of two numbers with many values";
+                let product = self.product(b, a)?.ok_or_else(|| uncovered(what))?;
+                let proof = format!("Int.mul_comm {first} {second}");
+                self.same(&format!("{first} * {second}"), &product, &proof)
+            }
         }
     }
 
+    /// `a * b`, if `a` has few values or `b` is the divisor.
+    fn product(&mut self, a: &Number, b: &Number) -> Result<Option<Number>> {
+        if let Number::Constant(_) = a {
+            return self.multiply(a, b).map(Some);
+        }
+        let function = format!("fun n => n * {}", b.term());
+        match self.by_cases(&function, a, &|this, n| this.multiply(&Number::of(n), b))? {
+            None if self.as_divisor(b)?.is_some() => {
+                self.hard(Form::Product(a.clone(), b.clone())).map(Some)
+            }
+            product => Ok(product),
+        }
+    }
+
+    /// `a // b` or `a % b`, unless `a` is plain and `b` is constant.
+    fn divide_by_detour(&mut self, is_quotient: bool, a: &Number, b: &Number) -> Result<Number> {
+        let (name, divide): (_, fn(&mut Steps, &Number, &Number) -> _) = match is_quotient {
+            true => ("div", |this, a, b| this.divide(a, b)),
+            false => ("mod", |this, a, b| this.remainder(a, b)),
+        };
+        if a.is_hard()
+            && let Some(result) = if_covered(self.divide_hard(is_quotient, a, b))?
+        {
+            return Ok(result);
+        } else if let Number::Constant(_) = b {
+            return self.graph(a).and_then(|plain| divide(self, &Number::Of(plain), b));
+        }
+        let function = format!("{name} {}", a.term());
+        let by_cases = self.by_cases(&function, b, &|this, n| divide(this, a, &Number::of(n)))?;
+        by_cases.map_or_else(|| self.by_quotients(is_quotient, a, b), Ok)
+    }
+
     pub fn divide(&mut self, a: &Number, b: &Number) -> Result<Number> {
-        let divisor = b.constant("`//` or `%` by a number that is not constant")?;
+        let (false, Number::Constant(divisor)) = (a.is_hard(), b) else {
+            return self.divide_by_detour(true, a, b);
+        };
         let (name, n, bounds) = match (a, factor(divisor)) {
-            _ if divisor.is_zero() => return Err(uncovered("a division by zero")),
+            (Number::Constant(_), Ok(0)) => return Ok(Number::of(0)),
+            (_, Ok(0)) => return self.same("", b, &format!("Int.fdiv_zero {}", a.term())),
             (Number::Constant(a), _) => return Ok(Number::of(floor_div(a, divisor))),
             (_, Ok(n @ 1..)) => ("div", n, (Some(1 - n), 1)),
             (_, Ok(n)) => ("divNegative", n, (Some(0), -n)),
@@ -160,12 +222,13 @@ impl Steps<'_> {
     }
 
     /// Works a function out for variables, so that it is declared once for all its operands.
-    fn shared(
+    pub fn shared(
         &mut self,
         operands: &[&Number],
         function: &dyn Fn(&mut Self, &[Number]) -> Result<Number>,
     ) -> Result<Number> {
-        if operands.iter().all(|it| matches!(it, Number::Constant(_))) {
+        let are_constant = operands.iter().all(|it| matches!(it, Number::Constant(_)));
+        if are_constant || operands.iter().any(|it| it.is_hard()) {
             return function(self, &Vec::from_iter(operands.iter().copied().cloned()));
         }
         let own = Vec::from_iter(operands.iter().map(|_| Number::Variable(self.variable())));
@@ -178,6 +241,9 @@ impl Steps<'_> {
     }
 
     pub fn remainder(&mut self, a: &Number, b: &Number) -> Result<Number> {
+        if a.is_hard() || b.constant("").is_err() {
+            return self.divide_by_detour(false, a, b);
+        }
         self.shared(&[a], &|this, a| {
             // The quotient goes in last, since a multiple of it has far more states.
             let quotient = this.divide(&a[0], b)?;
@@ -189,8 +255,9 @@ impl Steps<'_> {
     }
 
     pub fn power(&mut self, base: &Number, exponent: &Number) -> Result<Number> {
-        let what = "a shift or a power that is not constant";
-        let (base, exponent) = (base.constant(what)?, exponent.constant(what)?);
+        let (Number::Constant(base), Number::Constant(exponent)) = (base, exponent) else {
+            return self.power_by_detour(base, exponent);
+        };
         let exponent = usize::try_from(factor(exponent)?).unwrap_or(0);
         match bit_length(base).max(1) * exponent {
             ..=MAX_CONSTANT_BITS => Ok(Number::of(base.pow(exponent))),
@@ -198,9 +265,23 @@ impl Steps<'_> {
         }
     }
 
-    /// `test` is how Lean writes `passes`.
-    pub fn columnwise(
+    fn power_by_detour(&mut self, base: &Number, exponent: &Number) -> Result<Number> {
+        let power = if exponent.is_hard() && *base == Number::of(2) {
+            Some(self.power_of_hard(exponent)?)
+        } else if let Number::Constant(_) = base {
+            let function = format!("power {}", base.term());
+            self.by_cases(&function, exponent, &|this, n| this.power(base, &Number::of(n)))?
+        } else {
+            let function = format!("fun n => power n {}", exponent.term());
+            self.by_cases(&function, base, &|this, n| this.power(&Number::of(n), exponent))?
+        };
+        power.ok_or_else(|| uncovered("a shift or a power of a number with many values"))
+    }
+
+    /// `test` is how Lean writes `passes`, and `word` the function of the checker.
+    fn by_columns(
         &mut self,
+        word: &str,
         (test, passes): (&str, &dyn Fn(i64) -> bool),
         operands: &[&Number],
     ) -> Result<Number> {
@@ -214,13 +295,44 @@ impl Steps<'_> {
         let (check, table) = self.check((claim, "Columnwise.of"), &[], &|this| {
             table::columnwise(passes, operands.len(), this.budget)
         })?;
-        let own =
-            self.fact(Kind::Fun, (format!(".columnwise c{check}"), &[check]), table, vec![])?;
+        let own = self.fact(Kind::Fun, (format!(".{word} c{check}"), &[check]), table, vec![])?;
         self.applied(Kind::Fun, own, operands).map(Number::Of)
     }
 
+    pub fn columnwise(
+        &mut self,
+        test: (&str, &dyn Fn(i64) -> bool),
+        operands: &[&Number],
+    ) -> Result<Number> {
+        self.by_columns("columnwise", test, operands)
+    }
+
+    pub fn xor(&mut self, a: &Number, b: &Number) -> Result<Number> {
+        let word = "digitwise (fun x y => (x + y) % 2)";
+        self.by_columns(word, ("(· == 1)", &|ones| ones == 1), &[a, b])
+    }
+
+    pub fn bit_and(&mut self, a: &Number, b: &Number) -> Result<Number> {
+        if a.is_hard() && *b == Number::of(1) {
+            let parity = self.remainder(a, &Number::of(2))?;
+            return self.same("", &parity, &format!("and_one {}", a.term()));
+        }
+        self.by_columns("digitwise min", ("(· == 2)", &|ones| ones == 2), &[a, b])
+    }
+
+    pub fn bit_or(&mut self, a: &Number, b: &Number) -> Result<Number> {
+        self.by_columns("digitwise max", ("(· != 0)", &|ones| ones != 0), &[a, b])
+    }
+
     pub fn xor_mod(&mut self, modulus: &Number, operands: &[&Number]) -> Result<Number> {
-        let modulus = factor(modulus.constant("`xor_mod` by a number that is not constant")?)?;
+        let Number::Constant(modulus) = modulus else {
+            let terms = Vec::from_iter(operands.iter().map(|it| it.term())).join(", ");
+            let function = format!("fun n => xorMod n [{terms}]");
+            let case = |this: &mut Steps, n| this.xor_mod(&Number::of(n), operands);
+            let what = "`xor_mod` by a number with many values";
+            return self.by_cases(&function, modulus, &case)?.ok_or_else(|| uncovered(what));
+        };
+        let modulus = factor(modulus)?;
         let test = format!("(fun ones => ones % {} != 0)", literal(&modulus.into()));
         self.columnwise((&test, &|ones| ones.checked_rem(modulus).unwrap_or(ones) != 0), operands)
     }
@@ -239,12 +351,18 @@ impl Steps<'_> {
         if let (Number::Constant(a), Number::Constant(b)) = (a, b) {
             return Ok(Truth::Constant(a - b < high.into() && (low.is_none() || a >= b)));
         }
+        if a.is_hard() || b.is_hard() {
+            return self.compare_hard(a, comparison, b);
+        }
         self.linear((Kind::Test, name), &[1, -1], (low, high), &[a, b]).map(Truth::Of)
     }
 
     pub fn choose(&mut self, test: &Truth, yes: &Number, no: &Number) -> Result<Number> {
         match test {
             Truth::Constant(holds) => Ok(if *holds { yes } else { no }.clone()),
+            _ if yes.is_hard() || no.is_hard() => {
+                self.hard(Form::Choice(test.clone(), yes.clone(), no.clone()))
+            }
             Truth::Of(test) => {
                 let cases = [self.graph(yes)?, self.graph(no)?];
                 self.choice(Kind::Fun, test, cases).map(Number::Of)
@@ -274,26 +392,29 @@ impl Steps<'_> {
         })
     }
 
+    pub fn magnitude(&mut self, a: &Number) -> Result<Number> {
+        self.shared(&[a], &|this, a| {
+            this.negate(&a[0]).and_then(|it| this.extreme(true, &a[0], &it))
+        })
+    }
+
     pub fn total(&mut self, items: &[Number]) -> Result<Number> {
         items.iter().try_rfold(Number::of(0), |rest, item| self.add(item, &rest))
     }
 
     pub fn item(&mut self, items: &[Number], index: &Number) -> Result<Number> {
-        let Some((first, rest)) = items.split_first() else { return Ok(Number::of(0)) };
-        let here = self.compare(index, Comparison::Equal, &Number::of(0))?;
-        let later = self.subtract(index, &Number::of(1))?;
-        let later = self.item(rest, &later)?;
-        self.choose(&here, first, &later)
+        items.iter().enumerate().try_rfold(Number::of(0), |later, (place, item)| {
+            let here = self.compare(index, Comparison::Equal, &Number::of(place))?;
+            self.choose(&here, item, &later)
+        })
     }
 
     pub fn replaced(&mut self, items: &[Number], at: &Number, new: &Number) -> Result<Vec<Number>> {
-        let (mut index, mut result) = (at.clone(), Vec::new());
-        for item in items {
-            let here = self.compare(&index, Comparison::Equal, &Number::of(0))?;
-            result.push(self.choose(&here, new, item)?);
-            index = self.subtract(&index, &Number::of(1))?;
-        }
-        Ok(result)
+        let each = items.iter().enumerate().map(|(place, item)| {
+            let here = self.compare(at, Comparison::Equal, &Number::of(place))?;
+            self.choose(&here, new, item)
+        });
+        each.collect()
     }
 
     pub fn sorted(&mut self, items: &[Number]) -> Result<Vec<Number>> {

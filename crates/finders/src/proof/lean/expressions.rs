@@ -5,13 +5,16 @@
 //! the body of a loop reads the same for each item.
 
 use super::arithmetic::{literal, uncovered};
+use super::assertion::Queries;
+use super::codes::Code;
 use super::game::{Stage, identifier};
 use super::steps::{AND, Connective, Number, OR, Steps, Truth};
 use bouton_rules::Result;
 use bouton_rules::rules::letter;
 use bouton_rules::rules::syntax::{
-    Aggregate, Comparison, Expr, ExprKind, Membership, Operator, Source, Unary,
+    Aggregate, Asked, Comparison, Expr, ExprKind, Membership, Operator, Source, Unary,
 };
+use bouton_rules::term::{Term, Var};
 
 /// How tightly a text binds in Lean.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -82,6 +85,7 @@ pub(super) struct Reader<'a, 'b> {
     pub known: Vec<(String, Said<Number>)>,
     /// Whether `pairs` gives the smaller heap first.
     pub sorts_pairs: bool,
+    pub queries: Queries,
 }
 
 /// What a name stands for.
@@ -89,6 +93,8 @@ pub(super) enum Meaning {
     Value(Number),
     Chosen(Number),
     Coordinate(usize),
+    /// A parameter that follows from those that take every value.
+    Derived(usize),
 }
 
 impl Reader<'_, '_> {
@@ -98,7 +104,11 @@ impl Reader<'_, '_> {
         Ok(match (bound, setup.rules.param(name)) {
             (Some((_, Binding::Value(value))), _) => Meaning::Value(value.clone()),
             (Some((_, Binding::Heap(index))), _) => Meaning::Chosen(index.clone()),
-            (None, Some(param)) => Meaning::Value(Number::of(setup.params[param].clone())),
+            (None, Some(param)) => match setup.param(param) {
+                Term::Const(value) => Meaning::Value(Number::of(value)),
+                Term::Var(Var::Now(index)) => Meaning::Coordinate(index),
+                _ => Meaning::Derived(param),
+            },
             (None, None) => Meaning::Coordinate(
                 (setup.rules.state(name).map(|state| heaps + state))
                     .or(setup.rules.named_heap(name))
@@ -117,6 +127,9 @@ impl Reader<'_, '_> {
         let field = &self.stage.fields[index];
         match primed {
             true => Said::new(Level::Atom, format!("{field}'"), self.next[index].clone()),
+            false if self.stage.codes[index] == Code::Natural => {
+                Said::new(Level::Atom, format!("(p.{field} : Int)"), self.now[index].clone())
+            }
             false => Said::new(Level::Atom, format!("p.{field}"), self.now[index].clone()),
         }
     }
@@ -140,6 +153,13 @@ impl Reader<'_, '_> {
                     self.heap(&Said::new(Level::Atom, identifier(name), index), *primed)
                 }
                 Meaning::Coordinate(index) => Ok(self.coordinate(index, *primed)),
+                Meaning::Derived(param) => {
+                    let (rules, outer) =
+                        (&self.stage.game.setup.rules, std::mem::take(&mut self.bindings));
+                    let value = self.number(&rules.params[param].rule.value);
+                    self.bindings = outer;
+                    value
+                }
             },
             ExprKind::Heap { index, primed } => {
                 self.number(index).and_then(|index| self.heap(&index, *primed))
@@ -156,6 +176,7 @@ impl Reader<'_, '_> {
                 self.counted(expr)
             }
             ExprKind::Compare { .. }
+            | ExprKind::Outcome(Asked::Lost, _)
             | ExprKind::Unary(Unary::Not, _)
             | ExprKind::Aggregate(Aggregate::All | Aggregate::Any | Aggregate::Distinct, _) => {
                 self.counted(expr)
@@ -175,7 +196,7 @@ impl Reader<'_, '_> {
             ExprKind::Length(list) => self.unfiltered(list, "`len`").map(|list| {
                 Said::new(Level::Call, format!("len {}", list.atom()), Number::of(list.value.len()))
             }),
-            ExprKind::Outcome(asked, _) => Err(uncovered(&format!("`{}`", asked.name()))),
+            ExprKind::Outcome(Asked::Grundy, heaps) => self.grundy(heaps),
         }
     }
 
@@ -205,19 +226,23 @@ impl Reader<'_, '_> {
 
     fn unary(&mut self, unary: Unary, inner: &Expr) -> Result<Said<Number>> {
         let inner = self.number(inner)?;
-        let (text, negative) = (inner.atom(), self.steps.negate(&inner.value)?);
+        let (text, value) = (inner.atom(), &inner.value);
         Ok(match unary {
-            Unary::Negate => Said::new(Level::Atom, format!("(-{text})"), negative),
+            Unary::Negate => {
+                Said::new(Level::Atom, format!("(-{text})"), self.steps.negate(value)?)
+            }
             Unary::Invert => {
+                let negative = self.steps.negate(value)?;
                 let value = self.steps.subtract(&negative, &Number::of(1))?;
                 Said::new(Level::Atom, format!("(-{text} - 1)"), value)
             }
             Unary::Abs => {
-                let value = self.steps.extreme(true, &inner.value, &negative)?;
-                Said::new(Level::Call, format!("magnitude {text}"), value)
+                Said::new(Level::Call, format!("magnitude {text}"), self.steps.magnitude(value)?)
             }
-            Unary::Apply(function) => return Err(uncovered(&format!("`{}`", function.name()))),
-            _ => return Err(uncovered("`is_square` and `is_prime`")),
+            _ => {
+                let (word, value) = self.steps.function(unary, value)?;
+                Said::new(Level::Call, format!("{word} {text}"), value)
+            }
         })
     }
 
@@ -259,17 +284,9 @@ impl Reader<'_, '_> {
             Operator::Div => call("div", steps.divide(a, b)?),
             Operator::Mod => call("mod", steps.remainder(a, b)?),
             Operator::Pow => call("power", steps.power(a, b)?),
-            Operator::Xor => {
-                between(Level::Bits, "^^^", Level::Call, steps.xor_mod(&Number::of(2), &[a, b])?)
-            }
-            Operator::BitAnd => {
-                let value = steps.columnwise(("(· == 2)", &|ones| ones == 2), &[a, b])?;
-                between(Level::Bits, "&&&", Level::Call, value)
-            }
-            Operator::BitOr => {
-                let value = steps.columnwise(("(· != 0)", &|ones| ones != 0), &[a, b])?;
-                between(Level::Bits, "|||", Level::Call, value)
-            }
+            Operator::Xor => between(Level::Bits, "^^^", Level::Call, steps.xor(a, b)?),
+            Operator::BitAnd => between(Level::Bits, "&&&", Level::Call, steps.bit_and(a, b)?),
+            Operator::BitOr => between(Level::Bits, "|||", Level::Call, steps.bit_or(a, b)?),
             _ => {
                 let power = self.operate(Operator::Pow, &Said::literal(2), right)?;
                 let plain = if operator == Operator::Shl { Operator::Mul } else { Operator::Div };
@@ -287,6 +304,7 @@ impl Reader<'_, '_> {
                 let (left, right) = (self.test(left)?, self.test(right)?);
                 self.connect(if *operator == Operator::And { AND } else { OR }, &left, &right)
             }
+            ExprKind::Outcome(Asked::Lost, heaps) => self.lost(heaps),
             ExprKind::Unary(Unary::Not, inner) => self.test(inner).and_then(|it| self.not(&it)),
             ExprKind::Compare { first, links, membership } => {
                 self.chain(first, links, membership.as_ref())

@@ -1,8 +1,8 @@
 //! The theorem about the lost positions of a fixed number of heaps.
 
 use super::certificate::Certificate;
-use super::game::{Defined, comment};
-use super::sets::{Frame, check_digits, plain, table_of};
+use super::game::Defined;
+use super::sets::{Frame, plain, stage_of, table_of};
 use super::steps::{AND, Kind, SAME, Steps, Truth};
 use super::table::Minimised;
 use bouton_kernel::induction::fixed::Classification;
@@ -15,41 +15,45 @@ pub(in crate::proof) fn write(
     claim: Option<&str>,
     budget: &Budget,
 ) -> Result<String> {
-    let (scope, steps) = (&of.arena.scope, &mut Steps::new(budget));
-    check_digits(&of.arena)?;
-    let game = Defined::new(&scope.game, scope.heaps, "", steps)?;
-    let (given, within) = game.given(scope, steps)?;
-    let (claimed, said) = match claim {
-        Some(claim) => {
-            let said = game.stage.reader(steps, &game.position).test(&game.stage.read(claim)?)?;
-            let text = format!("def said (p : Position) : Bool := {}\n", said.text);
-            (comment(&format!("claim: {claim}")) + &text, said.value)
-        }
-        None => spelt_out(&game, of, steps)?,
+    let attempt = |steps: &mut Steps| {
+        let game = Defined::new(stage_of(&of.arena)?, "", steps)?;
+        let given = game.given_in(&of.arena.scope, steps)?;
+        let said = match claim {
+            Some(claim) => game.said(&game.stage.read(claim)?, claim, steps)?,
+            None => spelt_out(&game, of, steps)?,
+        };
+        file(&Certificate::new(&game, "", of, steps)?, given, said, steps)
     };
-    let statement = format!(
-        "{}{given}{claimed}{}def Statement : Prop := ∀ p, legal p && given p → \
-         Ends Move p ∧ (Lost Move loses p ↔ said p)\n",
-        game.text,
-        super::PROMISE,
-    );
+    attempt(&mut Steps::new(budget)).or_else(|refusal| {
+        let more = claim.and_then(|it| super::any_heaps::instead(&of.arena.scope, it, budget));
+        more.ok_or(refusal)
+    })
+}
 
-    let certificate = Certificate::new(&game, of, steps)?;
-    let mut proof = certificate.outcomes(steps)?;
+/// Each of the two tests comes with its definition.
+pub(super) fn file(
+    certificate: &Certificate,
+    (given, within): (String, Truth),
+    (claimed, said): (String, Truth),
+    steps: &mut Steps,
+) -> Result<String> {
+    let game = certificate.game;
+    let statement = format!("{}{given}{claimed}{}", game.text(), super::STATEMENT);
+    let mut proof = game.everywhere(steps) + &certificate.outcomes(steps)?;
     let [known, lost] =
         [&certificate.known, &certificate.lost].map(|it| it.has(steps, &[&game.position]));
     let same = steps.join(SAME, &lost?, &said)?;
     let right = steps.join(AND, &known?, &same)?;
     let confirms = steps.implies(&within, &right)?;
-    let confirms = Frame(vec![&game]).always(steps, &confirms, "the claim is what is shown")?;
-    proof +=
-        &format!("theorem claim : Statement := certificate.proves outcomes <|\n  {confirms}\n");
-    Ok(super::file(&statement, "", steps, &proof))
+    let confirms = Frame(vec![game]).always(steps, &confirms, "the claim is what is shown")?;
+    let right = certificate.theorem();
+    proof += &format!("theorem claim : Statement := certificate.proves {right} <|\n  {confirms}\n");
+    super::file(&statement, "", steps, &proof)
 }
 
 /// The definition of `said` by an automaton.
 fn spelt_out(game: &Defined, of: &Classification, steps: &mut Steps) -> Result<(String, Truth)> {
-    let lost = plain(&of.arena, &(of.lost.clone() & of.arena.given.clone()))?;
+    let lost = plain(&of.arena, &(of.lost.clone() & of.arena.given.clone()));
     let table = table_of(&lost, &of.arena.tracks(), steps.budget)?;
     let text = format!(
         "def automaton : List (Bool × List Nat) := [\n  {}]\n\

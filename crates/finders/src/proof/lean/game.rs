@@ -1,9 +1,10 @@
 //! A game on a fixed number of heaps, as Lean definitions.
 
 use super::arithmetic::literal;
+use super::codes::Code;
 use super::expressions::{Level, Reader, Said};
 use super::moves::{Goal, Options, Rule};
-use super::steps::{AND, Number, OR, Steps, Truth};
+use super::steps::{AND, Number, OR, Steps, Truth, Variable};
 use bouton_kernel::Scope;
 use bouton_rules::rules::read_claim;
 use bouton_rules::rules::syntax::{Comparison, Expr, MoveRule, Stated};
@@ -36,27 +37,33 @@ pub(super) fn quoted<T>(stated: &Stated<T>) -> String {
 }
 
 /// A game, and what Lean calls the coordinates of its positions.
+#[derive(Clone)]
 pub(super) struct Stage {
     pub game: Game,
     pub heaps: usize,
     pub fields: Vec<String>,
+    /// All heaps have the same code, and so has the counter of a loop.
+    pub codes: Vec<Code>,
+    pub divisor: Option<Expr>,
 }
 
 /// The definitions of a game, and what they say of one position.
 pub(super) struct Defined {
     pub stage: Stage,
-    pub text: String,
+    /// The definitions up to `legal`, and those after it.
+    pub positions: String,
+    pub moves: String,
     /// The term for the checker's `Options (Move p)`.
     pub shape: String,
     /// What the names of its definitions begin with.
-    pub prefix: &'static str,
-    /// One for each coordinate. That of a token stands for minus its uses, since an automaton then
-    /// sees from the sign whether any is left. Otherwise it would follow all cases to the last digit.
-    pub variables: Vec<Number>,
-    /// The coordinates, in terms of those.
+    pub prefix: String,
+    /// The coordinates, and for each the variables that it reads.
     pub position: Vec<Number>,
-    /// Of the variables, as if they were the coordinates.
-    legal: Truth,
+    pub unknowns: Vec<Vec<Variable>>,
+    /// The first of each of those.
+    pub variables: Vec<Number>,
+    /// Of `variables`, as if they were the coordinates. Nothing if some of these are hard.
+    legal: Option<Truth>,
     pub loses: Truth,
     playing: Truth,
     rules: Vec<Options>,
@@ -70,41 +77,34 @@ impl Stage {
             name => identifier(&name),
         };
         let mut fields = Vec::from_iter((0..heaps).map(field));
-        fields.extend(game.setup.rules.states.iter().map(|it| identifier(&it.rule.name.text)));
+        let states = game.setup.rules.states.iter().map(|it| &it.rule.name.text);
+        fields.extend(states.map(|it| identifier(it.trim_start_matches("the parameter "))));
+        let mut codes = vec![Code::Plain; fields.len()];
         for token in &game.setup.tokens {
             let name = identifier(&token.name);
             let owners = if token.shared() { &["uses"][..] } else { &["mine", "theirs"] };
             let joint = if name.ends_with('_') { "" } else { "_" };
             fields.extend(owners.iter().map(|owner| format!("{name}{joint}{owner}")));
         }
-        Self { game: game.clone(), heaps, fields }
+        codes.resize(fields.len(), Code::Negated);
+        Self { game: game.clone(), heaps, fields, codes, divisor: None }
     }
 
     /// For a claim, which sees the heaps in their order.
     pub fn reader<'a, 'b>(&'a self, steps: &'a mut Steps<'b>, now: &'a [Number]) -> Reader<'a, 'b> {
-        let (bindings, known) = Default::default();
-        Reader { steps, stage: self, now, next: now.into(), bindings, known, sorts_pairs: false }
+        let (bindings, known, sorts_pairs, queries) = Default::default();
+        Reader { steps, stage: self, now, next: now.into(), bindings, known, sorts_pairs, queries }
     }
 
     pub fn read(&self, text: &str) -> Result<Expr> {
         read_claim(text, &self.game.setup.rules, self.heaps)
     }
 
-    pub fn is_token(&self, coordinate: usize) -> bool {
-        coordinate >= self.heaps + self.game.setup.rules.states.len()
-    }
-
-    /// With the tokens negated.
-    pub fn flipped(&self, steps: &mut Steps, numbers: &[Number]) -> Result<Vec<Number>> {
-        let each = numbers.iter().enumerate();
-        each.map(|(at, it)| if self.is_token(at) { steps.negate(it) } else { Ok(it.clone()) })
-            .collect()
-    }
-
-    /// A coordinate of a position in Lean, as [`Self::flipped`] leaves it.
-    pub fn flipped_field(&self, position: &str, coordinate: usize) -> String {
-        let sign = if self.is_token(coordinate) { "-" } else { "" };
-        format!("{sign}{position}.{}", self.fields[coordinate])
+    /// The conditions on the positions that are spoken of. Only `free` extras leave their start.
+    pub fn scope(&self, free: &[bool], given: Option<&Expr>) -> Vec<Expr> {
+        let starts = self.game.extras_as_written().into_iter().zip(free).filter(|it| !it.1);
+        let starts = starts.map(|((name, start), _)| name.compare(Comparison::Equal, start));
+        starts.chain(given.cloned()).collect()
     }
 
     /// The coordinates of a position, as a list.
@@ -121,9 +121,16 @@ impl Stage {
                 only the game.\n\
                 -- The sum is lost exactly when `grundy` is the game's Grundy value.\n";
         }
-        for (stated, value) in setup.rules.params.iter().zip(&setup.params) {
+        for (param, stated) in setup.rules.params.iter().enumerate() {
             let name = identifier(&stated.rule.name.text);
-            text += &format!("{}def {name} : Int := {}\n", quoted(stated), literal(value));
+            text += &quoted(stated);
+            text += &match setup.param(param).constant() {
+                Some(value) => format!("def {name} : Int := {}\n", literal(value)),
+                None if self.fields.contains(&name) => {
+                    "-- It takes every value here, as a field of the position.\n".into()
+                }
+                None => String::new(),
+            };
         }
         for (stated, list) in setup.rules.lists.iter().zip(&setup.lists) {
             let name = identifier(&stated.rule.name.text);
@@ -132,31 +139,50 @@ impl Stage {
         }
         text.extend(setup.rules.lets.iter().map(quoted));
         text += &quoted(&setup.rules.heaps);
-        text.extend(setup.rules.states.iter().map(quoted));
+        let states = setup.rules.states.iter();
+        text.extend(states.filter(|it| !it.rule.name.text.contains(' ')).map(quoted));
         text.extend(setup.rules.tokens.iter().map(quoted));
         text
     }
 
-    pub fn endings_text(&self, over: &Said<Truth>, loses: &Said<Truth>) -> String {
+    pub fn endings_text(&self, over: Option<&Said<Truth>>, loses: &Said<Truth>) -> String {
         let play = if self.game.is_misere() { "misère" } else { "normal" };
-        format!(
-            "{}def over (p : Position) : Bool := {}\n\
-             def loses (p : Position) : Bool := {} -- in {play} play\n",
-            String::from_iter(self.game.setup.rules.endings.iter().map(quoted)),
-            over.text,
-            loses.text,
-        )
+        let mut text = String::from_iter(self.game.setup.rules.endings.iter().map(quoted));
+        text.extend(over.map(|it| format!("def over (p : Position) : Bool := {}\n", it.text)));
+        let (loses, about) = (&loses.text, "where there is no move");
+        text + &format!("def loses (p : Position) : Bool := {loses} -- {about}, in {play} play\n")
     }
 
     fn declarations(&self) -> String {
         let mut text = self.constants();
         let heaps = self.fields[..self.heaps].iter().map(|field| format!("p.{field}"));
         text += &format!("def indices : List Int := {:?}\n", Vec::from_iter(0..self.heaps));
-        text + &format!(
-            "structure Position where ({} : Int)\ndef Position.heaps (p : Position) := [{}]\n",
-            self.fields.join(" "),
-            Vec::from_iter(heaps).join(", "),
-        )
+        text += "structure Position where";
+        let types = self.codes.iter().map(|it| if *it == Code::Natural { "Nat" } else { "Int" });
+        for alike in Vec::from_iter(self.fields.iter().zip(types)).chunk_by(|a, b| a.1 == b.1) {
+            let names = String::from_iter(alike.iter().map(|it| format!("{} ", it.0)));
+            text += &format!(" ({names}: {})", alike[0].1);
+        }
+        let heaps = Vec::from_iter(heaps).join(", ");
+        text + &format!("\ndef Position.heaps (p : Position) := [{heaps}]\n")
+    }
+
+    /// Any position, and the variables of each coordinate.
+    fn unknown(&self, steps: &mut Steps) -> Result<(Vec<Number>, Vec<Vec<Variable>>)> {
+        let mut all = vec![(Number::of(0), Vec::new()); self.codes.len()];
+        // The divisor reads only the parameters, and the other codes may read the divisor.
+        for is_divided in [false, true] {
+            if let (true, Some(divisor)) = (is_divided, &self.divisor) {
+                let now = Vec::from_iter(all.iter().map(|it| it.0.clone()));
+                steps.divisor = Some(self.reader(steps, &now).number(divisor)?.value);
+            }
+            for (own, code) in all.iter_mut().zip(&self.codes) {
+                if (*code == Code::Divided) == is_divided {
+                    *own = code.unknown(steps)?;
+                }
+            }
+        }
+        Ok(all.into_iter().unzip())
     }
 }
 
@@ -170,6 +196,12 @@ impl Reader<'_, '_> {
             }
         }
         Ok(tests)
+    }
+
+    /// For the rules, which cannot tell interchangeable heaps apart.
+    fn of_rules(mut self) -> Self {
+        self.sorts_pairs = self.stage.game.setup.rules.interchangeable();
+        self
     }
 
     pub fn legal(&mut self) -> Result<Said<Truth>> {
@@ -219,46 +251,61 @@ impl Reader<'_, '_> {
 }
 
 impl Defined {
-    pub fn new(game: &Game, heaps: usize, prefix: &'static str, steps: &mut Steps) -> Result<Self> {
-        let (stage, rules) = (Stage::new(game, heaps), &game.setup.rules);
-        let variables =
-            Vec::from_iter(stage.fields.iter().map(|_| Number::Variable(steps.variable())));
-        let position = stage.flipped(steps, &variables)?;
-        let mut reader = stage.reader(steps, &variables);
-        reader.sorts_pairs = rules.interchangeable();
+    pub fn new(stage: Stage, prefix: &str, steps: &mut Steps) -> Result<Self> {
+        let (rules, (position, unknowns)) = (&stage.game.setup.rules, stage.unknown(steps)?);
+        let variables = Vec::from_iter(unknowns.iter().map(|it| Number::Variable(it[0])));
+        let is_plain = !position.iter().any(Number::is_hard);
+        let mut reader =
+            stage.reader(steps, if is_plain { &variables } else { &position }).of_rules();
         let legal = reader.legal()?;
         reader.now = &position;
         let [over, loses] = reader.endings()?;
 
-        let mut text = stage.declarations();
-        text.extend(rules.requires.iter().map(quoted));
-        text += &format!("def legal (p : Position) : Bool := {}\n", legal.text);
-        text += &stage.endings_text(&over, &loses);
-        let (mut names, mut shape, mut options) = (String::new(), String::new(), Vec::new());
+        let mut positions = stage.declarations();
+        positions.extend(rules.requires.iter().map(quoted));
+        positions += &format!("def legal (p : Position) : Bool := {}\n", legal.text);
+        let has_endings = !rules.endings.is_empty();
+        let mut moves = stage.endings_text(has_endings.then_some(&over), &loses);
+        let (mut names, mut shapes, mut options) = (Vec::new(), Vec::new(), Vec::new());
         for (number, stated) in (1..).zip(&rules.moves) {
-            let moves = reader.rule(&stated.rule).map_err(|error| error.at(stated.place()))?;
-            text += &quoted(stated);
-            text += &format!("def Rule{number} (p q : Position) : Prop :=\n  {}\n", moves.text);
-            names += &format!("Rule{number} p q ∨ ");
-            shape += &format!("\n    .or ({}) <|", moves.shape);
-            options.push(moves.options);
+            let rule = reader.rule(&stated.rule).map_err(|error| error.at(stated.place()))?;
+            moves += &quoted(stated);
+            moves += &format!("def Rule{number} (p q : Position) : Prop := {}\n", rule.text);
+            names.push(format!("Rule{number} p q"));
+            shapes.push(rule.shape);
+            options.push(rule.options);
         }
-        text +=
-            &format!("def Move (p q : Position) : Prop := (!over p) ∧ ({names}False) ∧ legal q\n");
-        let shape = format!(".when <| .filter <|{shape} .none");
-        let (playing, legal, loses) = (steps.not(&over.value)?, legal.value, loses.value);
+        let some = if names.is_empty() { "False".into() } else { names.join(" ∨ ") };
+        let shapes =
+            shapes.into_iter().rev().reduce(|later, it| format!(".or ({it}) <|\n    {later}"));
+        let (playing, when) = if has_endings { ("(!over p) ∧ ", ".when <| ") } else { ("", "") };
+        moves += &format!("def Move (p q : Position) : Prop := {playing}({some}) ∧ legal q\n");
         Ok(Self {
-            stage,
-            text,
-            shape,
-            prefix,
-            variables,
+            positions,
+            moves,
+            shape: format!("{when}.filter <|\n    {}", shapes.unwrap_or(".none".into())),
+            prefix: prefix.into(),
             position,
-            legal,
-            loses,
-            playing,
+            unknowns,
+            variables,
+            legal: is_plain.then_some(legal.value),
+            loses: loses.value,
+            playing: steps.not(&over.value)?,
             rules: options,
+            stage,
         })
+    }
+
+    pub fn text(&self) -> String {
+        format!("{}{}", self.positions, self.moves)
+    }
+
+    /// Declarations, in the namespace of the game.
+    pub fn enclosed(&self, text: &str) -> String {
+        match self.prefix.strip_suffix('.') {
+            Some(name) => format!("namespace {name}\n{text}end {name}\n"),
+            None => text.into(),
+        }
     }
 
     /// That the position has a move to one that passes the test.
@@ -267,30 +314,51 @@ impl Defined {
             let (legal, goal) = (self.is_legal(steps, next)?, goal(steps, next)?);
             steps.join(AND, &legal, &goal)
         };
-        let each = self.rules.iter().map(|rule| rule.some(steps, &lands));
-        let some = each.collect::<Result<Vec<_>>>().and_then(|each| steps.any(&each))?;
-        steps.join(AND, &self.playing, &some)
+        let mut some = None;
+        for rule in self.rules.iter().rev() {
+            let own = rule.some(steps, &lands)?;
+            some = Some(some.map_or(Ok(own.clone()), |later| steps.join(OR, &own, &later))?);
+        }
+        steps.join(AND, &self.playing, &some.unwrap_or(Truth::Constant(false)))
     }
 
     pub fn is_legal(&self, steps: &mut Steps, position: &[Number]) -> Result<Truth> {
-        steps.said_of(&self.legal, &self.variables, position)
+        match &self.legal {
+            Some(legal) => steps.said_of(legal, &self.variables, position),
+            None => Ok(self.stage.reader(steps, position).of_rules().legal()?.value),
+        }
     }
 
     /// The definition of the positions that are spoken of, and the test that one is also legal.
-    pub fn given(&self, scope: &Scope, steps: &mut Steps) -> Result<(String, Truth)> {
+    pub fn given(
+        &self,
+        free: &[bool],
+        given: Option<&Expr>,
+        steps: &mut Steps,
+    ) -> Result<(String, Truth)> {
         let mut reader = self.stage.reader(steps, &self.position);
-        let (mut text, mut tests) = (String::new(), Vec::new());
-        let extras = scope.game.extras_as_written().into_iter().zip(&scope.free);
-        for ((name, start), _) in extras.filter(|it| !it.1) {
-            tests.push(reader.test(&name.compare(Comparison::Equal, start))?);
-        }
-        if let Some(given) = &scope.given_text {
-            text = comment(&format!("given: {given}"));
-            tests.push(reader.test(&self.stage.read(given)?)?);
-        }
-        let given = reader.connect_all(AND, tests)?;
-        text += &format!("def given (p : Position) : Bool := {}\n", given.text);
+        let tests = self
+            .stage
+            .scope(free, given)
+            .iter()
+            .map(|it| reader.test(it))
+            .collect::<Result<_>>()?;
+        let all = reader.connect_all(AND, tests)?;
+        let mut text = given.map(|it| comment(&format!("given: {it}"))).unwrap_or_default();
+        text += &format!("def given (p : Position) : Bool := {}\n", all.text);
         let legal = self.is_legal(steps, &self.position)?;
-        Ok((text, steps.join(AND, &legal, &given.value)?))
+        Ok((text, steps.join(AND, &legal, &all.value)?))
+    }
+
+    pub fn given_in(&self, scope: &Scope, steps: &mut Steps) -> Result<(String, Truth)> {
+        let given = scope.given_text.as_ref().map(|it| self.stage.read(it)).transpose()?;
+        self.given(&scope.free, given.as_ref(), steps)
+    }
+
+    /// The definition of a claim that the user wrote as `text`, and its test.
+    pub fn said(&self, claim: &Expr, text: &str, steps: &mut Steps) -> Result<(String, Truth)> {
+        let said = self.stage.reader(steps, &self.position).test(claim)?;
+        let definition = format!("def said (p : Position) : Bool := {}\n", said.text);
+        Ok((comment(&format!("claim: {text}")) + &definition, said.value))
     }
 }

@@ -179,6 +179,10 @@ impl Reader<'_, '_> {
         let (name, list) = match aggregate {
             Aggregate::Sum => ("total", self.padded(items)?),
             Aggregate::Xor => ("joined (· ^^^ ·)", self.padded(items)?),
+            Aggregate::Gcd => match self.padded(items)? {
+                list if list.value.len() == 1 => return Err(uncovered("`gcd` of one number")),
+                list => ("joined gcd", list),
+            },
             Aggregate::Min => ("joined lesser", self.kept(items)?),
             Aggregate::Max => ("joined greater", self.kept(items)?),
             Aggregate::Count => (
@@ -194,7 +198,8 @@ impl Reader<'_, '_> {
             ("total", _) | (_, None) => self.steps.total(&list.value)?,
             (_, Some((first, rest))) => {
                 rest.iter().try_fold(first.clone(), |all, it| match aggregate {
-                    Aggregate::Xor => self.steps.xor_mod(&Number::of(2), &[&all, it]),
+                    Aggregate::Xor => self.steps.xor(&all, it),
+                    Aggregate::Gcd => self.steps.gcd(&all, it),
                     _ => self.steps.extreme(aggregate == Aggregate::Max, &all, it),
                 })?
             }

@@ -1,6 +1,7 @@
 //! A `move` statement: its text as a relation between `p` and `q`, and the options that it gives.
 
 use super::arithmetic::uncovered;
+use super::codes::Code;
 use super::expressions::{Binding, Level, Meaning, Reader, Said};
 use super::game::identifier;
 use super::steps::{AND, Number, OR, Steps, Truth, Variable};
@@ -24,6 +25,10 @@ pub(super) enum Options {
 pub(super) type Goal<'a> = &'a dyn Fn(&mut Steps, &[Number]) -> Result<Truth>;
 
 impl Options {
+    fn hiding(self, hidden: &[Variable]) -> Self {
+        hidden.iter().rfold(self, |inner, &it| Self::Exist(it, inner.into()))
+    }
+
     /// That one of them passes the test.
     pub fn some(&self, steps: &mut Steps, goal: Goal) -> Result<Truth> {
         match self {
@@ -62,9 +67,9 @@ impl Moves {
         self.behind(&text, ".when <| ", |it| Options::When(test.value, it))
     }
 
-    fn exist(self, name: &str, hidden: Variable) -> Self {
-        let text = format!("∃ {name} : Int, ");
-        self.behind(&text, ".exist fun _ => ", |it| Options::Exist(hidden, it))
+    fn exist(self, name: &str, (chooser, hidden): (String, Vec<Variable>)) -> Self {
+        let (text, shape) = (format!("∃ {name} : Int, "), format!(".exist {chooser} fun _ => "));
+        self.behind(&text, &shape, |it| it.hiding(&hidden))
     }
 }
 
@@ -103,6 +108,18 @@ impl Primed {
 pub(super) struct Rule<'a>(pub &'a MoveRule, pub bool);
 
 impl Reader<'_, '_> {
+    /// A number that a move chooses, with its `Chooser` and its variables.
+    fn unknown(&mut self, code: Code) -> Result<(Number, (String, Vec<Variable>))> {
+        let (number, variables) = code.unknown(self.steps)?;
+        Ok((number, (self.chooser(code)?, variables)))
+    }
+
+    fn chooser(&mut self, code: Code) -> Result<String> {
+        let mut outside = self.stage.reader(self.steps, self.now);
+        let divisor = self.stage.divisor.as_ref().map(|it| outside.number(it)).transpose()?;
+        Ok(code.chooser(&divisor.map(|it| it.atom()).unwrap_or_default()))
+    }
+
     /// The statement from its loop at this depth on.
     pub fn moves(&mut self, rule: Rule, depth: usize) -> Result<Moves> {
         let Some((name, source)) = rule.0.loops.get(depth) else { return self.choice(rule) };
@@ -113,9 +130,9 @@ impl Reader<'_, '_> {
         match self.list(source) {
             Ok(list) => self.any_of(&list, &text, Number::of(1), &with),
             Err(_) if matches!(source, Source::Range(_)) => {
-                let hidden = self.steps.variable();
+                let (own, hidden) = self.unknown(self.stage.codes[0])?;
                 // The range may read a name that the loop's own hides.
-                let own = Said::new(Level::Atom, format!("{text}''"), Number::Variable(hidden));
+                let own = Said::new(Level::Atom, format!("{text}''"), own);
                 let (within, inner) = (self.member(&own, source)?, with(self, &own.value)?);
                 let inner = inner.behind(&format!("let {text} := {}; ", own.text), "", |it| *it);
                 Ok(inner.when(within).exist(&own.text, hidden))
@@ -141,7 +158,7 @@ impl Reader<'_, '_> {
     ) -> Result<Moves> {
         let each = list.value.iter().map(|it| body(self, it).map(|it| it.options));
         let all = Options::AnyOf(each.collect::<Result<_>>()?);
-        let text = format!("AnyOf {} fun {name} => ", list.atom());
+        let text = format!("∃ {name} ∈ {}, ", list.at(Level::Call));
         Ok(body(self, list.value.first().unwrap_or(&sample))?.behind(
             &text,
             ".anyOf fun _ => ",
@@ -195,6 +212,7 @@ impl Reader<'_, '_> {
             ExprKind::Name { name, primed: true } => match self.meaning(name)? {
                 Meaning::Coordinate(index) if primed.named.contains(&index) => {}
                 Meaning::Coordinate(index) => primed.named.push(index),
+                Meaning::Derived(_) => {}
                 Meaning::Chosen(index) | Meaning::Value(index) => {
                     primed.add_one(Said::new(Level::Atom, identifier(name), index));
                 }
@@ -260,13 +278,17 @@ impl Reader<'_, '_> {
         let (indices, mut sizes) = (primed.indices(), Vec::new());
         self.next = self.now.into();
         for index in &indices.value {
-            sizes.push(self.steps.variable());
-            let size = Number::Variable(sizes[sizes.len() - 1]);
+            let (size, variables) = self.stage.codes[0].unknown(self.steps)?;
+            sizes.extend(variables);
             let resized = self.steps.replaced(&self.next[..heaps], index, &size)?;
             self.next.splice(..heaps, resized);
         }
-        let hidden = Vec::from_iter(states.iter().map(|_| self.steps.variable()));
-        states.iter().zip(&hidden).for_each(|(&at, &it)| self.next[at] = Number::Variable(it));
+        let mut hidden = Vec::new();
+        for &state in &states {
+            let (size, own) = self.unknown(self.stage.codes[state])?;
+            self.next[state] = size;
+            hidden.push(own);
+        }
 
         let mut tests = vec![self.condition(rule.0, &indices.value)?];
         if rule.1 {
@@ -275,15 +297,14 @@ impl Reader<'_, '_> {
         }
         let allowed = self.connect_all(AND, tests)?;
         let mut moves = self.result(rule.0, &states)?.when(allowed);
-        for (&state, &hidden) in states.iter().zip(&hidden).rev() {
+        for (&state, hidden) in states.iter().zip(hidden).rev() {
             moves = moves.exist(&self.coordinate(state, true).text, hidden);
         }
         let name = |&heap: &usize| format!("let {}' := heaps'⟦{heap}⟧; ", self.stage.fields[heap]);
         let names: String = named.iter().map(name).collect();
         let text = format!("Resized p.heaps {} fun heaps' =>\n  {names}", indices.atom());
-        Ok(moves.behind(&text, ".resized fun _ => ", |inner| {
-            sizes.iter().rfold(*inner, |inner, &size| Options::Exist(size, inner.into()))
-        }))
+        let shape = format!(".resized {} fun _ => ", self.chooser(self.stage.codes[0])?);
+        Ok(moves.behind(&text, &shape, |inner| inner.hiding(&sizes)))
     }
 
     fn condition(&mut self, rule: &MoveRule, resized: &[Number]) -> Result<Said<Truth>> {
@@ -355,7 +376,12 @@ impl Reader<'_, '_> {
     fn result(&mut self, rule: &MoveRule, states: &[usize]) -> Result<Moves> {
         let each = (0..self.stage.heaps).map(|heap| self.heap(&Said::literal(heap), true));
         let next = [each.collect::<Result<_>>()?, self.extras_after(rule, states)?].concat();
-        let text = format!("q = ⟨{}⟩", Vec::from_iter(next.iter().map(|it| &*it.text)).join(", "));
+        let field = |(at, it): (usize, &Said<Number>)| match self.stage.codes[at] {
+            Code::Natural => format!("p.{}", self.stage.fields[at]),
+            _ => it.text.clone(),
+        };
+        let text =
+            format!("q = ⟨{}⟩", Vec::from_iter(next.iter().enumerate().map(field)).join(", "));
         let options = Options::Only(next.into_iter().map(|it| it.value).collect());
         Ok(Moves { text, shape: ".only".into(), options })
     }

@@ -1,13 +1,16 @@
-//! Sets of positions, or of pairs of them, that a certificate gives as tables.
+//! Sets of positions, or of pairs of them, that a certificate gives.
 
 use super::arithmetic::uncovered;
-use super::game::Defined;
-use super::steps::{Applied, Kind, Number, Steps, Truth};
+use super::codes::Code;
+use super::expressions::{Level, Said};
+use super::game::{Defined, Stage};
+use super::steps::{AND, Applied, Kind, Number, Steps, Truth};
 use super::table::{self, Table};
 use bouton_kernel::automata::{Compiler, Formula, Order, Track, Value};
 use bouton_kernel::induction::fixed::Arena;
 use bouton_kernel::logic::{after, before, next, now};
 use bouton_rules::budget::Budget;
+use bouton_rules::rules::syntax::Expr;
 use bouton_rules::{Error, Numeration, Result};
 
 /// The games of the positions `p` and perhaps `q`.
@@ -15,31 +18,35 @@ use bouton_rules::{Error, Numeration, Result};
 pub(super) struct Frame<'a>(pub Vec<&'a Defined>);
 
 /// Nothing is assumed of it.
-pub(super) struct Set<'a> {
-    frame: Frame<'a>,
-    /// Of the variables of those games.
-    pub test: Applied,
+#[derive(Clone)]
+pub(super) enum Set<'a> {
+    /// The test reads the variables of those games, as the tracks of their coordinates.
+    Table(Frame<'a>, Applied),
+    /// The legal positions that satisfy some conditions.
+    Stated(&'a Defined, Vec<Expr>),
 }
 
-pub(super) fn check_digits(arena: &Arena) -> Result<()> {
+/// The game of an arena, with codes that suit its sets.
+pub(super) fn stage_of(arena: &Arena) -> Result<Stage> {
     if !arena.numeration.is_binary() {
         return Err(uncovered("other digits than binary"));
-    } else if (0..arena.coordinates).any(|coordinate| arena.coding.is_power(coordinate)) {
-        return Err(uncovered("logarithms"));
     }
-    Ok(())
+    let mut stage = Stage::new(&arena.scope.game, arena.heaps);
+    let powers = (0..arena.coordinates).filter(|&it| arena.coding.is_power(it));
+    powers.for_each(|it| stage.codes[it] = Code::Places);
+    Ok(stage)
 }
 
-/// A set of the kernel, on the coordinates themselves instead of their codes.
-pub(super) fn plain(arena: &Arena, set: &Formula) -> Result<Formula> {
-    check_digits(arena)?;
-    let coded = arena.coding.0.iter().enumerate().filter(|it| *it.1 > 1);
-    Ok(coded.fold(set.clone(), |set, (heap, &divisor)| {
+/// A set of the kernel, on the heaps themselves instead of their quotients and remainders.
+pub(super) fn plain(arena: &Arena, set: &Formula) -> Formula {
+    let coded = arena.coding.0.iter().enumerate();
+    let coded = coded.filter(|&(at, &divisor)| divisor > 1 && !arena.coding.is_power(at));
+    coded.fold(set.clone(), |set, (heap, &divisor)| {
         let high = before(heap).quotient(&divisor.into()).times(divisor.next_power_of_two());
         let code = Value::total([high, before(heap).remainder(&divisor.into())]);
         let of_code = set.renamed(&|track| if track == now(heap) { next(heap) } else { track });
         (of_code & after(heap).equals(&code)).exists(|track| track == next(heap))
-    }))
+    })
 }
 
 pub(super) fn table_of(set: &Formula, tracks: &[Track], budget: &Budget) -> Result<Table> {
@@ -50,7 +57,13 @@ pub(super) fn table_of(set: &Formula, tracks: &[Track], budget: &Budget) -> Resu
 impl<'a> Frame<'a> {
     /// A set of the kernel that has the coordinates on these tracks.
     pub fn set(&self, set: &Formula, tracks: &[Track], steps: &mut Steps) -> Result<Set<'a>> {
-        let mut each = Vec::from_iter(tracks.iter().zip(self.0.iter().flat_map(|it| &it.position)));
+        let mut numbers = Vec::new();
+        for game in &self.0 {
+            for (code, own) in game.stage.codes.iter().zip(&game.variables) {
+                numbers.push(if *code == Code::Negated { steps.negate(own)? } else { own.clone() });
+            }
+        }
+        let mut each = Vec::from_iter(tracks.iter().zip(&numbers));
         // The kernel has put the numbers that a set compares beside each other.
         each.sort_by_key(|it| it.0);
         let (tracks, positions): (Vec<Track>, Vec<_>) = each.into_iter().unzip();
@@ -66,63 +79,67 @@ impl<'a> Frame<'a> {
         let table = steps.table(steps.table_of(&test))?;
         let test =
             steps.fact(Kind::Test, (format!(".table t{table}"), &[]), table, test.variables)?;
-        Ok(Set { frame: self.clone(), test })
-    }
-
-    /// The numbers that a test reads, with each field written by `field`.
-    fn numbers(&self, test: &Applied, field: &dyn Fn(&Defined, &str, usize) -> String) -> String {
-        let text = |&variable| {
-            self.0.iter().zip(["p", "q"]).find_map(|(game, name)| {
-                let at = game.variables.iter().position(|it| *it == Number::Variable(variable))?;
-                Some(field(game, name, at))
-            })
-        };
-        format!("[{}]", Vec::from_iter(test.variables.iter().filter_map(text)).join(", "))
+        Ok(Set::Table(self.clone(), test))
     }
 
     /// A proof that a test holds of all positions. It does not if a certificate fails.
     pub fn always(&self, steps: &mut Steps, test: &Truth, about: &str) -> Result<String> {
-        if !steps.is_always(test, true) {
-            let message = format!("the checker for Lean could not confirm that {about}");
-            return Err(Error::not_applicable(message));
-        }
-        let each = self.0.iter().zip(["p", "q"]);
-        let binders: String =
-            each.map(|(game, name)| format!("{}everywhere fun {name} => ", game.prefix)).collect();
-        let Truth::Of(test) = test else { return Ok(binders + "by with_unfolding_all rfl") };
-        let numbers =
-            self.numbers(test, &|game, name, at| format!("{name}.{}", game.stage.fields[at]));
-        Ok(format!("{binders}by with_unfolding_all exact {}.always {numbers}", steps.cite(test)))
+        let message = format!("the checker for Lean could not confirm that {about}");
+        let proof = steps.proof(test).ok_or_else(|| Error::not_applicable(message))?;
+        let each =
+            self.0.iter().map(|it| format!("{}everywhere fun {} => ", it.prefix, it.binders()));
+        Ok(steps.citing(String::from_iter(each) + &proof))
     }
+}
+
+/// That a position is legal and satisfies the conditions.
+fn stated(game: &Defined, all: &[Expr], at: &[Number], steps: &mut Steps) -> Result<Said<Truth>> {
+    let legal = Said::new(Level::Call, "legal p", game.is_legal(steps, at)?);
+    let mut reader = game.stage.reader(steps, at);
+    all.iter()
+        .try_fold(legal, |all, it| reader.test(it).and_then(|it| reader.connect(AND, &all, &it)))
 }
 
 impl Set<'_> {
     /// As a Lean term about `p`, and perhaps `q`.
-    pub fn cited(&self, steps: &mut Steps) -> String {
-        let numbers =
-            self.frame.numbers(&self.test, &|game, name, at| game.stage.flipped_field(name, at));
-        format!("{}.val {numbers}", steps.cite(&self.test))
+    pub fn cited(&self, steps: &mut Steps) -> Result<String> {
+        let (frame, test) = match self {
+            Self::Table(frame, test) => (frame, test),
+            Self::Stated(game, all) => return Ok(stated(game, all, &game.position, steps)?.text),
+        };
+        let track = |&variable| {
+            frame.0.iter().zip(["p", "q"]).find_map(|(game, name)| {
+                let at = game.variables.iter().position(|it| *it == Number::Variable(variable))?;
+                Some(game.stage.track(name, at))
+            })
+        };
+        let tracks = Vec::from_iter(test.variables.iter().filter_map(track)).join(", ");
+        Ok(format!("{}.val [{tracks}]", steps.cite(test)))
     }
 
     /// That it has the positions with these coordinates.
     pub fn has(&self, steps: &mut Steps, positions: &[&[Number]]) -> Result<Truth> {
+        let (frame, test) = match self {
+            Self::Table(frame, test) => (frame, test),
+            Self::Stated(game, all) => return Ok(stated(game, all, positions[0], steps)?.value),
+        };
         let (mut own, mut values, mut twice) = (Vec::new(), Vec::new(), Vec::new());
-        for (game, position) in self.frame.0.iter().zip(positions) {
+        for (game, position) in frame.0.iter().zip(positions) {
+            let codes = &game.stage.codes;
             for (at, (variable, value)) in game.variables.iter().zip(*position).enumerate() {
-                let is_token = |other: &usize| game.stage.is_token(*other);
-                let same = game.position.iter().position(|it| it == value).filter(is_token);
+                let are_tokens = |other: &usize| [codes[at], codes[*other]] == [Code::Negated; 2];
+                let same = game.position.iter().position(|it| it == value).filter(are_tokens);
                 own.push(variable.clone());
                 values.push(match (same, variable) {
-                    _ if !is_token(&at) => value.clone(),
                     (Some(same), &Number::Variable(variable)) => {
                         twice.push(variable);
                         game.variables[same].clone()
                     }
-                    _ => steps.negate(value)?,
+                    _ => codes[at].track(value, steps)?,
                 });
             }
         }
-        let test = steps.twice(&self.test, &twice)?;
+        let test = steps.twice(test, &twice)?;
         steps.said_of(&Truth::Of(test), &own, &values)
     }
 }

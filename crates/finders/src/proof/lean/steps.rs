@@ -9,6 +9,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::detours::Hard;
 use super::table::{self, Minimised, Table, too_long, tree};
 use bouton_rules::Result;
 use bouton_rules::budget::Budget;
@@ -16,8 +17,6 @@ use bouton_rules::number::Int;
 
 /// What one declaration costs Lean, in transitions.
 const WORK_PER_DECLARATION: u64 = 30;
-/// About ten minutes.
-const MAX_WORK: u64 = 3_000_000;
 
 pub(super) type Variable = usize;
 /// The place of a declaration, which is also in its name.
@@ -42,6 +41,30 @@ pub(super) enum Number {
     Constant(Int),
     Variable(Variable),
     Of(Applied),
+    Hard(Rc<Hard>),
+}
+
+impl Applied {
+    /// Its variables, as a list in Lean.
+    pub fn arguments(&self) -> String {
+        format!("[{}]", Vec::from_iter(self.variables.iter().map(|it| format!("v{it}"))).join(", "))
+    }
+}
+
+/// The words of a text, and the single characters between them.
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    let is_gap = |it: char| !it.is_alphanumeric() && it != '_';
+    text.split_inclusive(is_gap)
+        .flat_map(move |it| <[_; 2]>::from(it.split_at(it.trim_end_matches(is_gap).len())))
+}
+
+/// The number in a word like `v7` or `r12`.
+fn numbered(word: &str, letter: char) -> Option<usize> {
+    word.strip_prefix(letter)?.parse().ok()
+}
+
+fn mentioned(text: &str, letter: char) -> Vec<usize> {
+    words(text).filter_map(|word| numbered(word, letter)).collect()
 }
 
 /// Whether a table decides a test, or is the graph of a function.
@@ -77,6 +100,10 @@ struct Declaration {
 
 pub(super) struct Steps<'a> {
     pub budget: &'a Budget,
+    /// What some numbers are written as multiples of.
+    pub divisor: Option<Number>,
+    /// Whether a declaration needs `checker/Detours.lean`.
+    pub has_detours: bool,
     declarations: Vec<Declaration>,
     tables: FxHashMap<Id, Rc<Table>>,
     table_ids: FxHashMap<Rc<Table>, Id>,
@@ -132,9 +159,11 @@ fn merged<'a>(lists: impl IntoIterator<Item = &'a Vec<Variable>>) -> Vec<Variabl
 impl<'a> Steps<'a> {
     pub fn new(budget: &'a Budget) -> Self {
         let (declarations, tables, table_ids, nodes, known, roots) = Default::default();
-        let (variables, work, bytes) = (0, 0, 0);
+        let (divisor, has_detours, variables, work, bytes) = Default::default();
         Self {
             budget,
+            divisor,
+            has_detours,
             declarations,
             tables,
             table_ids,
@@ -158,7 +187,8 @@ impl<'a> Steps<'a> {
         self.bytes += text.len() as u64;
         self.budget.spend(1000 + 20 * text.len() as u64)?;
         self.budget.hold("a file for Lean", 3 * self.bytes)?;
-        if self.work > MAX_WORK {
+        // Some of it will not be needed.
+        if self.work > 2 * super::MAX_WORK {
             return Err(too_long());
         }
         self.declarations.push(Declaration { text, needs: needs.into(), work });
@@ -237,7 +267,7 @@ impl<'a> Steps<'a> {
         [(a, on_a), (b, on_b)]: [(Id, Tracks); 2],
         tracks: usize,
     ) -> Result<(Id, Id)> {
-        let claim = format!("Joins {name} t{a} {} t{b} {}", on_a.1, on_b.1);
+        let claim = format!("/- of {tracks} -/ Joins {name} t{a} {} t{b} {}", on_a.1, on_b.1);
         self.check((claim, "Joins.of"), &[a, b], &|this| {
             let operands = [(&*this.tables[&a], &on_a.0[..]), (&this.tables[&b], &on_b.0)];
             table::product(join, operands, tracks, this.budget)
@@ -369,6 +399,31 @@ impl<'a> Steps<'a> {
         )
     }
 
+    /// The test or function on the left of an equation whose right side unfolds to `value`.
+    pub fn restated(&mut self, kind: Kind, value: &Applied, equation: &str) -> Result<Applied> {
+        let all = merged([&value.variables, &mentioned(equation, 'v')]);
+        let operands = [(); 2].map(|()| {
+            let on = Tracks::of(&value.variables, &all);
+            (value.table, if kind == Kind::Fun { on.graph(1) } else { on })
+        });
+        let (check, table) =
+            self.joins(AND, operands, all.len() + usize::from(kind == Kind::Fun))?;
+        let track = |word| all.iter().position(|&it| Some(it) == numbered(word, 'v'));
+        let on_tracks =
+            |word| track(word).map_or(String::from(word), |it| format!("(Checker.get e {it})"));
+        let equation = String::from_iter(words(equation).map(on_tracks));
+        let needs = [vec![value.fact, check], mentioned(&equation, 'r')].concat();
+        let term = format!("r{}.restate c{check} fun e => {equation}", value.fact);
+        self.has_detours = true;
+        self.fact(kind, (term, &needs), table, all)
+    }
+
+    /// Notes the facts that a text for the end of the file refers to.
+    pub fn citing(&mut self, text: String) -> String {
+        self.roots.extend(mentioned(&text, 'r'));
+        text
+    }
+
     pub fn table_of(&self, test: &Applied) -> Table {
         Table::clone(&self.tables[&test.table])
     }
@@ -386,16 +441,27 @@ impl<'a> Steps<'a> {
         format!("r{}", test.fact)
     }
 
-    /// The declarations that are needed, and about how many transitions Lean follows for them.
-    pub fn text(&self) -> (String, u64) {
+    /// The declarations that these need.
+    fn needed(&self, roots: &[Id]) -> impl Iterator<Item = &Declaration> + use<'_> {
         let mut needed = vec![false; self.declarations.len()];
-        self.roots.iter().for_each(|&root| needed[root] = true);
+        roots.iter().for_each(|&root| needed[root] = true);
         for (id, declaration) in self.declarations.iter().enumerate().rev() {
             if needed[id] {
                 declaration.needs.iter().for_each(|&other| needed[other] = true);
             }
         }
-        let kept = || self.declarations.iter().zip(&needed).filter(|it| *it.1).map(|it| it.0);
+        self.declarations.iter().zip(needed).filter(|it| it.1).map(|it| it.0)
+    }
+
+    /// About how many transitions Lean follows for a test.
+    pub fn work(&self, test: &Truth) -> u64 {
+        let Truth::Of(test) = test else { return 0 };
+        self.needed(&[test.fact]).map(|it| it.work).sum()
+    }
+
+    /// The declarations of the file, and the work for them.
+    pub fn text(&self) -> (String, u64) {
+        let kept = || self.needed(&self.roots);
         (kept().flat_map(|it| [&it.text, "\n"]).collect(), kept().map(|it| it.work).sum())
     }
 }

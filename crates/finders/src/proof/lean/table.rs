@@ -19,7 +19,7 @@ const MAX_TRACKS: usize = 14;
 /// The checker packs a state into 15 bits.
 const MAX_STATES: usize = 1 << 15;
 /// Lean holds all that it has worked out until a theorem ends.
-const MAX_WORK_AT_ONCE: u64 = 200_000;
+const MAX_WORK_AT_ONCE: u64 = 400_000;
 
 /// A minimal automaton. State 0 reads the signs, and nothing else leads there.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -104,6 +104,10 @@ fn classes(rows: &[Vec<u16>], accepting: &[bool], budget: &Budget) -> Result<Vec
     }
 }
 
+pub(in crate::proof) fn check_width(tracks: usize) -> Result<()> {
+    column_count(tracks).map(drop)
+}
+
 fn column_count(tracks: usize) -> Result<usize> {
     if tracks > MAX_TRACKS {
         let message = format!("the checker for Lean relates at most {MAX_TRACKS} numbers at once");
@@ -119,8 +123,10 @@ fn picked(tracks: usize, picks: &[usize]) -> Result<Vec<usize>> {
     Ok((0..column_count(tracks)?).map(pick).collect())
 }
 
+/// The checker's work for these successors of a state. It finds each in a tree of them all.
 fn different<K: Eq + Hash>(items: impl IntoIterator<Item = K>) -> u64 {
-    FxHashSet::from_iter(items).len() as u64
+    let count = FxHashSet::from_iter(items).len() as u64;
+    count * (4 + u64::from(count.max(2).ilog2())) / 5
 }
 
 /// A table on some of a machine's tracks.
@@ -223,6 +229,28 @@ pub(super) fn columnwise(
         i64::from(state != Some(0) && (column[0] == 1) == test(column[1..].iter().sum()))
     };
     small((operands + 1, 4), &next, &|state| state == 1, budget)
+}
+
+/// The count of ones, which starts again at `last` or else stays there, is `value`. That of a
+/// negative number is -1.
+pub(super) fn tallies(last: i64, wraps: bool, value: i64, budget: &Budget) -> Result<Minimised> {
+    let next = |state: Option<i64>, column: &[i64]| match state {
+        None => 1 - column[0],
+        Some(0) => 0,
+        Some(state) if wraps => (state - 1 + column[0]) % last + 1,
+        Some(state) => (state - 1 + column[0]).min(last) + 1,
+    };
+    small((1, 4), &next, &|state| state - 1 == value, budget)
+}
+
+/// The first track has ones from the second's highest 1 on.
+pub(super) fn smears(budget: &Budget) -> Result<Minimised> {
+    let next = |state: Option<i64>, column: &[i64]| match (state.unwrap_or(1), column[1]) {
+        (0, _) => 0,
+        (1, 0) => 1 - column[0],
+        _ => 2 * column[0],
+    };
+    small((2, 4), &next, &|state| state != 0, budget)
 }
 
 /// The natural numbers that an automaton accepts on these tracks, from the highest digit.

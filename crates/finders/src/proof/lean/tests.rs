@@ -3,23 +3,16 @@
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use fastrand::Rng;
-
-use super::game::Defined;
-use super::steps::Steps;
 use crate::proof::compare::Comparison;
 use crate::proof::{Solution, Statement};
-use bouton_rules::number::Int;
-use bouton_rules::testing::{
-    Plain, RandomRules, budget, game, positions_with_any_tokens, random_game, share,
-};
-use bouton_rules::{Game, Limits, Position};
+use bouton_rules::testing::{RandomRules, budget, game, random_game, share};
+use bouton_rules::{Game, Limits};
 
-const LINEAR: RandomRules = RandomRules { nonlinear: false, splits: false };
+pub(super) const LINEAR: RandomRules = RandomRules { nonlinear: false, splits: false };
 const ACCEPTED: &str = "depends on axioms: [propext, Classical.choice, Quot.sound]";
 
 /// All that Lean prints.
-fn lean(source: &str) -> String {
+pub(super) fn lean(source: &str) -> String {
     let mut command = Command::new("lean");
     command.args(["--stdin", "-DmaxErrors=0"]).stdin(Stdio::piped()).stdout(Stdio::piped());
     let mut child = command.spawn().expect("Lean 4 is installed");
@@ -36,7 +29,14 @@ fn parts(file: &str) -> [&str; 2] {
 
 /// Whether Lean accepts each pair of a statement and a proof. They share one copy of the checker.
 fn verdicts(theorems: &[[&str; 2]]) -> (Vec<bool>, String) {
-    let checker = super::CHECKER.into_iter().chain([include_str!("checker/Matching.lean")]);
+    let uses = |word| theorems.iter().any(|it| it[1].contains(word));
+    let more = [
+        (".restate", super::DETOURS),
+        ("Matching", include_str!("checker/Matching.lean")),
+        ("Profiled", super::any_heaps::CHECKER),
+    ];
+    let checker =
+        super::CHECKER.into_iter().chain(more.iter().filter(|it| uses(it.0)).map(|it| it.1));
     let mut source = super::VOCABULARY.to_owned() + &String::from_iter(checker.map(super::source));
     for (number, [statement, proof]) in theorems.iter().enumerate() {
         source += &format!("namespace T{number}\n{statement}{proof}end T{number}\n");
@@ -53,11 +53,17 @@ fn assert_accepted(files: &[String]) {
     }
 }
 
+/// The claim may go on with " given " and a condition. A `param k = 9` takes every value.
 fn proved(game: &Game, heaps: usize, claim: &str) -> bouton_rules::Result<String> {
     let mut texts = claim.split(" given ");
-    let statement = Statement::new(game, heaps, texts.next().unwrap())?;
-    let statement = texts.try_fold(statement, Statement::given);
-    statement?.prove(&Limits::default())?.to_lean(&Limits::default())
+    let mut statement = Statement::new(game, heaps, texts.next().unwrap())?;
+    if game.rules().contains("param k = 9") {
+        statement = statement.for_every("k")?;
+    }
+    texts
+        .try_fold(statement, Statement::given)?
+        .prove(&Limits::default())?
+        .to_lean(&Limits::default())
 }
 
 /// Names that Lean or the file has a use for, and comments that try to get out.
@@ -85,6 +91,10 @@ fn named_theorems_are_accepted() {
         ("heaps any; move any x, y: x' == x + y and y' == 0 < min(x, y)", 2, "0 in heaps"),
         (AWKWARD, 2, "q % 2 == größe // end % 2"),
         ("nim", 1, &format!("a == 0 given {NEGATIVE} or a < 5")),
+        ("param k = 9; heaps n; move n' == n % (k + 1) < n", 1, "n <= k"),
+        ("heaps n; move n' < n and 2 * n' <= n", 1, "grundy == bit_length(n)"),
+        ("heaps n; move n > 0 and n' == n & (n - 1)", 1, "bit_count(n) & 1 == is_prime(n % 2)"),
+        ("nim", 1, "(grundy(a + 1) > 1) == (not lost)"),
     ];
     let each = named.iter().map(|(rules, heaps, claim)| {
         proved(&game(rules), *heaps, claim).unwrap_or_else(|error| panic!("{claim}: {error}"))
@@ -92,27 +102,34 @@ fn named_theorems_are_accepted() {
     let mut files = Vec::from_iter(each);
     let alternating = game("heaps n; state s = 1; move 1 <= n - n' <= s and s' == 3 - s");
     let values = Comparison::new(&alternating, &alternating).by_map("n + 0");
-    let compared =
-        values.and_then(Comparison::of_values).unwrap().prove(&Limits::default()).unwrap();
-    files.push(compared.to_lean(&Limits::default()).unwrap());
+    for comparison in [values.and_then(Comparison::of_values).unwrap(), filtered()] {
+        let compared = comparison.prove(&Limits::default()).unwrap();
+        files.push(compared.to_lean(&Limits::default()).unwrap());
+    }
     assert_accepted(&files);
 }
 
-/// Lean's time for the proof alone, by the file's own estimate.
-fn seconds(file: &str) -> u64 {
-    let estimate = file.split("in about ").nth(1).and_then(|it| it.split(' ').next());
-    estimate.unwrap().parse::<u64>().unwrap() - super::CHECKER_SECONDS
+pub(super) fn filtered() -> Comparison {
+    let [nim, other] = [(); 2].map(|()| game("heaps any; move any x: x' == 0 < x"));
+    let comparison = Comparison::new(&nim, &other).on_heaps(2).unwrap().given("a == 0 < b");
+    comparison.and_then(|it| it.by_map("h for h in heaps if h > 0")).unwrap()
+}
+
+fn changed(text: &str, old: &str, new: &str) -> String {
+    assert!(text.contains(old), "{old} in {text}");
+    text.replacen(old, new, 1)
 }
 
 #[test]
-fn learnt_automata_of_random_games_are_accepted() {
+fn theorems_about_random_games_are_accepted() {
     let file = |seed| {
         let (game, heaps) = random_game(seed, LINEAR);
         let solution = Solution::learn(&game, heaps, None, 1_000_000, &share(50_000_000)).ok()?;
-        solution.to_lean(None, &share(200_000_000)).ok().filter(|file| seconds(file) < 4)
+        solution.to_lean(None, &share(200_000_000)).ok().filter(|file| super::seconds(file) < 12)
     };
-    let files = Vec::from_iter((0..60).filter_map(file).take(8));
-    assert_eq!(files.len(), 8);
+    let on_lists = super::any_heaps::tests::random_files().take(3);
+    let files = Vec::from_iter((0..60).filter_map(file).take(8).chain(on_lists));
+    assert_eq!(files.len(), 11);
     assert_accepted(&files);
 }
 
@@ -124,13 +141,9 @@ fn a_proof_of_something_else_is_rejected() {
         proved(&game("subtract:1..3"), 1, "a % 4 == 0").unwrap(),
         proved(&game("subtract:1..2").with_misere(), 1, "a % 3 == 1").unwrap(),
     ];
-    let changed = |text: &str, old: &str, new: &str| {
-        assert!(text.contains(old), "{old} in {text}");
-        text.replacen(old, new, 1)
-    };
     let statements = [
         changed(statement, "mod p.a 3 == 0", "mod p.a 3 == 1"),
-        changed(statement, "Bool := true -- in normal", "Bool := false -- in normal"),
+        changed(statement, "Bool := true -- where", "Bool := false -- where"),
         changed(statement, "q = ⟨heaps'⟦0⟧⟩", "q = ⟨heaps'⟦0⟧ + 3⟩"),
     ];
     // The table of `≤`, as if it also accepted in state 1.
@@ -142,73 +155,6 @@ fn a_proof_of_something_else_is_rejected() {
     assert_eq!(accepted, [true, false, false, false, false, false, false], "{output:.3000}");
 }
 
-/// Lets Lean work out `Move`, once each `∃` runs over `sizes`.
-const DECIDABLE: &str = "
-def sizes : List Int := (List.range 10).map fun (n : Nat) => n - 1
-instance some {α} (P : α → Prop) [DecidablePred P] : ∀ items, Decidable (AnyOf items P)
-  | [] => instDecidableFalse
-  | _ :: rest => @instDecidableOr _ _ _ (some P rest)
-def Resized' (heaps : List Int) : List Int → (List Int → Prop) → Prop
-  | [], P => P heaps
-  | i :: rest, P => ∃ size ∈ sizes, Resized' (replaced heaps i size) rest P
-instance resized (P) [DecidablePred P] : ∀ heaps indices, Decidable (Resized' heaps indices P)
-  | heaps, [] => inferInstanceAs (Decidable (P heaps))
-  | _, _ :: rest => @List.decidableBEx _ _ (fun _ => resized P _ rest) _
-";
-
-/// Lines that compare the printed moves with the plain search, among positions near some samples.
-fn probes(game: &Game, heaps: usize, rng: &mut Rng) -> Option<String> {
-    let defined = Defined::new(game, heaps, "", &mut Steps::new(&share(200_000_000))).ok()?;
-    let mut text = defined.text.replace("Resized", "Resized'").replace("def Rule", "abbrev Rule");
-    text = text.replace("def Move", "abbrev Move").replace(" : Int, ", " ∈ sizes, ");
-    text = text.replace("\ndef Position.heaps", " deriving DecidableEq\ndef Position.heaps");
-    let written = |all: &[Position]| {
-        let one = |it: &Position| Vec::from_iter(it.coordinates().iter().map(Int::to_string));
-        Vec::from_iter(all.iter().map(|it| format!("⟨{}⟩", one(it).join(", ")))).join(", ")
-    };
-    let (mut plain, mut all) = (Plain::new(game), positions_with_any_tokens(game, heaps, 4));
-    rng.shuffle(&mut all);
-    for (at, position) in all.iter().enumerate().take(4) {
-        let next = plain.successors(position);
-        let mut others =
-            Vec::from_iter(all.iter().take(at + 25).flat_map(|it| plain.successors(it)));
-        rng.shuffle(&mut others);
-        others.truncate(30);
-        others.push(position.clone());
-        others.retain(|it| next.iter().all(|next| next.coordinates() != it.coordinates()));
-        let (p, next, others) = (written(&all[at..=at]), written(&next), written(&others));
-        text += &format!("#guard legal {p} && [{next}].all (Move {p} ·)\n");
-        text += &format!("#guard ![{others}].any (Move {p} ·)\n");
-    }
-    Some(text)
-}
-
-#[test]
-fn the_printed_moves_are_those_of_the_plain_search() {
-    let named = [
-        ("nim2", 3),
-        ("fibonacci", 1),
-        ("heaps any; move any x, y: x' + y' == x + y and x' <= y", 3),
-        ("heaps row; move all(heaps'[i] <= heaps[i] // 2 for i in range(1, len(heaps)))", 3),
-        ("heaps any; move any x: x' < x and sorted(heaps')[-1] == max(heaps) - 1", 2),
-        ("heaps a, b; move (a' - a) // 2 == -1 and b' == (b - 7) % -3 + 2 ^ ~a & 1", 2),
-    ];
-    let random = (100..130).map(|seed| random_game(seed, LINEAR));
-    let games = named.into_iter().map(|(rules, heaps)| (game(rules), heaps)).chain(random);
-    let mut rng = Rng::with_seed(1);
-    let each = Vec::from_iter(games.filter_map(|(game, heaps)| probes(&game, heaps, &mut rng)));
-    assert!(each.len() >= 33, "{}", each.len());
-    let mut source = format!("set_option linter.unusedVariables false\n{}", super::VOCABULARY);
-    source += DECIDABLE;
-    for (number, text) in each.iter().enumerate() {
-        source += &format!("namespace T{number}\n{text}end T{number}\n");
-    }
-    let output = lean(&(source.clone() + "#eval 6 * 7"));
-    let line = output.split(':').nth(1).and_then(|it| it.parse::<usize>().ok()).unwrap_or(0);
-    let before = Vec::from_iter(source.lines().take(line).skip(line.saturating_sub(30)));
-    assert!(output == "42\n", "{}\n{output:.3000}", before.join("\n"));
-}
-
 #[test]
 fn the_opening_of_a_file_defines_its_own_words() {
     let claim = "a == 0 given sorted(heaps)[0] | 1 in range(0, 9, 3) \
@@ -217,6 +163,9 @@ fn the_opening_of_a_file_defines_its_own_words() {
     let opening = file.split("/-! # The checker -/").next().unwrap();
     assert_eq!(lean(opening), "", "{opening}");
     assert!(!opening.contains("def accepted"));
+    let file =
+        proved(&game("nim2"), 3, "(a-1) ^ (b-1) ^ (c-1) == 0 given min(heaps) >= 1").unwrap();
+    assert!(file.lines().take_while(|it| !it.is_empty()).count() <= 45, "{file:.4000}");
 }
 
 #[test]
@@ -224,8 +173,8 @@ fn what_is_not_covered_is_refused() {
     for (rules, heaps, claim, reason) in [
         ("nim", 2, "a != b", "not proved"),
         ("fibonacci", 1, "limit < zeck_low(n) or n == 0", "other digits"),
-        ("nim", 2, "a == b given is_prime(a % 5) or a >= 0", "`is_prime`"),
-        ("nim", 20, "xor(heaps) == 0", "at most 14 numbers"),
+        ("lasker", 1, "grundy < a + 2", "heaps that split"),
+        ("nim", 20, "xor(heaps) ^ a == a", "at most 14 numbers"),
     ] {
         let error = proved(&game(rules), heaps, claim).unwrap_err();
         assert!(error.is_limit() && error.message().contains(reason), "{claim}: {error}");

@@ -8,30 +8,31 @@
 mod argument;
 mod profile;
 mod statement;
+#[cfg(test)]
+pub(super) mod tests;
 
 use super::arithmetic::uncovered;
-use super::game::Stage;
+use super::game::{Stage, comment};
 use super::steps::{Number, Steps, Truth, Variable};
 use argument::Argument;
+use bouton_kernel::Scope;
 use bouton_kernel::induction::general::{Extension, GeneralClaim};
-use bouton_rules::Result;
 use bouton_rules::budget::Budget;
+use bouton_rules::rules::read_claim;
+use bouton_rules::rules::syntax::{Aggregate, Expr, Items, Source};
+use bouton_rules::{Game, Result};
 use statement::Statement;
 
-const CHECKER: &str =
+pub(super) const CHECKER: &str =
     concat!(include_str!("../checker/Aggregates.lean"), include_str!("../checker/Profiles.lean"));
 
 /// The file for what the kernel has accepted.
-pub(in crate::proof) fn write(
+pub(super) fn write(
     claim: &GeneralClaim,
     extension: Option<&Extension>,
     budget: &Budget,
 ) -> Result<String> {
-    if !claim.params.is_empty() {
-        return Err(uncovered("every value of a parameter"));
-    } else if claim.heaps.is_some() {
-        return Err(uncovered("values that are added up by the Sprague–Grundy theorem"));
-    } else if !claim.game.setup.rules.interchangeable() {
+    if !claim.game.setup.rules.interchangeable() {
         return Err(uncovered("a row of any length"));
     }
     let stage = Stage::new(&claim.game, 0);
@@ -40,9 +41,34 @@ pub(in crate::proof) fn write(
         let steps = &mut Steps::new(budget);
         let statement = Statement::new(&stage, claim, extension, needs_heap, steps)?;
         let proof = Argument::new(&statement, steps)?.written(steps)?;
-        Ok(super::file(&statement.text, CHECKER, steps, &proof))
+        super::file(&statement.text, CHECKER, steps, &proof)
     };
     attempt(false).or_else(|_: bouton_rules::Error| attempt(true))
+}
+
+/// The file for any number of heaps, where a claim about a fixed number is a case of that. The
+/// value of one heap is a case of their xor.
+pub(in crate::proof) fn instead(scope: &Scope, claim: &str, budget: &Budget) -> Option<String> {
+    let (game, rules) = (&scope.game, &scope.game.setup.rules);
+    let read = |text: &str| read_claim(text, rules, 0).ok();
+    let of_each = || {
+        let value = game.stated_value(claim, 1).ok().flatten().filter(|_| !rules.declares("a"));
+        let value = value.filter(|it| scope.heaps == 1 && !it.contains(&profile::reads_heaps))?;
+        let each = Items::generated(value, "a", Source::Heaps { primed: false }, None);
+        Some(Game::claim_of_value(Expr::aggregate(Aggregate::Xor, each)))
+    };
+    let general = GeneralClaim {
+        game: game.clone(),
+        heaps: None,
+        params: vec![],
+        given: scope.given_text.as_deref().map_or(Some(None), |it| read(it).map(Some))?,
+        claim: read(claim).or_else(of_each)?,
+        free: scope.free.clone(),
+    };
+    let heading = "/-! # The statement -/\n";
+    let note =
+        comment(&format!("This is for any number of heaps. On {}, it says: {claim}", scope.heaps));
+    Some(write(&general, None, budget).ok()?.replacen(heading, &format!("{heading}{note}"), 1))
 }
 
 fn variables(count: usize, steps: &mut Steps) -> Vec<Number> {
@@ -93,6 +119,7 @@ impl Names {
             Number::Constant(it) => super::arithmetic::literal(it),
             Number::Variable(it) => self.of(*it).into(),
             Number::Of(it) => format!("{}.val {}", steps.cite(it), self.list(&it.variables)),
+            Number::Hard(_) => unreachable!("a profile holds only plain numbers"),
         }
     }
 }

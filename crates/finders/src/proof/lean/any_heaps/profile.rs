@@ -89,7 +89,7 @@ impl Reader<'_, '_> {
     }
 }
 
-fn reads_heaps(expr: &Expr) -> bool {
+pub(super) fn reads_heaps(expr: &Expr) -> bool {
     matches!(expr.kind, ExprKind::Heap { .. } | ExprKind::HeapCount)
         || expr.kind.source().and_then(Source::heaps).is_some()
 }
@@ -214,6 +214,7 @@ impl Profile {
         let is_foreign = |it: &Expr| match &it.kind {
             ExprKind::Name { name: other, primed } => {
                 let is_state = stage.game.setup.rules.state(other).is_some();
+                let is_state = is_state || stage.is_open_param(it);
                 *primed || other != name && (is_state || bound.contains(&other.as_str()))
             }
             kind => matches!(kind, ExprKind::Uses { .. }),
@@ -250,7 +251,9 @@ impl Profile {
             _ => reader.number(&body)?,
         };
         let is_plain = said.text == identifier(name);
-        let item = Item { function: (!is_plain).then(|| function(&said.text)), value: said.value };
+        let value =
+            if said.value.is_hard() { Number::Of(steps.graph(&said.value)?) } else { said.value };
+        let item = Item { function: (!is_plain).then(|| function(&said.text)), value };
         Ok(Some(match (aggregate, ties) {
             (_, Some(up)) => self.ties(up, &item, steps)?,
             (Aggregate::Sum | Aggregate::Count, _) => {

@@ -1,6 +1,6 @@
 //! A game on a list of heaps and a claim about it, as Lean definitions.
 
-use super::super::PROMISE;
+use super::super::STATEMENT;
 use super::super::arithmetic::uncovered;
 use super::super::expressions::{Binding, Level, Reader, Said};
 use super::super::game::{Stage, comment, identifier, quoted};
@@ -77,9 +77,7 @@ impl<'a> Statement<'a> {
         steps: &mut Steps,
     ) -> Result<Self> {
         let (rules, extras) = (&stage.game.setup.rules, variables(stage.fields.len(), steps));
-        let starts = stage.game.extras_as_written().into_iter().zip(&claim.free);
-        let starts = starts.filter(|it| !it.1).map(|((name, start), _)| name.compare(Equal, start));
-        let given = Vec::from_iter(starts.chain(claim.given.clone()));
+        let given = stage.scope(&claim.free, claim.given.as_ref());
         let lemmas = extension.map_or(&[][..], |it| &it.lemmas);
 
         let (mut profile, mut reader) = (Profile::new(steps), stage.reader(steps, &extras));
@@ -108,7 +106,7 @@ impl<'a> Statement<'a> {
         text.extend(rules.requires.iter().map(quoted));
         let natural = "p.heaps.all (0 ≤ ·)";
         text += &format!("def legal (p : Position) : Bool := {natural} && {}\n", legal.atom());
-        text += &stage.endings_text(&over, &loses);
+        text += &stage.endings_text(Some(&over), &loses);
         let (mut kinds, mut any_rule) = (Vec::new(), String::new());
         for stated in &rules.moves {
             text += &quoted(stated);
@@ -129,8 +127,7 @@ impl<'a> Statement<'a> {
         text.extend(claim.given.iter().map(|it| comment(&format!("given: {it}"))));
         text += &format!(
             "def given (p : Position) : Bool := {}\n{}def said (p : Position) : Bool := {}\n\
-             {PROMISE}def Statement : Prop := ∀ p, legal p && given p → \
-             Ends Move p ∧ (Lost Move loses p ↔ said p)\n",
+             {STATEMENT}",
             given.text,
             comment(&claim.claim.to_string()),
             said.text,

@@ -51,7 +51,8 @@ theorem joined_perm (up) (h : xs.Perm ys) : joined (extreme up) xs = joined (ext
   induction h with
   | nil => rfl
   | cons x h ih => rw [joined_cons _ _ _ _ rfl, joined_cons _ _ _ _ rfl, ih, filled_perm h]
-  | swap x y xs => exact congrArg (xs.foldl _) (by simp only [extreme_eq]; split <;> omega)
+  | swap x y xs =>
+    exact congrArg (xs.foldl _) (by simp only [extreme_eq, List.headD]; split <;> omega)
   | trans _ _ a b => exact a.trans b
 
 theorem joined_beats (up) {h} :

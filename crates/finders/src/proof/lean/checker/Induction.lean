@@ -5,6 +5,8 @@ noncomputable section
 
 variable {α : Type} {R S : α → Prop}
 
+abbrev Won (Move loses) (p : α) := Outcome Move loses p false
+
 /-- A set of positions `R`, with a way to ask whether one of them passes a test that has no
 quantifier over positions, but only over the numbers that a move chooses. -/
 inductive Options (R : α → Prop)
@@ -35,19 +37,27 @@ def when {c : Bool} (a : Options R) : Options fun q => c = true ∧ R q :=
 def filter {c : α → Bool} (a : Options R) : Options fun q => R q ∧ c q = true :=
   ⟨fun goal => a.some fun q => c q && goal q, by simp [spec, and_assoc]⟩
 
-def exist {R : Int → α → Prop} (a : ∀ x, Options (R x)) : Options fun q => ∃ x, R x q :=
+/-- A way to go through all integers. -/
+abbrev Chooser (α) :=
+  ∀ R : Int → α → Prop, (∀ x, Options (R x)) → Options fun q => ∃ x, R x q
+
+def plain : Chooser α := fun _ a =>
   .mk (fun goal => Checker.exist fun x => (a x).some goal) fun _ => by
     simp only [exist_iff, spec]
     exact ⟨fun ⟨x, q, h, g⟩ => ⟨q, ⟨x, h⟩, g⟩, fun ⟨q, ⟨x, h⟩, g⟩ => ⟨x, q, h, g⟩⟩
 
-def anyOf {β : Type} {items : List β} {R : β → α → Prop} (a : ∀ x, Options (R x)) :
-    Options fun q => AnyOf items fun x => R x q :=
-  items.rec none fun x _ later => (a x).or later
+def exist {R : Int → α → Prop} (how : Chooser α) (a : ∀ x, Options (R x)) := how R a
 
-def resized {heaps indices} {R : List Int → α → Prop} (a : ∀ heaps', Options (R heaps')) :
+def anyOf {β : Type} {items : List β} {R : β → α → Prop} (a : ∀ x, Options (R x)) :
+    Options fun q => ∃ x ∈ items, R x q :=
+  .mk (fun goal => items.rec false fun x _ later => (a x).some goal || later) fun _ => by
+    induction items <;> simp [spec, or_and_right, exists_or, *]
+
+def resized {heaps indices} {R : List Int → α → Prop} (how : Chooser α)
+    (a : ∀ heaps', Options (R heaps')) :
     Options fun q => Resized heaps indices fun heaps' => R heaps' q :=
   indices.rec (motive := fun is => ∀ heaps, Options fun q => Resized heaps is fun h => R h q)
-    a (fun i _ later heaps => exist fun size => later (replaced heaps i size)) heaps
+    a (fun i _ later heaps => exist how fun size => later (replaced heaps i size)) heaps
 
 end Options
 
@@ -72,10 +82,10 @@ theorem _root_.Ends.exclusive {Move : α → α → Prop} {loses p} (ends : Ends
     Lost Move loses p → ¬ Won Move loses p := by
   induction ends with
   | intro _ ih =>
-    rintro (⟨stuck, lost⟩ | ⟨⟨q, move⟩, all⟩) (⟨stuck', won⟩ | ⟨move', lost'⟩)
+    rintro (⟨stuck, lost⟩ | _ | ⟨move, all⟩) (⟨stuck', won⟩ | ⟨move', lost'⟩)
     · exact Bool.noConfusion (lost.symm.trans won)
     · exact stuck _ move'
-    · exact stuck' q move
+    · exact stuck' _ move
     · exact ih _ move' lost' (all _ move')
 
 theorem _root_.Ends.lost_iff {Move : α → α → Prop} {loses p} (ends : Ends Move p) :
@@ -86,11 +96,11 @@ theorem _root_.Ends.lost_iff {Move : α → α → Prop} {loses p} (ends : Ends 
   have lost (safe : ∀ q, Move p q → ¬ Lost Move loses q) : loses p = true ∨ (∃ q, Move p q) →
       Lost Move loses p := by
     by_cases moves : ∃ q, Move p q
-    · exact fun _ => .always moves fun q move => (ih q move).2 (safe q move)
+    · exact fun _ => .all moves.choose_spec fun q move => (ih q move).2 (safe q move)
     · exact fun h => .atEnd (not_exists.1 moves) (h.resolve_right moves)
   refine ⟨⟨fun h => ⟨fun q move next => (Ends.intro later).exclusive h (.byMove move next), ?_⟩,
     fun h => lost h.1 h.2⟩, fun notLost => Classical.byContradiction fun notWon => ?_⟩
-  · cases h with | atEnd _ h => exact .inl h | always h => exact .inr h
+  · cases h with | atEnd _ h => exact .inl h | all h => exact .inr ⟨_, h⟩
   · refine notLost (lost (fun q move next => notWon (.byMove move next)) ?_)
     refine Classical.or_iff_not_imp_right.2 fun stuck => Bool.of_not_eq_false fun h => ?_
     exact notWon (.atEnd (not_exists.1 stuck) h)
@@ -178,6 +188,20 @@ theorem proves {scope said : α → Bool} (outcomes : c.Right)
   have ⟨region, right⟩ := outcomes.known p this.1
   exact ⟨outcomes.ends p region, this.2 ▸ right⟩
 
+/-- What is known of a position holds of any `answer` that is right wherever play ends. -/
+theorem Right.rules {c : Certificate Move loses} (right : c.Right) {legal answer : α → Bool}
+    (h : ∀ q, legal q = true → Ends Move q → (answer q = true ↔ Lost Move loses q)) (q : Int → α) :
+    (!exist fun x => legal (q x) && c.known (q x) && !(c.lost (q x) == answer (q x))) = true := by
+  simp only [Bool.not_eq_true', ← Bool.not_eq_true, exist_iff, Bool.and_eq_true, beq_iff_eq]
+  intro ⟨x, ⟨legal, known⟩, differs⟩
+  have ⟨inside, same⟩ := right.known _ known
+  exact differs (Bool.eq_iff_iff.2 ((h _ legal (right.ends _ inside)).trans same).symm)
+
 end Certificate
+
+theorem follows {a b : Bool} (h : (!a || b) = true) (premise : a = true) : b = true := by simp_all
+
+theorem neg_onto (x : Int) : ∃ v, -v = x := ⟨-x, x.neg_neg⟩
+
 end
 end Checker

@@ -198,5 +198,22 @@ def Fun.divNegative {n high} (h : Between [n, -1] (some 0) high t)
 
 def Fun.columnwise {test} (h : Columnwise test t) : Fun t := ⟨_root_.columnwise test, h⟩
 
+theorem digitwise_eq {f test} (same : ∀ x ∈ [0, 1], ∀ y ∈ [0, 1], f x y = number (test [x, y].sum))
+    (a b) : digitwise f a b = columnwise test [a, b] := by
+  have digit (x : Int) : x % 2 ∈ [0, 1] := by simp; omega
+  have fuel : a.natAbs.log2 + b.natAbs.log2 + 2 = ([a, b].map fun x => x.natAbs.log2 + 1).sum := by
+    simp; omega
+  rw [digitwise, columnwise, readColumns, fuel]
+  clear fuel
+  generalize List.sum (α := Nat) _ = n
+  induction n generalizing a b <;>
+    simp only [digitwise.go, readColumns.go, same _ (digit a) _ (digit b), List.map, *]
+
+def Fun.digitwise {test} (f : Int → Int → Int) (h : Columnwise test t)
+    (same : ∀ x ∈ [0, 1], ∀ y ∈ [0, 1], f x y = number (test [x, y].sum) := by decide)
+    (three : t.tracks = 3 := by rfl) : Fun t :=
+  .mk (fun e => _root_.digitwise f (get e 0) (get e 1)) <| h.congr fun e size =>
+    match e, size.trans three with | [_, a, b], _ => congrArg _ (digitwise_eq same a b).symm
+
 end
 end Checker

@@ -118,5 +118,9 @@ theorem proves {scope legal image} (outcomes : m.Right)
   exact this.imp_right (outcomes p _)
 
 end Matching
+
+theorem all_follow {P Q : α → Bool} (h : ∀ p, (!P p || Q p) = true) (p) : P p = true → Q p = true :=
+  follows (h p)
+
 end
 end Checker

@@ -36,6 +36,10 @@ theorem existMany_iff {n P} : existMany n P = true ↔ ∃ v, v.length = n ∧ P
   | zero => rfl
   | succ n ih => exact exist_iff.trans (exists_congr fun _ => ih)
 
+def AnyOf {β} : List β → (β → Prop) → Prop
+  | [], _ => False
+  | x :: rest, P => P x ∨ AnyOf rest P
+
 theorem anyOf_iff {β} {items : List β} {P} : AnyOf items P ↔ ∃ x ∈ items, P x := by
   induction items <;> simp [AnyOf, *]
 
@@ -313,7 +317,7 @@ theorem outcomes (p) : c.Within p → Ends c.Move p ∧
   have wins : (∃ q, c.Move p q ∧ c.see c.lost q) → Won c.Move (c.see c.loses) p :=
     fun ⟨q, move, lost⟩ => .byMove move (by simpa only [lost, cond_true] using (ih q move).2)
   have resists (lost : c.see c.lost p) (moves : ∃ q, c.Move p q) : Lost c.Move (c.see c.loses) p :=
-    .always moves fun q move => by
+    .all moves.choose_spec fun q move => by
       simpa only [(after q move).2.2.1 lost, cond_false] using (ih q move).2
   refine ⟨⟨fun q move => (ih q move).1⟩, ?_⟩
   cases lost : c.lost (c.of (c.heaps p)) (c.extras p) <;>

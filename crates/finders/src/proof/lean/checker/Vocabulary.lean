@@ -1,18 +1,15 @@
 /-! The words in which a game is stated. A file opens with those paragraphs that its statement
 uses, so each paragraph defines one word, and reads only earlier ones. -/
 
-/-- Every play from `p` ends. -/
-inductive Ends {α} (Move : α → α → Prop) : α → Prop
+inductive Ends {α} (Move : α → α → Prop) : α → Prop -- every play from the position ends
   | intro {p} : (∀ q, Move p q → Ends Move q) → Ends Move p
 
-mutual -- The player to move loses, or wins. Where there is no move, `loses` says which.
-inductive Lost {α} (Move : α → α → Prop) (loses : α → Bool) : α → Prop
-  | atEnd {p} : (∀ q, ¬ Move p q) → loses p = true → Lost Move loses p
-  | always {p} : (∃ q, Move p q) → (∀ q, Move p q → Won Move loses q) → Lost Move loses p
-inductive Won {α} (Move : α → α → Prop) (loses : α → Bool) : α → Prop
-  | atEnd {p} : (∀ q, ¬ Move p q) → loses p = false → Won Move loses p
-  | byMove {p q} : Move p q → Lost Move loses q → Won Move loses p
-end
+inductive Outcome {α} (Move : α → α → Prop) (loses : α → Bool) : α → Bool → Prop -- `true`: a loss
+  | atEnd {p lost} : (∀ q, ¬ Move p q) → loses p = lost → Outcome Move loses p lost
+  | byMove {p q} : Move p q → Outcome Move loses q true → Outcome Move loses p false
+  | all {p q} : Move p q → (∀ q, Move p q → Outcome Move loses q false) → Outcome Move loses p true
+
+abbrev Lost {α} (Move loses) (p : α) := Outcome Move loses p true -- for the player to move
 
 def number (holds : Bool) : Int := bif holds then 1 else 0
 
@@ -33,10 +30,8 @@ def len (xs : List Int) : Int := xs.length
 def range (start stop step : Int) : List Int := -- as in Python
   (List.range (-div (start - stop) step).toNat).map fun (i : Nat) => start + step * i
 
-def item : List Int → Int → Int -- counting from 0
-  | [], _ => 0
-  | x :: rest, i => bif i == 0 then x else item rest (i - 1)
-notation:max xs:max "⟦" i "⟧" => item xs i
+def item (xs : List Int) (i : Int) := xs.zipIdx.foldr (fun (x, j) y => bif i == j then x else y) 0
+notation:max xs:max "⟦" i "⟧" => item xs i -- counting from 0
 
 def ranked (xs : List Int) (i : Int) : Int := xs⟦bif i < 0 then i + len xs else i⟧
 
@@ -47,17 +42,9 @@ def subsets : List Int → List (List Int)
 def choices (xs : List Int) (fewest most : Int) : List (List Int) := -- of at least one item
   (subsets xs).filter fun some => 1 ≤ len some && fewest ≤ len some && len some ≤ most
 
-def replaced : List Int → Int → Int → List Int
-  | [], _, _ => []
-  | x :: rest, i, new => (bif i == 0 then new else x) :: replaced rest (i - 1) new
+def replaced (xs : List Int) (i new : Int) := xs.zipIdx.map fun (x, j) => bif i == j then new else x
 
-/-- `P` holds of some item. -/
-def AnyOf {α} : List α → (α → Prop) → Prop
-  | [], _ => False
-  | x :: rest, P => P x ∨ AnyOf rest P
-
-/-- `P` holds once the heaps at these indices have some new sizes. -/
-def Resized (heaps : List Int) : List Int → (List Int → Prop) → Prop
+def Resized (heaps : List Int) : List Int → (List Int → Prop) → Prop -- new sizes at these indices
   | [], P => P heaps
   | i :: rest, P => ∃ size, Resized (replaced heaps i size) rest P
 
@@ -67,9 +54,7 @@ def Chosen (n : Nat) (heaps : List Int) (P : List Int → List Int → Prop) : P
 
 def total (xs : List Int) : Int := xs.foldr (· + ·) 0
 
-def joined (join : Int → Int → Int) : List Int → Int
-  | [] => 0
-  | x :: rest => rest.foldl join x
+def joined (join : Int → Int → Int) (xs : List Int) : Int := xs.tail.foldl join (xs.headD 0)
 
 /-- The first item that is kept. -/
 def first (items : List (Bool × Int)) (otherwise : Int) : Int :=
@@ -115,11 +100,29 @@ def columnwise (test : Int → Bool) : List Int → Int :=
 
 def xorMod (modulus : Int) : List Int → Int := columnwise fun ones => ones % modulus != 0
 
-instance : XorOp Int := ⟨fun a b => xorMod 2 [a, b]⟩ -- `^^^` is Python's `^`
+def digitwise (f : Int → Int → Int) (a b : Int) := go (a.natAbs.log2 + b.natAbs.log2 + 2) a b
+where go | 0, a, b => -f (a % 2) (b % 2) -- the signs, in two's complement
+         | n + 1, a, b => 2 * go n (a / 2) (b / 2) + f (a % 2) (b % 2)
 
-instance : AndOp Int := ⟨fun a b => columnwise (· == 2) [a, b]⟩ -- `&&&` is Python's `&`
+instance : XorOp Int := ⟨digitwise fun x y => (x + y) % 2⟩ -- `^^^` is Python's `^`
 
-instance : OrOp Int := ⟨fun a b => columnwise (· != 0) [a, b]⟩ -- `|||` is Python's `|`
+instance : AndOp Int := ⟨digitwise min⟩ -- `&&&` is Python's `&`
+
+instance : OrOp Int := ⟨digitwise max⟩ -- `|||` is Python's `|`
+
+def bitLength (a : Int) : Int := if a = 0 then 0 else a.natAbs.log2 + 1
+
+def bitCount (a : Int) : Int := (List.range (a.natAbs.log2 + 1)).countP a.natAbs.testBit
+
+def trailingZeros (a : Int) : Int := bitLength (div (a &&& -a) 2) -- `a & -a` is the lowest 1
+
+def isqrt (a : Int) : Int := len ((range 1 (a + 1) 1).filter fun root => root * root ≤ a)
+
+def isSquare (a : Int) : Int := number (isqrt a * isqrt a == a)
+
+def isPrime (a : Int) : Int := number (2 ≤ a && (range 2 a 1).all fun d => mod a d != 0)
+
+def gcd (a b : Int) : Int := a.gcd b
 
 /-- An automaton lists, for each state, whether it accepts and where each column leads. -/
 def follow (automaton : List (Bool × List Nat)) (state : Nat) (column : List Int) : Nat :=
