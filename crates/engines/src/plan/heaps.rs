@@ -67,7 +67,7 @@ impl Plan<Evaluating> {
         let first = [
             (true, Step::new(FewInReach, Trial).within(brief)),
             (may_repeat, Step::new(Period, Trial).within(share(1))),
-            (is_huge, Step::new(FromHuge, Last).within(share(5))),
+            (is_huge, Step::new(FromHuge, Last).within(share(3))),
         ];
         let race = [25, 5, 1].map(|parts| {
             let (long, short) = (Step::new(InOrder, Estimate), Step::new(FewInReach, Trial));
