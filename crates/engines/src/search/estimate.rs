@@ -4,7 +4,7 @@ use super::Search;
 use crate::forecast::Forecast;
 use bouton_rules::budget::Budget;
 use bouton_rules::engine::Engine;
-use bouton_rules::number::{Int, approximate};
+use bouton_rules::number::{Int, approximate, bit_length};
 use bouton_rules::{ErrorKind, Position, Result};
 
 /// The bytes and the steps that a search takes at least.
@@ -17,13 +17,15 @@ impl Estimate {
         let top = position.heaps.iter().max().cloned().unwrap_or_default();
         let (mut search, mut forecast) = (Search::default(), Forecast::default());
         let (before, mut size, mut last) = (budget.work_left(), Int::ONE, Self(0.0, 0.0));
+        let scaling = position.heaps.len() as u64 * (300 + bit_length(&top) as u64 / 8);
         while size < top {
             let mut small = position.clone();
             small.heaps.iter_mut().for_each(|heap| *heap = (&*heap * &size + &top / 2u8) / &top);
-            let searched = budget.spend(1000).and_then(|()| small.check_legal()).and_then(|()| {
-                search.prepare(&small);
-                search.settle(&small, is_valued, budget)
-            });
+            let searched =
+                budget.spend(scaling).and_then(|()| small.check_legal()).and_then(|()| {
+                    search.prepare(&small);
+                    search.settle(&small, is_valued, budget)
+                });
             match searched {
                 Ok(_) => {
                     forecast.note(approximate(&size), search.memo.count() as f64);

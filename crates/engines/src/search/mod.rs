@@ -72,7 +72,10 @@ impl Search {
             known = Some(estimate);
         }
         known.map_or(Ok(()), |estimate| estimate.afford(budget))?;
-        self.settle(position, is_valued, budget)
+        let value = self.settle(position, is_valued, budget)?;
+        // From now on it costs nothing.
+        self.estimates[usize::from(is_valued)].take_if(|_| known.is_some());
+        Ok(value)
     }
 
     fn prepare(&mut self, position: &Position) {
