@@ -9,6 +9,7 @@ pub mod error;
 pub mod game;
 pub mod ground;
 pub mod limits;
+pub mod locality;
 pub mod narrow;
 pub mod number;
 pub mod numeration;

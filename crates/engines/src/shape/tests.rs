@@ -222,6 +222,34 @@ fn heaps_are_uniform_only_if_that_holds_for_every_number_of_them() {
     }
 }
 
+#[test]
+fn equal_parts_cancel_however_the_other_statements_are_worded() {
+    let split = "split x into x // y heaps of y: x % y == 0";
+    for (rules, cancel) in [
+        ("require all(h >= 2 for h in heaps); move any x: x - x' == 1", true),
+        ("require min(heaps) >= 2; move any x: x - x' == 1", true),
+        ("require 3 not in heaps and not any(h == 5 for h in heaps)", true),
+        ("require count(h == 3 for h in heaps) == 0", true),
+        ("move for i in range(len(heaps)): heaps[i] - heaps'[i] in {1, 2}", true),
+        ("move any 1..1 x: x - x' == 2", true),
+        ("require max(heaps) >= 2", false),
+        ("require count(h == 3 for h in heaps) <= 4", false),
+        ("require sum(heaps) <= 99", false),
+        ("require 99 // max(heaps) >= 0", false),
+        ("move any 1..2 x: x - x' == 2", false),
+        ("move any x: x - x' == 1 and x == max(heaps)", false),
+    ] {
+        let game = game(&format!("heaps any; {rules}; {split}"));
+        assert_eq!(game.setup.cancels_equal_parts(), cancel, "{rules}");
+        for heaps in [[8, 2], [4, 6], [7, 6]].into_iter().filter(|_| cancel) {
+            let position = game.position(heaps).unwrap();
+            let answer = Solver::new(&game).solve(&position).unwrap();
+            let value = Plain::new(&game).value(&position);
+            assert_eq!(answer.grundy(), Some(value.into()), "{rules} at {position}");
+        }
+    }
+}
+
 /// The recogniser accepts seeded rewordings of each game in `same`, and none of the `others`.
 fn goes_by_meaning(recognises: impl Fn(&Game) -> bool, same: &[&str], others: &[&str]) {
     for (all, expected) in [(same, true), (others, false)] {

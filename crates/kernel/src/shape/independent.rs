@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::cutoff::{MAX_COMPARED, Needs};
 use super::heap_rules::HeapRules;
 use super::{Agreement, Examiner, Mover, Shape};
 use bouton_rules::Game;
 use bouton_rules::ground::Descent;
+use bouton_rules::locality::{MAX_COMPARED, Needs};
 use bouton_rules::term::{Term, Var, equivalent, implies};
 
 /// The stones that a move takes from the heap `Now(0)`.
@@ -47,7 +47,7 @@ impl Examiner<'_> {
         let setup = &self.game.setup;
         let work_out = || {
             // Statements that read only their own heap need no witnesses, even if they have faults.
-            let needs = if setup.rules.is_uniform() { None } else { Some(Needs::of(setup, &[])?) };
+            let needs = if setup.is_uniform() { None } else { Some(Needs::of(setup, &[])?) };
             let alone = self.apart(1).filter(|it| it[0].endings.is_empty())?;
             needs.is_none_or(|needs| self.holds_among_others(&alone, needs)).then_some(alone)
         };

@@ -1,7 +1,7 @@
 //! Recognises "whoever takes the last stone loses" where it is written as an ending.
 
-use super::cutoff::{MAX_COMPARED, Needs};
 use bouton_rules::Game;
+use bouton_rules::locality::{MAX_COMPARED, Needs};
 use bouton_rules::term::{Term, Var, equivalent};
 
 /// The rules without their endings, in misère play, if those say just that the player to move has

@@ -4,7 +4,6 @@
 //! Only this module makes a [`Shape`], an [`Independent`] or an [`Agreement`].
 
 pub mod code;
-mod cutoff;
 pub mod heap_rules;
 mod independent;
 pub(crate) mod last_stone;
@@ -17,7 +16,6 @@ mod rays;
 pub mod take_and_break;
 #[cfg(test)]
 mod tests;
-mod window;
 
 use std::sync::Arc;
 

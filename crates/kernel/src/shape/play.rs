@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::cutoff::enough_heaps;
 use super::prover::Prover;
 use super::{Examiner, Shape};
 use bouton_rules::ground::{Ground, GroundMove, Lowering, TokenKind};
+use bouton_rules::locality::enough_heaps;
 use bouton_rules::number::Int;
 use bouton_rules::rules::syntax::{Choice, MoveRule};
 use bouton_rules::term::{Term, Var};

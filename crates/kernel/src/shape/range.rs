@@ -31,12 +31,14 @@ impl Bounds {
         let rules = &*setup.rules;
         let named = rules.heap_names().len();
         let is_bare = setup.extras() == 0 && rules.requires.is_empty() && rules.endings.is_empty();
-        if !is_bare || rules.splits() || (named == 0 && !rules.is_uniform()) {
+        if !is_bare || rules.splits() {
             return None;
         }
         // As states that no move changes, the parameters are coordinates after the heaps.
         let open = Rules { params: vec![], states: rules.params.clone(), ..rules.clone() };
-        let ground = Setup::new(&setup.source, open).ok()?.ground(named.max(1)).ok()?;
+        let open =
+            Setup::new(&setup.source, open).ok().filter(|it| named > 0 || it.is_uniform())?;
+        let ground = open.ground(named.max(1)).ok()?;
         let is_plain = ground.moves.iter().all(|it| it.changes.len() == 1 && it.choices.is_empty());
         is_plain.then(|| (0..ground.heaps).map(|heap| Self::of(&ground, heap)).collect())?
     }

@@ -1,8 +1,8 @@
 use fastrand::Rng;
 
-use super::cutoff::{Needs, enough_heaps};
 use super::{Examiner, FindRays, Ray, RayGuess};
 use bouton_rules::Game;
+use bouton_rules::locality::{Needs, enough_heaps};
 use bouton_rules::testing::{Plain, game};
 
 /// With each `#` a number from 1 to 2.

@@ -167,6 +167,10 @@ impl Setup {
         Ok(setup)
     }
 
+    pub(crate) fn has_open_params(&self) -> bool {
+        !self.open_params.is_empty()
+    }
+
     pub fn param(&self, param: usize) -> Term {
         let open = self.open_params.iter().find(|it| it.0 == param);
         open.map_or_else(|| Term::Const(self.params[param].clone()), |it| it.1.clone())

@@ -40,7 +40,7 @@ impl Setup {
         self.rules.moves.iter().any(|stated| stated.rule.choice.has_equal_parts())
             && !self.misere
             && part.extras() == 0
-            && part.rules.is_uniform()
+            && part.is_uniform()
     }
 
     /// Whether equal parts are odd in number, for each ground move that a choice of heaps makes.

@@ -12,7 +12,6 @@ mod layout;
 mod lets;
 mod lexer;
 mod lists;
-mod locality;
 mod operators;
 mod print;
 mod statements;

@@ -17,10 +17,10 @@ use bouton_finders::proof::LostSet;
 use bouton_rules::budget::{Budget, Meter, within_limits};
 use bouton_rules::engine::Question;
 use bouton_rules::error::Stop;
-use bouton_rules::ground::{Descent, plain_where_faultless};
+use bouton_rules::ground::Descent;
 use bouton_rules::narrow::whole;
 use bouton_rules::number::{Int, approximate, bit_length};
-use bouton_rules::term::{Term, Var, equivalent};
+use bouton_rules::term::Term;
 use bouton_rules::{Error, Game, Result};
 
 /// The least that a position costs when it is solved by itself.
@@ -97,16 +97,9 @@ impl<'a> Routes<'a> {
         if self.heaps > 1 && self.game.heap_count().is_some() {
             return Ok(None);
         }
-        let (alone, together) =
-            (&self.game.ground(1)?.require, &self.game.ground(self.heaps)?.require);
         // Heaps can be independent in play under a `require` that joins them, if no move breaks it.
-        let for_heap = |heap| {
-            alone.substitute(&|var| if var == Var::Now(0) { Var::Now(heap) } else { var }.into())
-        };
-        let is_apart = self.game.setup.rules.is_uniform() || {
-            let each = plain_where_faultless(&Term::all((0..self.heaps).map(for_heap)));
-            equivalent(&plain_where_faultless(together), &each)
-        };
+        let (is_apart, alone) =
+            (self.game.setup.requires_apart(self.heaps)?, &self.game.ground(1)?.require);
         Ok(is_apart.then(|| Apart::of(alone, self.selection, summand)).flatten())
     }
 

@@ -4,10 +4,8 @@
 //! That is the lemma of `cutoff` for rows, and it is tested in the same way.
 
 use super::cutoff::literal;
-use bouton_rules::ground::Setup;
-use bouton_rules::rules::syntax::{
-    Choice, Expr, ExprKind, Heaps, Items, MoveRule, Operator, Source,
-};
+use crate::ground::Setup;
+use crate::rules::syntax::{Choice, Expr, ExprKind, Heaps, Items, MoveRule, Operator, Source};
 
 /// What a place in the row is counted from.
 #[derive(Clone, Copy, PartialEq)]

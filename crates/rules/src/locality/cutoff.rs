@@ -1,6 +1,6 @@
 //! A number of heaps from which more make no difference to a comparison of rules.
 //!
-//! This is a lemma that the kernel trusts. `tests.rs` tries it on random rules by the plain search.
+//! This is a lemma that the kernel trusts. Its `shape/tests.rs` tries it on random rules.
 //!
 //! **Lemma.** Let [`Needs::of`] give `chosen` and `witnesses` for some rules, and take a position
 //! with a change to it. Then at most `chosen + witnesses` heaps, the changed ones among them, are
@@ -16,19 +16,19 @@
 //! So two sets of rules that differ on many heaps also differ on [`enough_heaps`].
 
 use super::window::radius;
-use bouton_rules::ground::{Lowering, Setup};
-use bouton_rules::rules::syntax::{
+use crate::ground::{Lowering, Setup};
+use crate::rules::syntax::{
     Aggregate, Choice, Comparison, Expr, ExprKind, Heaps, Items, MoveRule, Operator, Source,
 };
 
 /// Rules that would have to be compared on each number of heaps beyond this are not recognised.
-pub(super) const MAX_COMPARED: usize = 12;
+pub const MAX_COMPARED: usize = 12;
 /// Larger counts and offsets would give a cutoff too large to unroll.
 const MAX_CONSTANT: usize = 16;
 
 /// For two sets of rules, each with the tokens that are used up marked. A bound on the total in a
 /// `require` is left aside, which is sound where the moves compared with do not raise the total.
-pub(super) fn enough_heaps(both: [(&Setup, &[bool]); 2]) -> Option<usize> {
+pub fn enough_heaps(both: [(&Setup, &[bool]); 2]) -> Option<usize> {
     let [own, other] = both.map(|(setup, spent)| Needs::of(setup, spent));
     if let (Some(own), Some(other)) = (own, other) {
         return Some(own.chosen.max(other.chosen) + own.witnesses + other.witnesses);
@@ -37,8 +37,14 @@ pub(super) fn enough_heaps(both: [(&Setup, &[bool]); 2]) -> Option<usize> {
     Some(8 * radius(both[0].0)?.max(radius(both[1].0)?) + 4)
 }
 
+/// Whether a statement chooses one heap, and needs no witness.
+pub(super) fn sees_one_heap(setup: &Setup, rule: &MoveRule) -> bool {
+    let mut scan = Scan { setup, names: vec![], may_read_result: false };
+    !setup.has_open_params() && scan.statement(rule) == Some((1, 0))
+}
+
 #[derive(Clone, Copy)]
-pub(super) struct Needs {
+pub struct Needs {
     /// The most heaps that one statement chooses.
     pub chosen: usize,
     pub witnesses: usize,

@@ -1,22 +1,19 @@
-//! Whether rules, as they are written, treat each heap by itself.
+//! What the text shows at once, also of rules that have faults.
 
-use super::syntax::{Aggregate, Choice, Expr, ExprKind, Heaps, MoveRule, Rules, Source};
+use crate::rules::syntax::{Aggregate, Choice, Expr, ExprKind, MoveRule, Rules, Source};
 
 impl Rules {
-    /// Whether, however many heaps there are, each follows the rules for one heap alone.
-    pub fn is_uniform(&self) -> bool {
-        let mut moves = self.moves.iter().map(|stated| &stated.rule);
-        !matches!(self.heaps.rule, Heaps::Named(_))
-            && moves.all(|rule| rule.chooses_one_heap() && rule.is_local())
-            && self.requires.iter().all(|require| require.rule.is_heap_by_heap())
-            && self.endings.is_empty()
+    pub(super) fn names_no_two_heaps_in_a_require(&self) -> bool {
+        self.heap_names().len() < 2 && self.requires.iter().all(|it| it.rule.is_heap_by_heap())
     }
 }
 
 impl MoveRule {
-    fn chooses_one_heap(&self) -> bool {
+    pub(super) fn names_one_heap(&self) -> bool {
         match &self.choice {
-            Choice::Each(heaps) | Choice::Split { heaps, .. } => heaps.len() == 1,
+            Choice::Each(heaps) | Choice::Split { heaps, .. } => {
+                heaps.len() == 1 && self.is_local()
+            }
             Choice::Several { .. } => false,
         }
     }
