@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::json::{CitationFields, Decimal, GameFields, Named, OutcomeName, decimals, state, uses};
-use super::prove::in_full;
+use super::prove::{in_full, say_refuted, say_unknown};
 use super::scope::settled;
-use super::text::{bad, formula, good, located, spans, strong};
+use super::text::{formula, good, spans, strong};
 use super::{Refusal, Report, Result, Scope, Source, Status, Text};
 use bouton_finders::proof::compare::{Comparison, Counterexample, Obstacle, Proof, Verdict};
 use bouton_rules::budget::within_limits;
@@ -138,7 +138,8 @@ impl Report for Compared {
     type Fields = CompareFields;
 
     fn fields(&self) -> CompareFields {
-        let (proof, wrong, obstacle) = (self.proof(), self.counterexample(), self.obstacle());
+        let (proof, wrong, obstacle) =
+            (self.verdict.proof(), self.verdict.counterexample(), self.verdict.obstacle());
         let (position, shadow) =
             (wrong.map(Counterexample::position), wrong.and_then(Counterexample::shadow));
         let scope = &self.request.scope;
@@ -190,25 +191,10 @@ impl Report for Compared {
         match &self.verdict {
             Verdict::Proved(proof) => self.say_proved(&mut text, proof),
             Verdict::Refuted(wrong) => {
-                let which = if wrong.is_smallest() { " The smallest" } else { " A" };
                 let position = in_full(wrong.position(), &self.request.scope.every);
-                text.paragraph(spans![
-                    bad("Refuted."),
-                    which,
-                    " counterexample is ",
-                    position,
-                    "."
-                ]);
-                text.say(wrong.to_string());
-                if !wrong.is_smallest() {
-                    text.say("There may be a smaller one.");
-                }
+                say_refuted(&mut text, position, wrong.is_smallest(), wrong);
             }
-            Verdict::Unknown(obstacle) => {
-                text.paragraph(spans![strong("Unknown:"), " ", located(obstacle.reason()), "."]);
-                text.say(obstacle.to_string());
-                text.help_with(obstacle.reason());
-            }
+            Verdict::Unknown(obstacle) => say_unknown(&mut text, obstacle.reason(), obstacle),
         }
         text
     }
@@ -216,28 +202,16 @@ impl Report for Compared {
 
 impl Compared {
     pub fn status(&self) -> Status {
-        match self.verdict {
-            Verdict::Proved(_) => Status::Proved,
-            Verdict::Refuted(_) => Status::Refuted,
-            Verdict::Unknown(_) => Status::Unknown,
-        }
-    }
-
-    fn proof(&self) -> Option<&Proof> {
-        if let Verdict::Proved(proof) = &self.verdict { Some(proof) } else { None }
-    }
-
-    pub(super) fn counterexample(&self) -> Option<&Counterexample> {
-        if let Verdict::Refuted(wrong) = &self.verdict { Some(wrong) } else { None }
-    }
-
-    fn obstacle(&self) -> Option<&Obstacle> {
-        if let Verdict::Unknown(obstacle) = &self.verdict { Some(obstacle) } else { None }
+        Status::of(&self.verdict)
     }
 
     /// The map that was given, or else the one that was found.
     pub(super) fn map(&self) -> Option<&str> {
-        let found = self.proof().map(Proof::map).or(self.obstacle().and_then(Obstacle::map));
+        let found = self
+            .verdict
+            .proof()
+            .map(Proof::map)
+            .or(self.verdict.obstacle().and_then(Obstacle::map));
         self.request.map.as_deref().or(found)
     }
 

@@ -23,6 +23,7 @@ pub mod table;
 pub mod text;
 mod typed;
 
+use bouton_finders::proof::Verdict;
 use serde::Serialize;
 
 use json::JsonLine;
@@ -52,4 +53,14 @@ pub enum Status {
     Proved,
     Refuted,
     Unknown,
+}
+
+impl Status {
+    fn of<P, C, O>(verdict: &Verdict<P, C, O>) -> Self {
+        match verdict {
+            Verdict::Proved(_) => Self::Proved,
+            Verdict::Refuted(_) => Self::Refuted,
+            Verdict::Unknown(_) => Self::Unknown,
+        }
+    }
 }

@@ -1,5 +1,7 @@
 //! Whether a claim holds for heaps of every size.
 
+use std::fmt::Display;
+
 use serde::{Deserialize, Serialize};
 
 use super::json::{
@@ -11,7 +13,7 @@ use super::{Refusal, Report, Result, Scope, Source, Status, Text};
 use bouton_engines::sequence::Cycle;
 use bouton_finders::proof::{Counterexample, Obstacle, Proof, Statement, Verdict};
 use bouton_rules::words::counted;
-use bouton_rules::{Game, Limits, Position};
+use bouton_rules::{Error, Game, Limits, Position};
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
@@ -91,7 +93,8 @@ impl Report for Decided {
     type Fields = ProveFields;
 
     fn fields(&self) -> ProveFields {
-        let (proof, wrong, obstacle) = (self.proof(), self.counterexample(), self.obstacle());
+        let (proof, wrong, obstacle) =
+            (self.verdict.proof(), self.verdict.counterexample(), self.verdict.obstacle());
         let position = wrong.map(Counterexample::position);
         let next = wrong.and_then(|it| Some(it.position().after(it.winning_move()?)));
         let open = self.request.scope.open_params(&self.game);
@@ -128,8 +131,11 @@ impl Report for Decided {
         let mut text = Text::default();
         match &self.verdict {
             Verdict::Proved(proof) => self.say_proved(&mut text, proof),
-            Verdict::Refuted(wrong) => say_refuted(&mut text, wrong, &self.request.scope),
-            Verdict::Unknown(obstacle) => say_unknown(&mut text, obstacle),
+            Verdict::Refuted(wrong) => {
+                let position = in_full(wrong.position(), &self.request.scope.every);
+                say_refuted(&mut text, position, wrong.is_smallest(), wrong);
+            }
+            Verdict::Unknown(obstacle) => say_unknown(&mut text, obstacle.reason(), obstacle),
         }
         text
     }
@@ -137,23 +143,7 @@ impl Report for Decided {
 
 impl Decided {
     pub fn status(&self) -> Status {
-        match self.verdict {
-            Verdict::Proved(_) => Status::Proved,
-            Verdict::Refuted(_) => Status::Refuted,
-            Verdict::Unknown(_) => Status::Unknown,
-        }
-    }
-
-    fn proof(&self) -> Option<&Proof> {
-        if let Verdict::Proved(proof) = &self.verdict { Some(proof) } else { None }
-    }
-
-    pub(super) fn counterexample(&self) -> Option<&Counterexample> {
-        if let Verdict::Refuted(wrong) = &self.verdict { Some(wrong) } else { None }
-    }
-
-    fn obstacle(&self) -> Option<&Obstacle> {
-        if let Verdict::Unknown(obstacle) = &self.verdict { Some(obstacle) } else { None }
+        Status::of(&self.verdict)
     }
 
     fn say_proved(&self, text: &mut Text, proof: &Proof) {
@@ -179,20 +169,19 @@ impl Decided {
     }
 }
 
-fn say_refuted(text: &mut Text, wrong: &Counterexample, scope: &Scope) {
-    let which = if wrong.is_smallest() { " The smallest" } else { " A" };
-    let position = in_full(wrong.position(), &scope.every);
+pub(super) fn say_refuted(text: &mut Text, position: Span, is_smallest: bool, why: &dyn Display) {
+    let which = if is_smallest { " The smallest" } else { " A" };
     text.paragraph(spans![bad("Refuted."), which, " counterexample is ", position, "."]);
-    text.say(wrong.to_string());
-    if !wrong.is_smallest() {
+    text.say(why.to_string());
+    if !is_smallest {
         text.say("There may be a smaller one.");
     }
 }
 
-fn say_unknown(text: &mut Text, obstacle: &Obstacle) {
-    text.paragraph(spans![strong("Unknown:"), " ", located(obstacle.reason()), "."]);
-    text.say(obstacle.to_string());
-    text.help_with(obstacle.reason());
+pub(super) fn say_unknown(text: &mut Text, reason: &Error, checked: &dyn Display) {
+    text.paragraph(spans![strong("Unknown:"), " ", located(reason), "."]);
+    text.say(checked.to_string());
+    text.help_with(reason);
 }
 
 /// The heaps, with the options that `solve` needs for the `open` parameters, the state and the tokens.

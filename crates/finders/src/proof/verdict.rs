@@ -16,15 +16,32 @@ use bouton_rules::narrow::saturated_size;
 use bouton_rules::words::counted;
 use bouton_rules::{Error, Move, Natural, Numeration, Outcome, Position, Result};
 
-/// Whether a [`Statement`](super::Statement) holds.
+/// Whether a [`Statement`](super::Statement) holds, or with other parts a comparison.
 #[derive(Clone, Debug)]
-pub enum Verdict {
+pub enum Verdict<P = Proof, C = Counterexample, O = Obstacle> {
     /// It holds for heaps of every size, and every play ends.
-    Proved(Proof),
+    Proved(P),
     /// It is wrong about a position.
-    Refuted(Counterexample),
+    Refuted(C),
     /// Neither was shown.
-    Unknown(Obstacle),
+    Unknown(O),
+}
+
+impl<P, C, O> Verdict<P, C, O> {
+    /// The proof, if it is proved.
+    pub fn proof(&self) -> Option<&P> {
+        if let Self::Proved(proof) = self { Some(proof) } else { None }
+    }
+
+    /// The counterexample, if it is refuted.
+    pub fn counterexample(&self) -> Option<&C> {
+        if let Self::Refuted(wrong) = self { Some(wrong) } else { None }
+    }
+
+    /// The obstacle, if it is unknown.
+    pub fn obstacle(&self) -> Option<&O> {
+        if let Self::Unknown(obstacle) = self { Some(obstacle) } else { None }
+    }
 }
 
 /// What a proof consisted of.
@@ -117,17 +134,25 @@ impl Proof {
 /// A position whose outcome is not what the claim says. Its `Display` explains why.
 #[derive(Clone, Debug)]
 pub struct Counterexample {
-    /// Nothing for an assertion, which has an `objection` instead.
+    /// Nothing for an assertion.
     pub(super) statement: Option<Box<Proposition>>,
-    objection: Option<String>,
+    /// For a claim about values, it has a Nim heap.
     pub(super) position: Position,
     lost: bool,
-    winning_move: Option<Move>,
-    ended: bool,
-    stuck: bool,
     pub(super) smallest: bool,
-    /// For a claim about values, where the fields above speak of the game with a Nim heap.
-    in_values: Option<Box<WrongValue>>,
+    why: Why,
+}
+
+/// How the claim is known to be wrong.
+#[derive(Clone, Debug)]
+enum Why {
+    Wins(Move),
+    Ended,
+    Stuck,
+    EveryMoveLoses,
+    Value(Box<WrongValue>),
+    /// What is false of an assertion, in words.
+    Objection(String),
 }
 
 impl Counterexample {
@@ -142,61 +167,49 @@ impl Counterexample {
     ) -> Result<Self> {
         let ended = position.ending()?.is_some();
         let winning_move = winning_move.filter(|_| !ended);
-        let in_values = WrongValue::of(statement, &position, winning_move.as_ref())?.map(Box::new);
-        let (statement, objection) = (Some(Box::new(statement.clone())), None);
-        Ok(Self {
-            statement,
-            objection,
-            position,
-            lost,
-            winning_move,
-            ended,
-            stuck,
-            smallest,
-            in_values,
-        })
+        let why = match (WrongValue::of(statement, &position, winning_move.as_ref())?, winning_move)
+        {
+            (Some(wrong), _) => Why::Value(wrong.into()),
+            (_, Some(winning)) => Why::Wins(winning),
+            _ if ended => Why::Ended,
+            _ if stuck => Why::Stuck,
+            _ => Why::EveryMoveLoses,
+        };
+        Ok(Self { statement: Some(statement.clone().into()), position, lost, smallest, why })
     }
 
     pub(super) fn to_assertion(
         position: Position,
         lost: bool,
-        said: String,
+        why: String,
         smallest: bool,
     ) -> Self {
-        let (statement, winning_move, ended, stuck, in_values) = Default::default();
-        let objection = Some(said);
-        Self {
-            statement,
-            objection,
-            position,
-            lost,
-            winning_move,
-            ended,
-            stuck,
-            smallest,
-            in_values,
-        }
+        Self { statement: None, position, lost, smallest, why: Why::Objection(why) }
+    }
+
+    fn in_values(&self) -> Option<&WrongValue> {
+        if let Why::Value(wrong) = &self.why { Some(wrong) } else { None }
     }
 
     /// The position. Its game has the values of any parameters that the statement leaves open.
     pub fn position(&self) -> &Position {
-        self.in_values.as_ref().map_or(&self.position, |wrong| &wrong.position)
+        self.in_values().map_or(&self.position, |wrong| &wrong.position)
     }
 
     /// Its true outcome.
     pub fn outcome(&self) -> Outcome {
-        Outcome::from_lost(self.in_values.as_ref().map_or(self.lost, |wrong| wrong.is_lost()))
+        Outcome::from_lost(self.in_values().map_or(self.lost, |wrong| wrong.is_lost()))
     }
 
     /// For a claim `grundy == EXPR`: the true value, unless it is only known to be above EXPR.
     pub fn value(&self) -> Option<Natural> {
-        self.in_values.as_ref()?.value.clone().map(Natural)
+        self.in_values()?.value.clone().map(Natural)
     }
 
     /// A move that wins, if the position is won and the game is not over. None is sought for a claim
     /// about values.
     pub fn winning_move(&self) -> Option<&Move> {
-        self.winning_move.as_ref().filter(|_| self.in_values.is_none())
+        if let Why::Wins(winning) = &self.why { Some(winning) } else { None }
     }
 
     /// Whether it is known to have the least total of all counterexamples, and to be the first of
@@ -208,23 +221,20 @@ impl Counterexample {
 
 impl fmt::Display for Counterexample {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(wrong) = &self.in_values {
-            return wrong.fmt(f);
-        } else if let Some(objection) = &self.objection {
-            return f.write_str(objection);
-        }
-        let (said, truth) = if self.lost { ("won", "loses") } else { ("lost", "wins") };
-        write!(f, "The claim calls it {said}, but the player to move {truth}: ")?;
-        match &self.winning_move {
-            Some(winning) => {
+        let why = match &self.why {
+            Why::Value(wrong) => return wrong.fmt(f),
+            Why::Objection(said) => return f.write_str(said),
+            Why::Wins(winning) => {
                 let left = self.position.after(winning).in_brief();
-                write!(f, "{winning}, which leaves the lost position {left}.")
+                &format!("{winning}, which leaves the lost position {left}")
             }
-            None if self.ended => write!(f, "a rule ends the game here."),
-            None if self.stuck && self.lost => write!(f, "there is no move."),
-            None if self.stuck => write!(f, "there is no move, and in misère play that wins."),
-            None => write!(f, "every move leaves a position that the opponent wins."),
-        }
+            Why::Ended => "a rule ends the game here",
+            Why::Stuck if self.lost => "there is no move",
+            Why::Stuck => "there is no move, and in misère play that wins",
+            Why::EveryMoveLoses => "every move leaves a position that the opponent wins",
+        };
+        let (said, truth) = if self.lost { ("won", "loses") } else { ("lost", "wins") };
+        write!(f, "The claim calls it {said}, but the player to move {truth}: {why}.")
     }
 }
 

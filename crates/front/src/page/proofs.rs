@@ -75,7 +75,7 @@ pub fn prove(asked: About<ProveRequest>, context: &mut Context) -> Result<Findin
     // With a parameter left open, a counterexample belongs to another game than the page's.
     let is_playable = asked.request.scope.every.is_empty();
     let decided = asked.request.prove(&titled(&asked.game)?, context.limits)?;
-    let wrong = decided.counterexample().filter(|_| is_playable);
+    let wrong = decided.verdict.counterexample().filter(|_| is_playable);
     let position = wrong.map(|wrong| PositionSpec::of(wrong.position()));
     Ok(Finding { position, ..Finding::of(&decided, decided.status()) })
 }
@@ -103,7 +103,7 @@ pub fn compare(Pair { game, other, comparison }: Pair, context: &mut Context) ->
     check(&comparison.scope)?;
     let is_playable = comparison.scope.every.is_empty();
     let compared = comparison.compare(&titled(&game)?, &other_game(&other)?, context.limits)?;
-    let wrong = compared.counterexample().filter(|_| is_playable);
+    let wrong = compared.verdict.counterexample().filter(|_| is_playable);
     let position = wrong.map(|wrong| PositionSpec::of(wrong.position()));
     let map = compared.map().map(String::from);
     Ok(Finding { position, map, ..Finding::of(&compared, compared.status()) })

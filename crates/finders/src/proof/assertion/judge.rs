@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use bouton_engines::search::Search;
 use bouton_engines::sequence::{Sequence, values_add_up};
-use bouton_kernel::assertion::{Assertion, Periodic, domain};
+use bouton_kernel::assertion::{Assertion, Periodic};
 use bouton_kernel::{Argument, Scope};
 use bouton_rules::budget::Budget;
 use bouton_rules::number::{Int, is_negative};
@@ -41,9 +41,6 @@ pub(super) fn objection(
     budget: &Budget,
 ) -> Result<Option<String>> {
     let (game, point) = (&position.game, position.coordinates());
-    let in_scope =
-        domain(&assertion.scope)?.holds(&mut Slots { now: point.clone(), ..Slots::default() });
-    in_scope.map_err(|fault| fault_error(fault, "`require` or the given condition", position))?;
     let (oracle, quoted, illegal) =
         (RefCell::new(oracle), RefCell::new(vec![]), RefCell::new(None));
     let ask = |asked: Asked, heaps: Vec<Term>| {

@@ -12,6 +12,7 @@ mod tests;
 pub(super) use export::to_lean;
 
 use super::general::Survey;
+use super::rule_automata::fault_error;
 use super::scan::Scan;
 use super::verdict::{Counterexample, Obstacle, Proof, Verdict};
 use answers::{Answers, Known};
@@ -22,6 +23,7 @@ use bouton_kernel::automata::Compiler;
 use bouton_kernel::logic::{Coding, Translation, now};
 use bouton_kernel::{Purpose, Scope};
 use bouton_rules::budget::{Budget, within_limits};
+use bouton_rules::term::Slots;
 use bouton_rules::{Error, Position, Result};
 use judge::{Oracle, Small, objection};
 
@@ -150,6 +152,9 @@ fn refuted(
     is_smallest: bool,
     budget: &Budget,
 ) -> Result<Counterexample> {
+    let point = &mut Slots { now: position.coordinates(), ..Slots::default() };
+    let in_scope = domain(&assertion.scope)?.holds(point);
+    in_scope.map_err(|fault| fault_error(fault, "`require` or the given condition", &position))?;
     let said = objection(assertion, &position, oracle, budget)?;
     let said = said.ok_or_else(|| Error::nothing_found("too few outcomes are known"))?;
     let is_lost = oracle.is_lost(&position, budget)?;

@@ -11,16 +11,8 @@ use bouton_rules::number::Int;
 use bouton_rules::words::{brief, brief_list, counted, listed};
 use bouton_rules::{Error, Natural, Numeration, Outcome, Position, Result};
 
-/// Whether a [`Comparison`] holds.
-#[derive(Clone, Debug)]
-pub enum Verdict {
-    /// It holds for heaps of every size.
-    Proved(Proof),
-    /// It is wrong about a position.
-    Refuted(Counterexample),
-    /// Neither was shown, or no map was found.
-    Unknown(Obstacle),
-}
+/// Whether a [`Comparison`] holds. It is also unknown if no map was found.
+pub type Verdict = crate::proof::Verdict<Proof, Counterexample, Obstacle>;
 
 /// A map, and why it keeps the outcomes.
 #[derive(Clone, Debug)]
