@@ -11,7 +11,8 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         assert_eq!(input::number(&number.to_string()), Ok(number));
     }
     let _ = (input::integer(line), input::heaps(line, None), Game::named(line));
-    let rules = "param k = 2\nheaps any\nstate s = 1\nmove any x: 1 <= x - x' <= k + s";
+    let rules = "param k = 2\nparam u = [1]\nparam v = [2]\nheaps any\nstate s = 1\n\
+        move any x: 1 <= x - x' <= k + s and (x in u or x in v)";
     let game = Game::from_rules(rules).unwrap();
     let Ok(layout) = Layout::new(line, &game, None) else { return };
     for row in Cases::new(rest.as_bytes(), layout).map_while(Result::ok).take(1000) {
