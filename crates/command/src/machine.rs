@@ -43,10 +43,14 @@ pub(super) fn narrow_vectors() -> Result<()> {
     named.ok_or_else(unknown).map(Vectors::allow_at_most)
 }
 
-/// Whether the process ignores a signal; known only on Linux. Asking `sigaction` would be unsafe.
-#[cfg(unix)]
+/// Whether the process ignores a signal. Asking `sigaction` would be unsafe.
+#[cfg(target_os = "linux")]
 pub fn ignores(signal: i32) -> Option<bool> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"))?;
-    Some(u64::from_str_radix(mask.trim(), 16).ok()? >> (signal - 1) & 1 == 1)
+    let status = procfs::process::Process::myself().ok()?.status().ok()?;
+    Some(status.sigign >> (signal - 1) & 1 == 1)
+}
+
+#[cfg(all(unix, not(target_os = "linux")))]
+pub fn ignores(_: i32) -> Option<bool> {
+    None
 }

@@ -73,7 +73,9 @@ pub(super) fn check_length(line: &str) -> Result<()> {
 }
 
 pub(super) fn too_many_heaps() -> Error {
-    Error::too_large(format!("a position takes at most {MAX_HEAPS} heaps"))
+    Error::too_large(format!(
+        "a position takes at most {MAX_HEAPS} heaps, and a list as many items"
+    ))
 }
 
 /// Reads heap sizes separated by spaces, tabs, commas or semicolons, in brackets or quotes or not.

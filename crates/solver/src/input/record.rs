@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::io::{self, Read};
 
-use super::cells::{DELIMITERS, cuts};
+use super::cells::{Cuts, DELIMITERS, cuts};
 use super::text::{Lines, MAX_LINE_BYTES};
 use bouton_rules::number::written::is_space;
 
@@ -95,15 +95,15 @@ impl<R: Read> Records<R> {
                 break;
             };
             bytes += next.len();
-            let ends_cell = |c: char| c == ' ' || DELIMITERS.contains(&c);
-            if next
-                .replace("\"\"", "")
-                .split_once('"')
-                .is_some_and(|(_, rest)| !rest.chars().next().is_none_or(ends_cell))
-            {
+            let rest = format!("\"{next}");
+            let Cuts { places, ends_in_quotes: is_open } = cuts(&rest, None);
+            let cell_end = places.first().map(|it| it.0).or((!is_open).then_some(rest.len()));
+            let is_quoted = |cell: &str| cuts(cell, None).ends_in_quotes;
+            // A quote that does not end its cell opens another, and the first was a slip.
+            if cell_end.is_some_and(|end| !rest[..end].strip_suffix('"').is_some_and(is_quoted)) {
                 break;
             }
-            if !ends_in_quotes(&format!("\"{next}")) {
+            if !ends_in_quotes(&rest) {
                 return Ok(Some(index));
             }
         }

@@ -81,7 +81,7 @@ fn input_that_does_not_fit_its_layout_gets_an_error_in_its_place() {
         ("1 1 7 8", "7 / error: the input goes on after test 1, the last"),
         ("1 3 7 8", "error: the input ends where `heaps[n]` should be"),
         ("1 2 3,5", "error: `3,5` is not a number"),
-        ("1 1e30 7", "error: a position takes at most 4000000 heaps"),
+        ("1 1e30 7", "error: a position takes at most 4000000 heaps, and a list as many items"),
         ("", "error: the input ends where `tests` should be"),
     ] {
         assert_eq!(read(&game("nim"), "tests n heaps[n]", input), expected, "{input}");
