@@ -93,8 +93,12 @@ const HUGE_PARAM: u64 = 10_000_000;
 const SEARCHED_HEAPS: usize = 64;
 
 impl Aside {
-    /// A search that may take longer is estimated after this much.
-    pub const SHORT_SEARCH: Self = Self::new("search", QUICK).or_one_part_in(4);
+    /// A search that may take longer is estimated after this much. The estimate can be too high, so
+    /// a higher work limit puts it off.
+    pub fn short_search(work_limit: u64) -> Self {
+        Self::new("search", QUICK.max(work_limit / 1000)).or_one_part_in(4)
+    }
+
     pub const SMALLER_SEARCHES: Self =
         Self::new("estimate the search from smaller ones", QUICK / 2);
 

@@ -60,9 +60,10 @@ impl Search {
         let is_own = |it: &&(Position, Estimate)| it.0.coordinates() == position.coordinates();
         let mut known =
             self.estimates[usize::from(is_valued)].as_ref().filter(is_own).map(|it| it.1);
-        if known.is_none() && Aside::SHORT_SEARCH.fits(budget) {
+        let at_first = Aside::short_search(budget.work_limit());
+        if known.is_none() && at_first.fits(budget) {
             let short = |share: &Budget| self.settle(position, is_valued, share);
-            match Aside::SHORT_SEARCH.run(&budget.unlogged(), short) {
+            match at_first.run(&budget.unlogged(), short) {
                 Err(error) if error.stop() == Some(Stop::Share) => {}
                 ended => return ended,
             }
