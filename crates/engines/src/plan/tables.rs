@@ -34,7 +34,8 @@ impl Method for Tabulating {
 pub struct TableFacts {
     /// One number is wanted, and no rows.
     pub is_total: bool,
-    pub is_one_heap: bool,
+    /// One heap, with no state or token.
+    pub may_be_sequence: bool,
     /// A condition picks some of the positions.
     pub is_part: bool,
     /// Values are wanted, and not only outcomes.
@@ -62,8 +63,8 @@ impl Plan<Tabulating> {
             (by_quotient && facts.splits, Step::new(Quotient, Trial).within(SECOND)),
             (is_short, Step::new(Sequence, Trial).within(SECOND / 2)),
             // Where the values of one heap go on, a table that may be dropped gets far less.
-            (is_short && facts.is_one_heap, Step::new(Table, Trial).within(SECOND / 4)),
-            (is_short && facts.is_one_heap, Step::new(Sequence, Trial).within(FULL)),
+            (is_short && facts.may_be_sequence, Step::new(Table, Trial).within(SECOND / 4)),
+            (is_short && facts.may_be_sequence, Step::new(Sequence, Trial).within(FULL)),
             (is_short && tables, Step::new(Sieve, Trial).expecting(brief)),
             (is_short && tables, Step::new(Table, Trial).expecting(brief)),
             (is_short, Step::new(OneByOne, Trial).within(SECOND / 2)),

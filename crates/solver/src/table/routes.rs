@@ -64,7 +64,7 @@ impl<'a> Routes<'a> {
         let is_part = self.selection.given != Term::TRUE;
         Ok(Plan::for_table(TableFacts {
             is_total,
-            is_one_heap: self.heaps == 1,
+            may_be_sequence: self.heaps == 1 && self.game.setup.extras() == 0,
             is_part,
             has_values: self.valued,
             last_move_may_lose: game.last_move_may_lose(),
