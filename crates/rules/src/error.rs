@@ -230,3 +230,11 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// Nothing in place of a refusal that more work would not help.
+pub fn if_covered<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(error) if error.stop() == Some(Stop::NotApplicable) => Ok(None),
+        result => result.map(Some),
+    }
+}

@@ -252,7 +252,7 @@ impl Filter {
             |is_of_quotient| {
                 let alone = |&test: &&Term| {
                     let own = match is_of_quotient {
-                        true => replaced(test, &quotient, &space.spare().into()),
+                        true => test.replaced(&quotient, &space.spare().into()),
                         false => in_amount(test, divisor, var, space)?,
                     };
                     is_alone(&own, space).then(|| (test.clone(), own))
@@ -328,10 +328,6 @@ fn is_alone(term: &Term, space: &Space) -> bool {
     let counts =
         |var| term.contains(&|it| matches!(it, Term::Loop(it) if Var::Local(it.counter) == var));
     !term.reads(|var| var != space.spare() && !counts(var))
-}
-
-fn replaced(term: &Term, part: &Term, by: &Term) -> Term {
-    if term == part { by.clone() } else { term.map_children(&|child| replaced(child, part, by)) }
 }
 
 /// The ways to read `test`, which says that `sum` is 0, as "an amount lies within a mask".

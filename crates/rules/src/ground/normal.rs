@@ -105,15 +105,11 @@ fn by_divisor(it: &Loop, test: &Term) -> Option<Term> {
     };
     let counter = Var::Local(it.counter);
     let item = length.list.clone().pick(Pick::Turn(counter.into()));
-    let reads_index = replaced(test, &item, &Term::TRUE).reads(|var| var == counter);
+    let reads_index = test.replaced(&item, &Term::TRUE).reads(|var| var == counter);
     (it.from == Term::FALSE && it.step.is_one() && !reads_index).then(|| {
         let is_item = factoring.holds(number.clone(), counter.into());
-        Term::all([is_item, replaced(test, &item, &counter.into())])
+        Term::all([is_item, test.replaced(&item, &counter.into())])
     })
-}
-
-fn replaced(term: &Term, part: &Term, by: &Term) -> Term {
-    if term == part { by.clone() } else { term.map_children(&|child| replaced(child, part, by)) }
 }
 
 fn in_range(it: &Loop) -> Term {

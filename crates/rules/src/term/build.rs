@@ -250,6 +250,11 @@ impl Term {
         }
     }
 
+    /// The term with `by` wherever it has `part`, in normal form again.
+    pub fn replaced(&self, part: &Term, by: &Term) -> Term {
+        if self == part { by.clone() } else { self.map_children(&|child| child.replaced(part, by)) }
+    }
+
     /// The same operation on other operands, in normal form again.
     pub fn map_children(&self, inner: &dyn Fn(&Term) -> Term) -> Term {
         match self {

@@ -1,9 +1,10 @@
 //! The operations of the rule language, as steps. Each unfolds as its word in
 //! `checker/Vocabulary.lean` does.
 
-use super::detours::{Form, if_covered};
+use super::detours::Form;
 use super::steps::{AND, Applied, Connective, Kind, Number, OR, Steps, Truth};
 use super::table::{self, too_long};
+use bouton_rules::error::if_covered;
 use bouton_rules::number::{Int, bit_length, floor_div, floor_mod, is_negative};
 use bouton_rules::rules::syntax::Comparison;
 use bouton_rules::{Error, Result};

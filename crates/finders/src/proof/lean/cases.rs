@@ -1,10 +1,11 @@
 //! Functions that no table follows, of a number that has only a few values.
 
 use super::arithmetic::uncovered;
-use super::detours::{Form, MAX_COUNT, if_covered};
+use super::detours::{Form, MAX_COUNT};
 use super::steps::{AND, Number, OR, Steps, Truth};
 use super::table::too_long;
 use bouton_rules::Result;
+use bouton_rules::error::if_covered;
 use bouton_rules::number::{Int, gcd};
 use bouton_rules::rules::syntax::Comparison::{AtMost, Equal, Less};
 use bouton_rules::rules::syntax::{Function, Unary};

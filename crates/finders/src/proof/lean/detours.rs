@@ -10,6 +10,7 @@ use super::arithmetic::{literal, uncovered};
 use super::steps::{AND, Kind, Number, OR, Steps, Truth};
 use super::table::{self, too_long};
 use bouton_rules::Result;
+use bouton_rules::error::if_covered;
 use bouton_rules::number::{Int, is_negative};
 use bouton_rules::rules::syntax::Comparison::{self, AtMost, Equal, Less};
 
@@ -404,13 +405,5 @@ impl Steps<'_> {
             Some(_) => "this use of a number that a parameter divides",
             None => "this use of `bit_count`, `bit_length` or `trailing_zeros`",
         })
-    }
-}
-
-/// Nothing in place of a refusal that more work would not help.
-pub(super) fn if_covered<T>(result: Result<T>) -> Result<Option<T>> {
-    match result {
-        Err(error) if error.stop() == Some(bouton_rules::error::Stop::NotApplicable) => Ok(None),
-        result => result.map(Some),
     }
 }

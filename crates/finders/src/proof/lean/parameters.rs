@@ -4,12 +4,12 @@
 
 use super::certificate::Certificate;
 use super::codes::Code;
-use super::detours::if_covered;
 use super::game::{Defined, Stage};
 use super::steps::Steps;
 use bouton_kernel::induction::general::{Extension, GeneralClaim};
 use bouton_rules::Result;
 use bouton_rules::budget::Budget;
+use bouton_rules::error::if_covered;
 use bouton_rules::rules::syntax::{Comparison, Expr, ExprKind, Operator};
 
 /// The same claim about the game that has the parameters as its last states.

@@ -13,21 +13,13 @@ use super::values::{MAX_CASES, cases};
 use super::{Guarded, Translation, branch};
 use crate::automata::{Bitwise, Digitwise, Formula, Value};
 use crate::logic::{after, before};
-use bouton_rules::error::Stop;
+use bouton_rules::error::{Stop, if_covered};
 use bouton_rules::number::Int;
 use bouton_rules::term::{Binary, Function, Reduce, Term, Var};
 use bouton_rules::{Error, Numeration, Result};
 
 /// A value, and a constant that goes with it.
 type Offset = (Guarded<Value>, Int);
-
-/// Nothing in place of a refusal.
-fn if_covered<T>(result: Result<T>) -> Result<Option<T>> {
-    match result {
-        Err(error) if error.stop() == Some(Stop::NotApplicable) => Ok(None),
-        result => result.map(Some),
-    }
-}
 
 fn small(number: &Int) -> Option<u32> {
     u32::try_from(number).ok().filter(|&it| it <= MAX_CASES)
