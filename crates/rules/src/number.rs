@@ -28,7 +28,7 @@ pub const MAX_DIGITS: usize = 1_000_000;
 /// # Ok::<(), bouton::Error>(())
 /// ```
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Natural(pub Int);
+pub struct Natural(#[doc(hidden)] pub Int);
 
 impl Natural {
     /// The number, if it fits.

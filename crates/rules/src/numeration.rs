@@ -30,7 +30,7 @@ const MAX_BASE: u8 = 10;
 /// # Ok::<(), bouton::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Numeration(pub Places);
+pub struct Numeration(#[doc(hidden)] pub Places);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Places {

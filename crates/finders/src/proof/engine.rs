@@ -4,7 +4,7 @@ use super::solution::Solution;
 use bouton_engines::plan::{Plan, Seeking, Step};
 use bouton_engines::sequence::nim_on_values;
 use bouton_kernel::Scope;
-use bouton_kernel::induction::fixed::MAX_COORDINATES;
+use bouton_kernel::induction::MAX_COORDINATES;
 use bouton_rules::budget::{Budget, within_limits};
 use bouton_rules::engine::{Basis, Engine, Finding, Question};
 use bouton_rules::number::{Int, is_negative};

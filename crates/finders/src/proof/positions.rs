@@ -4,7 +4,6 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::rule_automata::fault_error;
 use bouton_kernel::Scope;
-use bouton_kernel::comparison::parts;
 use bouton_rules::budget::Budget;
 use bouton_rules::number::{Int, is_negative};
 use bouton_rules::term::{Slots, Term, Var};
@@ -32,7 +31,7 @@ impl Positions {
         let Scope { game, heaps, given, .. } = scope;
         let (require, mut tests) = (&game.ground(*heaps)?.require, vec![Vec::new(); *heaps]);
         let conditions = [require, given].into_iter().filter(|_| *heaps <= MAX_TESTED_HEAPS);
-        for part in conditions.flat_map(parts) {
+        for part in conditions.flat_map(Term::parts) {
             let is_last = |&heap: &usize| !part.reads(|var| var > Var::Now(heap));
             if let Some(last) = (0..*heaps).find(is_last).filter(|_| !part.can_fail()) {
                 tests[last].push(part);

@@ -14,7 +14,7 @@ pub use knowledge::Knowledge;
 pub use periodic::Periodic;
 
 use crate::automata::{Formula, Track};
-use crate::logic::{Coding, Guarded, Translation, next, now};
+use crate::logic::{Guarded, next, now, translated};
 use crate::{Argument, Duty, Purpose, Reach, Scope};
 use bouton_rules::rules::syntax::{Asked, Expr, ExprKind};
 use bouton_rules::term::{Fault, Term, Var};
@@ -84,7 +84,7 @@ impl Assertion {
                  value of each parameter",
             ));
         }
-        let point = Vec::from_iter((0..scope.width()).map(|at| Term::from(Var::Now(at))));
+        let point = Term::coordinates(scope.width());
         let queries = RefCell::new(Vec::new());
         let ask = |asked, others: Vec<Term>| {
             let (is_legal, mut queries) =
@@ -117,10 +117,7 @@ fn check_values(Scope { game, free, .. }: &Scope) -> Result<()> {
 
 /// That these are the heaps of a legal position.
 fn legality(game: &Game, heaps: &[Term], extras: &[Term]) -> Result<Term> {
-    let require = game.ground(heaps.len())?.require.substitute(&|var| match var {
-        Var::Now(at) => heaps.iter().chain(extras).nth(at).cloned().unwrap_or(Term::FALSE),
-        _ => var.into(),
-    });
+    let require = game.ground(heaps.len())?.require.at(&[heaps, extras].concat());
     // A heap that has no value is a fault, even where its form shows that it is not negative.
     let evaluated = heaps.iter().map(|heap| Term::any([heap.clone(), Term::TRUE]));
     let natural = heaps.iter().map(|heap| heap.clone().at_least(Term::FALSE));
@@ -201,7 +198,6 @@ impl Reading {
     }
 
     fn translate(&self, condition: &Term) -> Result<Guarded<Formula>> {
-        let coordinates = self.scope.width() + self.queries.len();
-        Translation::new("the claim", coordinates, &Coding::default()).condition(condition)
+        translated(condition, "the claim", self.scope.width() + self.queries.len())
     }
 }

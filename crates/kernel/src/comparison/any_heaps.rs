@@ -19,14 +19,12 @@ use super::entailment::agree;
 use super::{Comparison, Cycles, HeapMap, Reason, Sameness, heap_by_heap};
 use crate::automata::Formula;
 use crate::induction::general::{
-    GeneralClaim, Generalisation, MoveKind, Profiling, Symbol, orders, replaced,
+    GeneralClaim, Generalisation, MoveKind, Profiling, Symbol, beyond, orders, replaced,
 };
 use crate::shape::FindRays;
 use crate::{Argument, Duty, Purpose};
 use bouton_rules::rules::read_claim;
-use bouton_rules::rules::syntax::{
-    self, Aggregate, Expr, ExprKind, Items, Operator, Source, Unary,
-};
+use bouton_rules::rules::syntax::{self, Aggregate, Expr, Items, Operator, Source, Unary};
 use bouton_rules::term::Term;
 use bouton_rules::{Error, Game, Numeration, Result};
 
@@ -44,10 +42,6 @@ pub struct Overlay {
     pub drops_given: bool,
     /// They speak of all values of the states and tokens.
     pub theorems: [Option<Theorem>; 2],
-}
-
-fn beyond(what: &str) -> Error {
-    Error::not_applicable(format!("a proof for any number of heaps cannot follow {what}"))
 }
 
 /// The finder's argument, if it is about this very claim.
@@ -71,17 +65,13 @@ fn argued(claim: &GeneralClaim, argue: Argue) -> Result<Theorem> {
 impl Comparison {
     /// The name of a heap and its image, if the map treats each heap alone.
     fn image_of_a_heap(&self) -> Result<(String, Expr)> {
-        let reads_heaps = |expr: &Expr| {
-            matches!(expr.kind, ExprKind::Heap { .. } | ExprKind::HeapCount)
-                || expr.kind.source().is_some_and(|source| source.heaps().is_some())
-        };
         let is_open = self.heaps.is_none() && self.other.heap_count().is_none();
         match self.game.read_map(&self.map, 0)?.kind.items().filter(|_| is_open) {
             Some(Items::Plain(Source::Heaps { .. })) => Ok(("h".into(), Expr::name("h"))),
             Some(Items::Generated(each))
                 if matches!(each.source, Source::Heaps { .. })
                     && each.filter.is_none()
-                    && !each.body.contains(&reads_heaps) =>
+                    && each.body.is_local() =>
             {
                 Ok((each.names[0].text.clone(), each.body.clone()))
             }

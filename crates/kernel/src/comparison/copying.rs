@@ -40,14 +40,6 @@ pub struct Answer {
     pub unknowns: Vec<Term>,
 }
 
-/// A term about one position, said of that with these coordinates.
-fn at(point: &[Term], term: &Term) -> Term {
-    term.substitute(&|var| match var {
-        Var::Now(coordinate) => point[coordinate].clone(),
-        _ => var.into(),
-    })
-}
-
 fn natural(terms: &[Term]) -> Vec<Term> {
     terms.iter().map(|term| term.clone().at_least(Term::FALSE)).collect()
 }
@@ -72,7 +64,7 @@ fn made(ground: &Ground, rule: &GroundMove, point: &[Term], unknowns: &[Term]) -
 /// That an ending holds, and that the first which does is a loss.
 fn endings(ground: &Ground, point: &[Term]) -> [Term; 2] {
     ground.endings.iter().rfold([Term::FALSE, Term::FALSE], |[ended, lost], ending| {
-        let holds = at(point, &ending.condition);
+        let holds = ending.condition.at(point);
         [Term::any([holds.clone(), ended]), Term::if_else(holds, Term::number(ending.lost), lost)]
     })
 }
@@ -83,12 +75,12 @@ impl Copying {
         let [own, other] = [&*grounds[0], &*grounds[1]];
         self.check_form(case, [own, other])?;
         let map = [&case.image[..case.heaps], &self.extras].concat();
-        let image = |point: &[Term]| Vec::from_iter(map.iter().map(|term| at(point, term)));
+        let image = |point: &[Term]| Vec::from_iter(map.iter().map(|term| term.at(point)));
         let region = |point: &[Term]| {
-            let (image, own) = (image(point), [at(point, &own.require), at(point, &self.region)]);
-            [own.into(), natural(&image), vec![at(&image, &other.require)]].concat()
+            let (image, own) = (image(point), [own.require.at(point), self.region.at(point)]);
+            [own.into(), natural(&image), vec![other.require.at(&image)]].concat()
         };
-        let position: Vec<Term> = (0..own.width).map(|it| Var::Now(it).into()).collect();
+        let position = Term::coordinates(own.width);
         let (points, mut inside) = ([&position, &map], region(&position));
         let mut list =
             Entailments { select, coordinates: own.width.max(other.width), duties: vec![] };

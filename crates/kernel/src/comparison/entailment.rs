@@ -7,28 +7,13 @@
 use rustc_hash::FxHashSet;
 
 use crate::automata::Formula;
-use crate::logic::{Coding, Translation};
+use crate::logic::translated;
 use crate::{Duty, Purpose};
 use bouton_rules::Result;
 use bouton_rules::term::Term;
 
 /// Gets the premises and a part of a conclusion, and gives the indexes of the premises to use.
 pub type Select<'a> = &'a dyn Fn(&[Term], &Term) -> Result<Vec<usize>>;
-
-/// Conditions that together say the same as this one.
-pub fn parts(condition: &Term) -> Vec<Term> {
-    let each = condition.conjuncts().iter().flat_map(|part| match part {
-        Term::Distinct(all) => (0..all.len())
-            .flat_map(|second| (0..second).map(move |first| (first, second)))
-            .map(|(first, second)| !all[first].clone().equals(all[second].clone()))
-            .collect(),
-        // Automata cannot follow these, but they can use the bound.
-        Term::IsSquare(only) => vec![only.clone().at_least(Term::FALSE), part.clone()],
-        Term::IsPrime(only) => vec![only.clone().at_least(Term::number(2)), part.clone()],
-        _ => vec![part.clone()],
-    });
-    each.filter(|part| *part != Term::TRUE).collect()
-}
 
 pub(super) struct Entailments<'a> {
     pub select: Select<'a>,
@@ -45,13 +30,13 @@ impl Entailments<'_> {
         premises: &[Term],
         conclusions: &[Term],
     ) -> Result<()> {
-        let premises: Vec<Term> = premises.iter().flat_map(parts).collect();
+        let premises: Vec<Term> = premises.iter().flat_map(Term::parts).collect();
         let mut shown: FxHashSet<Term> = premises.iter().cloned().collect();
-        let (plain, coordinates) = (Coding::default(), self.coordinates);
-        let meaning = |term: &Term| -> Result<Formula> {
-            Ok(Translation::new("a rule", coordinates, &plain).condition(term)?.meaning)
-        };
-        for part in conclusions.iter().flat_map(parts).filter(|part| shown.insert(part.clone())) {
+        let meaning =
+            |term: &Term| translated(term, "a rule", self.coordinates).map(|it| it.meaning);
+        for part in
+            conclusions.iter().flat_map(Term::parts).filter(|part| shown.insert(part.clone()))
+        {
             let fails = !meaning(&part)?;
             let selected = (self.select)(&premises, &part)?.into_iter();
             // A premise that automata cannot follow is left out too.

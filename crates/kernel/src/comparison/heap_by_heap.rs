@@ -15,9 +15,10 @@ use std::sync::Arc;
 use super::entailment::{Entailments, Select};
 use super::{Case, Reason};
 use crate::automata::{Formula, Track, Value};
+use crate::induction::differ;
 use crate::induction::general::orders;
 use crate::induction::values::{HeapGame, PERIODS, REMAINDER};
-use crate::logic::{Coding, Translation, before, now};
+use crate::logic::{before, faultless, now};
 use crate::period::Cycle;
 use crate::shape::{Examiner, FindRays};
 use crate::{Argument, Duty, Purpose};
@@ -51,11 +52,7 @@ fn formula(side: usize, condition: &Term) -> Result<Formula> {
         Var::Next(part) => Var::Now(variable(side, 1 + part)).into(),
         Var::Local(_) => var.into(),
     });
-    let guarded = Translation::new("a rule", VARIABLES, &Coding::default()).condition(&placed)?;
-    match guarded.fault == Formula::Constant(false) {
-        true => Ok(guarded.meaning.exists(|track| track >= now(VARIABLES))),
-        false => Err(Error::not_applicable("a rule or the map may have no value somewhere")),
-    }
+    Ok(faultless(&placed, "a rule or the map", VARIABLES)?.exists(|track| track >= now(VARIABLES)))
 }
 
 /// A formula about the two heaps, said of the parts in these slots.
@@ -106,8 +103,8 @@ fn by_values(maps: Formula, games: [HeapGame; 2], cycles: &Cycles) -> Result<Vec
         let graph = before(side).equals(&stones) & values.graph.renamed(&|track| track + now(2));
         graphs.push(graph.exists(|track| track == now(2 + PERIODS) || track == now(2 + REMAINDER)));
     }
-    let differ = Formula::choice(&graphs[0], !graphs[1].clone(), graphs[1].clone());
-    duties.push(Duty::new(Purpose::Claim, "a heap and its image differ in value", maps & differ));
+    let is_other = differ(&graphs[0], &graphs[1]);
+    duties.push(Duty::new(Purpose::Claim, "a heap and its image differ in value", maps & is_other));
     Ok(duties)
 }
 
@@ -181,10 +178,7 @@ impl Case {
             let of_heap = |term: &Term| term.substitute(&|_| Var::Now(heap).into());
             [of_heap(&suits), of_heap(&map.image).equals(self.image[heap].clone())]
         });
-        let is_legal = other.ground(heaps)?.require.substitute(&|var| match var {
-            Var::Now(heap) => self.image[heap].clone(),
-            _ => var.into(),
-        });
+        let is_legal = other.ground(heaps)?.require.at(&self.image);
         let mut list = Entailments { select, coordinates: heaps + 1, duties };
         list.show(
             (Purpose::Claim, "the map does not give each heap its legal image"),

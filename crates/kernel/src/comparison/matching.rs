@@ -18,9 +18,9 @@ use std::sync::Arc;
 
 use super::{Case, Reason};
 use crate::automata::{Formula, Track};
-use crate::induction::Search;
 use crate::induction::fixed::{Arena, Classification, Enclosure};
-use crate::logic::{Coding, Translation, now};
+use crate::induction::{Search, differ};
+use crate::logic::{Coding, now, translated};
 use crate::{Argument, Duty, Purpose, Scope};
 use bouton_rules::ground::Ranking;
 use bouton_rules::narrow::Narrow;
@@ -125,7 +125,7 @@ impl Pairing {
         let (mut images, mut faults) = (vec![scope.clone()], Vec::new());
         for (coordinate, image) in case.image.iter().enumerate() {
             let equal = on_side(1, &Var::Now(coordinate).into()).equals(on_side(0, image));
-            let equal = Translation::new("the map", 0, &plain).condition(&equal)?;
+            let equal = translated(&equal, "the map", 0)?;
             faults.push(equal.fault);
             images.extend(
                 (!numeration.is_binary()).then(|| Formula::Valid(paired(1, now(coordinate)))),
@@ -196,7 +196,6 @@ impl Argument<Pairing> {
         });
 
         let duty = |about: &str, breach| Duty::new(Purpose::Outcomes, about, Formula::all(breach));
-        let differ = Formula::choice(&first, !second.clone(), second);
         let mut duties = [sides[0].known.duties(), sides[1].known.duties()].concat();
         duties.extend([
             Duty::new(
@@ -206,7 +205,7 @@ impl Argument<Pairing> {
             ),
             duty(
                 "a position and its shadow have different outcomes",
-                vec![shadows.clone(), known, differ],
+                vec![shadows.clone(), known, differ(&first, &second)],
             ),
             duty(
                 "one game is over while the other goes on",

@@ -21,7 +21,7 @@ use std::sync::Arc;
 
 pub use any_heaps::{Argue, Overlay};
 pub use copying::{Answer, Copying};
-pub use entailment::{Select, parts};
+pub use entailment::Select;
 pub use heap_by_heap::{Cycles, HeapMap};
 pub use matching::{Matching, Pairing, Side, on_side, paired};
 pub use statement::{Case, Comparison, Reading};

@@ -1,6 +1,5 @@
 //! What a comparison says.
 
-use super::entailment::parts;
 use crate::Scope;
 use crate::logic::needed_digits;
 use bouton_rules::budget::Budget;
@@ -103,7 +102,7 @@ impl Reading {
     /// Leaves out a case only where one part of `require` or the given condition rules it out.
     pub(super) fn cases(&self, budget: &Budget) -> Result<Vec<Case>> {
         let Scope { game, heaps, given, .. } = &self.scope;
-        let mut known = [parts(&game.ground(*heaps)?.require), parts(given)].concat();
+        let mut known = [game.ground(*heaps)?.require.parts(), given.parts()].concat();
         known.retain(|part| !part.can_fail());
         let mut cases = vec![(Term::TRUE, vec![])];
         for (is_there, value) in &self.items {

@@ -25,8 +25,21 @@ pub mod values;
 
 use crate::automata::Formula;
 use crate::{Duty, Purpose};
-use bouton_rules::Result;
-use bouton_rules::ground::Ranking;
+use bouton_rules::ground::{Ranking, Setup};
+use bouton_rules::{Error, Result};
+
+/// The most heaps, states and token counts together.
+pub const MAX_COORDINATES: usize = 64;
+
+/// How many there are, unless that is too many.
+fn coordinates(setup: &Setup, heaps: usize) -> Result<usize> {
+    Some(heaps.saturating_add(setup.extras())).filter(|&it| it <= MAX_COORDINATES).ok_or_else(
+        || {
+            let most = format!("at most {MAX_COORDINATES} heaps, states and token counts");
+            Error::too_large(format!("a proof takes {most}"))
+        },
+    )
+}
 
 /// The sets of positions that the rules give.
 #[derive(Clone, Debug)]
@@ -234,6 +247,6 @@ fn agreement(scope: &Formula, claim: &Formula, lost: &Formula) -> Duty {
     Duty::new(Purpose::Claim, about, scope.clone() & differ(lost, claim))
 }
 
-fn differ(first: &Formula, second: &Formula) -> Formula {
+pub(crate) fn differ(first: &Formula, second: &Formula) -> Formula {
     Formula::choice(first, !second.clone(), second.clone())
 }

@@ -11,9 +11,9 @@ pub(crate) use translate::Guarded;
 pub use translate::Translation;
 
 use crate::automata::{Formula, Track, Value};
-use bouton_rules::Numeration;
 use bouton_rules::narrow::Narrow;
 use bouton_rules::term::Term;
+use bouton_rules::{Error, Numeration, Result};
 
 /// The track of a coordinate of the position.
 pub fn now(coordinate: usize) -> Track {
@@ -44,8 +44,22 @@ pub fn needed_digits(condition: &Term) -> Option<Numeration> {
     translation.condition(condition).ok().and(translation.digits)
 }
 
-/// A condition on `Var::Now(i)`, which is track `2i`, if automata can follow it and it has no fault.
+/// A condition on numbers that are their own codes. `source` names it in a refusal, like "the
+/// claim". Its counters get tracks after those of so many `coordinates`.
+pub fn translated(term: &Term, source: &str, coordinates: usize) -> Result<Guarded<Formula>> {
+    Translation::new(source, coordinates, &Coding::default()).condition(term)
+}
+
+/// The same, for one that must have a value everywhere.
+pub fn faultless(term: &Term, source: &str, coordinates: usize) -> Result<Formula> {
+    let Guarded { meaning, fault } = translated(term, source, coordinates)?;
+    match fault == Formula::Constant(false) {
+        true => Ok(meaning),
+        false => Err(Error::not_applicable(format!("{source} may have no value somewhere"))),
+    }
+}
+
+/// The same for a condition without counters, where the reason for a refusal is of no use.
 pub fn faultless_formula(term: &Term) -> Option<Formula> {
-    let guarded = Translation::new("the rule", 0, &Coding::default()).condition(term).ok()?;
-    (guarded.fault == Formula::Constant(false)).then_some(guarded.meaning)
+    faultless(term, "the rule", 0).ok()
 }

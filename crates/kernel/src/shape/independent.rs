@@ -64,12 +64,7 @@ impl Examiner<'_> {
     fn holds_among_others(self, alone: &Independent, needs: Needs) -> bool {
         let (rules, enough) = (&alone[0], (needs.chosen + needs.witnesses).max(2));
         let agrees = |all: Arc<Independent>| {
-            let legal = |heap: usize| {
-                rules.legal.substitute(&|var| match var {
-                    Var::Now(_) => Var::Now(heap).into(),
-                    _ => var.into(),
-                })
-            };
+            let legal = |heap: usize| rules.legal.at(&[Var::Now(heap).into()]);
             let (shape, each_legal) = (&all.shape, Term::all((0..all.len()).map(legal)));
             let same_positions = match rules.closed {
                 true => shape.is_closed() && implies(&shape.ground.require, &each_legal),
@@ -100,8 +95,7 @@ impl Independent {
         let possible = |it| Term::all([TAKEN.into(), left.clone().at_least(Term::FALSE), it]);
         let model_of = |rules: &HeapRules| {
             let own = rules.resizes().filter(|_| rules.closed && rules.endings.is_empty())?;
-            let own =
-                own.substitute(&|it| if it == Var::Next(0) { left.clone() } else { it.into() });
+            let own = own.replaced(&Var::Next(0).into(), &left);
             let is_same = |model: &Term| {
                 !model.can_fail() && equivalent(&possible(model.clone()), &possible(own.clone()))
             };

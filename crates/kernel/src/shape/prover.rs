@@ -46,7 +46,7 @@ impl Prover {
         if !self.pay((premise.size() + conclusion.size()) / 2) || self.fails(premise, conclusion) {
             return false;
         }
-        let (known, wanted) = (conjuncts(premise), conjuncts(conclusion));
+        let (known, wanted) = (premise.parts(), conclusion.parts());
         if !self.pay(known.len() * wanted.len() / 64) {
             return false;
         }
@@ -146,21 +146,6 @@ impl Prover {
             Compiler::new(&share).compile(&formula).is_ok_and(|points| points.is_empty())
         })
     }
-}
-
-/// With `distinct` written out pair by pair.
-fn conjuncts(condition: &Term) -> Vec<Term> {
-    let mut all = Vec::new();
-    for part in condition.conjuncts() {
-        let Term::Distinct(items) = part else {
-            all.push(part.clone());
-            continue;
-        };
-        for (index, item) in items.iter().enumerate() {
-            all.extend(items[..index].iter().map(|other| !item.clone().equals(other.clone())));
-        }
-    }
-    all
 }
 
 /// The term where all other coordinates stay as they are.

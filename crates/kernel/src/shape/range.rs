@@ -48,7 +48,7 @@ impl Bounds {
         let left = Term::from(Var::Now(heap)) - amount.into();
         let own = ground.moves.iter().filter(|rule| rule.changes == [heap]);
         let allowed = Term::any(own.map(|rule| rule.condition.clone()))
-            .substitute(&|var| if var == Var::Next(heap) { left.clone() } else { var.into() });
+            .replaced(&Var::Next(heap).into(), &left);
         let as_bound = |sum: &Term| {
             let own = isolate_part(sum, &amount.into(), amount);
             let (weight, rest) = own.unwrap_or((Int::ZERO, sum.clone()));

@@ -86,10 +86,8 @@ impl<'a> Reader<'a, '_> {
             ),
             kind => matches!(kind, ExprKind::XorMod { .. } | ExprKind::Ranked { .. }),
         };
-        let mut source = expr.kind.source().filter(|_| counts_repeats);
-        while let Some(Source::Sorted(list)) = source {
-            source = Some(list.items.source());
-        }
+        let innermost = expr.kind.items().and_then(|items| items.with_sorted().last());
+        let source = innermost.map(Items::source).filter(|_| counts_repeats);
         let Some(Source::List(members)) = source else { return };
         let braces = self.enclosed(members).filter(|it| self.text[it.start] == '{');
         let Some(span) = braces.filter(|_| members.len() > 1) else { return };

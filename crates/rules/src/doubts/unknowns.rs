@@ -98,8 +98,9 @@ impl<'a> Unknowns<'a> {
             period(part, false).is_some() && part.reads(|var| condition.reads(|own| own == var))
         });
         let all = Term::all(related.chain([condition]).cloned());
-        let (mut unknowns, size) = (BTreeSet::new(), all.size());
-        note_unknowns(&all, &mut unknowns);
+        let variable = |it: &Term| if let Term::Var(var) = it { Some(*var) } else { None };
+        let unknowns = BTreeSet::from_iter(all.subterms().into_iter().filter_map(variable));
+        let size = all.size();
         let Some(period) = period(&all, false) else { return false };
         let cases = unknowns.iter().try_fold(1, |cases: u64, _| cases.checked_mul(period));
         let Some(cases @ ..=MAX_REMAINDERS) = cases else { return false };
@@ -190,11 +191,4 @@ fn period(term: &Term, in_remainder: bool) -> Option<u64> {
         let mut multiples = (1..=next).map_while(|times| all.checked_mul(times));
         multiples.find(|it| it % next == 0).filter(|it| (1..=MAX_REMAINDERS).contains(it))
     })
-}
-
-fn note_unknowns(term: &Term, unknowns: &mut BTreeSet<Var>) {
-    if let Term::Var(var) = term {
-        unknowns.insert(*var);
-    }
-    term.children().into_iter().for_each(|child| note_unknowns(child, unknowns));
 }

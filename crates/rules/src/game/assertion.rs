@@ -3,7 +3,7 @@
 use super::{Game, stated_value};
 use crate::Result;
 use crate::doubts::Role;
-use crate::ground::{Asker, Lowering};
+use crate::ground::Asker;
 use crate::rules::syntax::{Asked, Comparison, Expr, ExprKind, Line};
 use crate::rules::{one_line, read_assertion};
 use crate::term::Term;
@@ -62,8 +62,7 @@ impl Game {
     /// position with other heaps, or for `lost` any number that is 0 exactly if it is lost.
     #[doc(hidden)]
     pub fn asserted(&self, claim: &Expr, point: &[Term], ask: &Asker) -> Result<Term> {
-        let (heaps, extras) = point.split_at(point.len() - self.setup.extras());
-        Lowering::new(&self.setup, heaps, extras).in_given_order().asking(ask).condition(claim)
+        self.reading_at(point).asking(ask).condition(claim)
     }
 }
 

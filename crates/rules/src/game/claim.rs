@@ -5,7 +5,7 @@ use crate::doubts::{self, Role};
 use crate::ground::Lowering;
 use crate::rules::syntax::{Expr, ExprKind, Line, Name};
 use crate::rules::{claim_as_written, one_line, read_claim};
-use crate::term::{Term, Var};
+use crate::term::Term;
 use crate::{Error, Result};
 
 #[derive(Clone, Debug)]
@@ -73,11 +73,14 @@ impl Game {
     /// A condition from an expression that was read for these rules, or made to suit them.
     #[doc(hidden)]
     pub fn claim_of(&self, expr: &Expr, heaps: usize) -> Result<Claim> {
-        let width = self.ground(heaps)?.width;
-        let now: Vec<Term> = (0..width).map(|coordinate| Var::Now(coordinate).into()).collect();
-        let lowering = Lowering::new(&self.setup, &now[..heaps], &now[heaps..]);
-        let mentions = self.mentions(expr);
-        Ok(Claim { term: lowering.in_given_order().condition(expr)?, mentions })
+        let now = Term::coordinates(self.ground(heaps)?.width);
+        Ok(Claim { term: self.reading_at(&now).condition(expr)?, mentions: self.mentions(expr) })
+    }
+
+    /// Lowers claims about the position with these coordinates.
+    pub(super) fn reading_at<'a>(&'a self, point: &'a [Term]) -> Lowering<'a> {
+        let (heaps, extras) = point.split_at(point.len() - self.setup.extras());
+        Lowering::new(&self.setup, heaps, extras).in_given_order()
     }
 
     /// Reads a number that depends on positions of so many heaps, as a term over `Var::Now`.
@@ -91,8 +94,7 @@ impl Game {
     /// The same, for an expression that was read for these rules.
     #[doc(hidden)]
     pub fn quantity_of(&self, expr: &Expr, heaps: usize) -> Result<Term> {
-        let now: Vec<Term> = (0..self.ground(heaps)?.width).map(|it| Var::Now(it).into()).collect();
-        Lowering::new(&self.setup, &now[..heaps], &now[heaps..]).in_given_order().value(expr)
+        self.reading_at(&Term::coordinates(self.ground(heaps)?.width)).value(expr)
     }
 
     /// What a claim calls a coordinate.

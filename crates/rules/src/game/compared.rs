@@ -1,8 +1,10 @@
 //! What it takes to compare two games: a map between them, and games made for the proof.
 
+use std::mem::take;
+
 use super::Game;
 use crate::doubts::Role;
-use crate::ground::{Derivation, Lowering, Setup};
+use crate::ground::{Derivation, Setup};
 use crate::rules::syntax::{
     Comparison, Definition, Expr, ExprKind, Heaps, Items, Name, Operator, Rules, Source, Stated,
     Unary,
@@ -22,11 +24,8 @@ impl Game {
     /// Each item of such a map: whether it is there, and its value.
     #[doc(hidden)]
     pub fn items_of(&self, map: &Expr, heaps: usize) -> Result<Vec<(Term, Term)>> {
-        let now: Vec<Term> = (0..self.ground(heaps)?.width).map(|it| Var::Now(it).into()).collect();
         let items = map.kind.items().ok_or_else(|| Error::bad_input("a map is a list"))?;
-        Lowering::new(&self.setup, &now[..heaps], &now[heaps..])
-            .in_given_order()
-            .listed(items, "a map")
+        self.reading_at(&Term::coordinates(self.ground(heaps)?.width)).listed(items, "a map")
     }
 
     /// The game in which every position is over.
@@ -61,20 +60,8 @@ impl Game {
     /// unless it is among the `open` parameters.
     #[doc(hidden)]
     pub fn either(&self, other: &Game, open: &[&str]) -> Result<Game> {
-        let [
-            Rules {
-                heaps,
-                mut params,
-                mut lists,
-                mut states,
-                mut tokens,
-                requires,
-                endings,
-                moves,
-                ..
-            },
-            theirs,
-        ] = [self.with_settled_values(open)?, other.with_settled_values(open)?];
+        let (mut rules, theirs) =
+            (self.with_settled_values(open)?, other.with_settled_values(open)?);
         for game in [self, other] {
             // No list may follow from an open parameter.
             let indexes = open.iter().filter_map(|name| game.setup.rules.param(name));
@@ -82,7 +69,7 @@ impl Game {
         }
         let unlike = |what: &str| Error::not_applicable(format!("the two games differ in {what}"));
         if !matches!(
-            (&heaps.rule, &theirs.heaps.rule),
+            (&rules.heaps.rule, &theirs.heaps.rule),
             (Heaps::Any, Heaps::Any) | (Heaps::Row, Heaps::Row)
         ) {
             return Err(unlike("whether their heaps have an order"));
@@ -96,30 +83,22 @@ impl Game {
                 return Err(unlike(&format!("`{}`", declared.0)));
             }
         }
-        params.extend(theirs.params.into_iter().filter(|it| is_new(&it.rule.name)));
-        lists.extend(theirs.lists.into_iter().filter(|it| is_new(&it.rule.name)));
-        states.extend(theirs.states.into_iter().filter(|it| is_new(&it.rule.name)));
-        tokens.extend(theirs.tokens.into_iter().filter(|it| is_new(&it.rule.name)));
+        rules.params.extend(theirs.params.into_iter().filter(|it| is_new(&it.rule.name)));
+        rules.lists.extend(theirs.lists.into_iter().filter(|it| is_new(&it.rule.name)));
+        rules.states.extend(theirs.states.into_iter().filter(|it| is_new(&it.rule.name)));
+        rules.tokens.extend(theirs.tokens.into_iter().filter(|it| is_new(&it.rule.name)));
         // No text can spell this name, so nothing hides it.
         let name = "the game in play";
-        states.push(new_state(name));
+        rules.states.push(new_state(name));
+        (rules.lets, rules.with_lets, rules.misere) = (vec![], None, self.is_misere());
 
-        let misere = self.is_misere();
-        let mut rules = Rules {
-            heaps,
-            params,
-            lists,
-            lets: vec![],
-            with_lets: None,
-            states,
-            tokens,
-            requires: vec![],
-            endings: vec![],
-            moves: vec![],
-            misere,
-        };
         let sides = [
-            (Comparison::Equal, requires, endings, moves),
+            (
+                Comparison::Equal,
+                take(&mut rules.requires),
+                take(&mut rules.endings),
+                take(&mut rules.moves),
+            ),
             (Comparison::Unequal, theirs.requires, theirs.endings, theirs.moves),
         ];
         for (test, mut requires, mut endings, mut moves) in sides {

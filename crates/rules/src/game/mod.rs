@@ -27,7 +27,7 @@ use crate::narrow::saturated_size;
 use crate::number::{Int, is_negative};
 use crate::rules::syntax::{Expr, Heaps, Rules};
 use crate::rules::{self, letter};
-use crate::term::{Slots, Table, Term, Var};
+use crate::term::{Slots, Table, Term};
 use crate::words::{brief, brief_list, counted, listed, printable, unknown_name};
 use crate::{Error, Natural, Result, doubts};
 
@@ -273,7 +273,7 @@ impl Game {
     /// A state that comes out negative is bad input.
     #[doc(hidden)]
     pub fn start_terms(&self, heaps: usize) -> Result<Vec<Term>> {
-        self.extras_at_start(&(0..heaps).map(|heap| Var::Now(heap).into()).collect::<Vec<_>>())
+        self.extras_at_start(&Term::coordinates(heaps))
     }
 
     fn extras_at_start(&self, heaps: &[Term]) -> Result<Vec<Term>> {

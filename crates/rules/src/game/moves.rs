@@ -10,7 +10,9 @@ use crate::words::{brief, listed};
 /// A move from some position. [`Position::after`](crate::Position::after) plays it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Move {
+    #[doc(hidden)]
     pub spend: Option<Arc<str>>,
+    #[doc(hidden)]
     pub changes: Vec<Change>,
     /// States and token counts afterwards.
     #[doc(hidden)]

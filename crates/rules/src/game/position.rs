@@ -34,7 +34,9 @@ impl Outcome {
 /// A legal position: heaps, state and tokens, seen by the player to move.
 #[derive(Clone)]
 pub struct Position {
+    #[doc(hidden)]
     pub game: Game,
+    #[doc(hidden)]
     pub heaps: Vec<Int>,
     /// States, then token counts.
     #[doc(hidden)]

@@ -4,7 +4,7 @@ use super::lower::{Binding, Lowering, settled};
 use crate::narrow::saturated_size;
 use crate::number::{Int, ceil_div, is_negative};
 use crate::rules::syntax::{Asked, Expr, Generator, Items, Source};
-use crate::term::{Aggregate, Binary, Fault, List, Loop, Pick, Term, Var};
+use crate::term::{Aggregate, Fault, List, Loop, Pick, Term, Var};
 use crate::{Error, Result};
 
 /// A longer constant range stays a loop, unless it is no longer than the row of heaps.
@@ -48,19 +48,8 @@ impl Range {
             Some(list @ List::Factored(factoring, number)) => {
                 (checked(list, factoring.holds(number.clone(), unknown.clone())), unknown)
             }
-            _ => (self.holds(unknown.clone()), self.at(unknown)),
+            _ => (unknown.clone().in_range(&self.from, &self.to, &self.step), self.at(unknown)),
         }
-    }
-
-    fn holds(&self, number: Term) -> Term {
-        let sign = self.step.signum();
-        let offset = (number.clone() - self.from.clone()).times(sign.clone());
-        let on_step = match &self.step * &sign {
-            stride if stride.is_one() => Term::TRUE,
-            stride => !Term::binary(Binary::Mod, offset.clone(), Term::Const(stride)),
-        };
-        let short_of_end = (number - self.to.clone()).times(sign).less_than(Term::FALSE);
-        Term::all([offset.at_least(Term::FALSE), short_of_end, on_step])
     }
 }
 
@@ -217,7 +206,7 @@ impl<'a> Lowering<'a> {
         let Some(default) = default else { return self.aggregate(Aggregate::First, items) };
         let (listing, default) = (self.listing(items)?, self.value(default)?);
         Ok(match listing {
-            Listing::Unrolled(items) => first_present(items, default),
+            Listing::Unrolled(items) => Term::first_of(items, default),
             Listing::Looped(it) => {
                 let first =
                     Term::Loop(Box::new(Loop { aggregate: Aggregate::First, ..(*it).clone() }));
@@ -344,7 +333,7 @@ impl<'a> Lowering<'a> {
             Aggregate::Any => {
                 return Ok(Term::any(items.into_iter().map(|(f, b)| Term::all([f, b]))));
             }
-            Aggregate::First => return Ok(first_present(items, Term::Fail(Fault::NoFirstItem))),
+            Aggregate::First => return Ok(Term::first_of(items, Term::Fail(Fault::NoFirstItem))),
             Aggregate::Distinct => {
                 self.charge(size * items.len())?;
                 return Ok(distinct_where_present(&items));
@@ -352,17 +341,13 @@ impl<'a> Lowering<'a> {
             // Any item that is present can stand in for one that is not.
             Aggregate::Min | Aggregate::Max => {
                 self.charge(size * items.len())?;
-                first_present(items.clone(), Term::Fail(Fault::EmptyExtreme))
+                Term::first_of(items.clone(), Term::Fail(Fault::EmptyExtreme))
             }
             Aggregate::Sum | Aggregate::Xor | Aggregate::Count | Aggregate::Gcd => Term::FALSE,
         };
         let items = items.into_iter().map(|(f, b)| Term::if_else(f, b, left_out.clone()));
         Ok(Term::aggregate(aggregate, items.collect()))
     }
-}
-
-fn first_present(items: Vec<Filtered>, none: Term) -> Term {
-    items.into_iter().rfold(none, |later, (filter, body)| Term::if_else(filter, body, later))
 }
 
 fn distinct_where_present(items: &[Filtered]) -> Term {

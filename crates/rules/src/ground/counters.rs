@@ -56,8 +56,7 @@ fn by_equation(counter: Var, condition: &Term) -> Option<Term> {
     let (factor, value, others) = equation(&counter.into(), counter, condition)?;
     let divided = |binary| Term::binary(binary, value.clone(), Term::Const(factor.clone()));
     let divides = if factor.is_one() { Term::TRUE } else { !divided(Binary::Mod) };
-    let replace = |var: Var| if var == counter { divided(Binary::Div) } else { var.into() };
-    Some(Term::all([divides, Term::all(others).substitute(&replace)]))
+    Some(Term::all([divides, Term::all(others).replaced(&counter.into(), &divided(Binary::Div))]))
 }
 
 /// From `k * k == value`, for a natural `k`: bounds on `k` become bounds on its square.
@@ -109,8 +108,7 @@ fn by_amounts(counter: Var, condition: &Term) -> Option<Term> {
     let List::Given(table) = &item.list else { return None };
     let length = Some(table.items().len()).filter(|&length| length <= MAX_AMOUNTS)?;
     let own = Term::all(own);
-    let case =
-        |index| own.substitute(&|it| if it == counter { Term::number(index) } else { it.into() });
+    let case = |index| own.replaced(&counter.into(), &Term::number(index));
     implies(&Term::all(bounds), &Term::from(counter).is_index_below(length))
         .then(|| Term::all(others.into_iter().chain([Term::any((0..length).map(case))])))
 }

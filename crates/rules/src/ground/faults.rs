@@ -2,8 +2,7 @@
 
 use super::Ground;
 use super::reasoner::Reasoner;
-use crate::number::is_negative;
-use crate::term::{Binary, Term, Var};
+use crate::term::{Term, Var};
 
 /// Whether no position has a fault. If that is in doubt, the search finds out, and says where.
 pub fn is_faultless(ground: &Ground) -> bool {
@@ -30,7 +29,6 @@ impl Reasoner {
         }
         let and = |more: Term| Term::all([known.clone(), more]);
         match term {
-            Term::Fail(_) => self.implies(known, &Term::FALSE),
             Term::All(parts) | Term::Any(parts) => {
                 let reached = parts.iter().try_fold(known.clone(), |known, part| {
                     let passed =
@@ -44,42 +42,19 @@ impl Reasoner {
                     && self.is_safe(then, &and(*test.clone()))
                     && self.is_safe(otherwise, &and(!*test.clone()))
             }
-            Term::Binary(Binary::Div | Binary::Mod, _, divisor) => {
-                self.are_safe(term, known) && self.implies(known, &divisor.clone().truth())
-            }
-            Term::Binary(Binary::Shl | Binary::Shr | Binary::Pow, _, count) => {
-                self.are_safe(term, known)
-                    && self.implies(known, &count.clone().at_least(Term::FALSE))
-            }
             Term::Loop(it) => {
-                let sign = if is_negative(&it.step) { -1 } else { 1 };
-                let past =
-                    |end: &Term| (Term::from(Var::Local(it.counter)) - end.clone()).times(sign);
                 let inside =
-                    [past(&it.from).at_least(Term::FALSE), past(&it.to).less_than(Term::FALSE)];
+                    Term::from(Var::Local(it.counter)).in_range(&it.from, &it.to, &it.step);
                 let turn = Term::if_else(it.filter.clone(), it.body.clone(), Term::FALSE);
                 !it.aggregate.needs_an_item()
                     && self.is_safe(&it.from, known)
                     && self.is_safe(&it.to, known)
-                    && self.is_safe(&turn, &and(Term::all(inside)))
+                    && self.is_safe(&turn, &and(inside))
             }
-            Term::Apply(function, only) if function.needs_natural() => {
-                self.are_safe(term, known)
-                    && self.implies(known, &only.clone().at_least(Term::FALSE))
+            _ => {
+                term.children().into_iter().all(|child| self.is_safe(child, known))
+                    && self.implies(known, &term.precondition())
             }
-            Term::Lookup(it) => {
-                self.are_safe(term, known) && self.implies(known, &it.is_in_range())
-            }
-            Term::XorMod(modulus, _) => {
-                self.are_safe(term, known)
-                    && self.implies(known, &modulus.clone().at_least(Term::TRUE))
-            }
-            _ => !term.can_fail_itself() && self.are_safe(term, known),
         }
-    }
-
-    /// Whether the operands of the term are.
-    fn are_safe(&mut self, term: &Term, known: &Term) -> bool {
-        term.children().into_iter().all(|child| self.is_safe(child, known))
     }
 }

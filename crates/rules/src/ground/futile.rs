@@ -68,7 +68,7 @@ impl Setup {
             _ if chosen.len() > named || !chosen.is_empty() && reads_named => return Ok(None),
             _ => named,
         };
-        let now: Vec<Term> = (0..heaps + self.extras()).map(|c| Var::Now(c).into()).collect();
+        let now = Term::coordinates(heaps + self.extras());
         let mut lowering = Lowering::new(self, &now[..heaps], &now[heaps..]).limited_to(MAX_NODES);
         let mut tests = Vec::new();
         for (name, source) in &rule.loops {

@@ -1,7 +1,6 @@
 //! A move's condition, prepared for finding its unknowns in one position after another.
 
-use super::GroundMove;
-use crate::number::Int;
+use super::{GroundMove, isolate_part};
 use crate::term::{Term, Var};
 
 #[derive(Debug)]
@@ -52,9 +51,6 @@ fn pins(condition: &Term, unknowns: &[Var]) -> Vec<Pin> {
 
 fn solved_for(var: Var, equation: &Term) -> Option<Term> {
     let Term::Zero(sum) = equation else { return None };
-    let (constant, mut parts) = sum.clone().into_sum();
-    let (weight, _) = parts.remove(parts.iter().position(|(_, part)| *part == var.into())?);
-    let rest = Term::weighted_sum(parts) + Term::Const(constant);
-    let is_unit = weight.is_one() || weight == Int::NEG_ONE;
-    (is_unit && !rest.reads(|it| it == var)).then(|| rest.times(-weight))
+    let (weight, rest) = isolate_part(sum, &var.into(), var)?;
+    (&weight * &weight).is_one().then(|| rest.times(-weight))
 }

@@ -3,6 +3,9 @@
 //! Counters that the move determines are gone, as are heaps that cannot change and conditions on
 //! the sizes that always hold. Each step keeps the moves exactly; a statement that might have a
 //! fault keeps its order and its guards.
+//!
+//! So `0 <= x' < x`, `x' in range(x)`, `1 <= x - x' <= x` and `x' <= x` all become `x' < x`, and
+//! `any(x' == x - k * k for k in range(1, x + 1))` becomes `is_square(x - x')`.
 
 use super::GroundMove;
 use super::counters::eliminated;
@@ -46,10 +49,8 @@ impl GroundMove {
         if self.condition.conjuncts().contains(&falls) {
             return;
         }
-        if reasoner.plainly_implies(&self.condition, &now.clone().equals(next)) {
-            let stays =
-                |var: Var| if var == Var::Next(coordinate) { now.clone() } else { var.into() };
-            self.condition = self.condition.substitute(&stays);
+        if reasoner.plainly_implies(&self.condition, &now.clone().equals(next.clone())) {
+            self.condition = self.condition.replaced(&next, &now);
             return self.changes.retain(|&other| other != coordinate);
         }
         let must_change = self.spend.is_none() && !self.is_split() && self.changes.len() == 1;
@@ -88,7 +89,8 @@ fn in_plain_terms(condition: &Term) -> Term {
         Term::Loop(it) if matches!(it.aggregate, Aggregate::Any | Aggregate::All) => {
             let sense = |term: Term| if it.aggregate == Aggregate::Any { term } else { !term };
             let test = Term::all([it.filter.clone(), sense(it.body.clone())]);
-            let turn = by_divisor(it, &test).unwrap_or_else(|| Term::all([in_range(it), test]));
+            let inside = || Term::from(Var::Local(it.counter)).in_range(&it.from, &it.to, &it.step);
+            let turn = by_divisor(it, &test).unwrap_or_else(|| Term::all([inside(), test]));
             let found = eliminated(it.counter, &in_plain_terms(&turn));
             found.map(|found| in_plain_terms(&sense(found)))
         }
@@ -110,16 +112,6 @@ fn by_divisor(it: &Loop, test: &Term) -> Option<Term> {
         let is_item = factoring.holds(number.clone(), counter.into());
         Term::all([is_item, test.replaced(&item, &counter.into())])
     })
-}
-
-fn in_range(it: &Loop) -> Term {
-    let sign = it.step.signum();
-    let past = |end: &Term| (Term::from(Var::Local(it.counter)) - end.clone()).times(sign.clone());
-    let on_step = match &it.step * &sign {
-        stride if stride.is_one() => Term::TRUE,
-        stride => !Term::binary(Binary::Mod, past(&it.from), Term::Const(stride)),
-    };
-    Term::all([past(&it.from).at_least(Term::FALSE), past(&it.to).less_than(Term::FALSE), on_step])
 }
 
 /// `sum >= 0` without its `min`, `max`, `abs` or `//`. Two of them would multiply the bounds.

@@ -74,7 +74,7 @@ impl Ground {
             )));
         }
         let width = heaps + setup.extras();
-        let now: Vec<Term> = (0..width).map(|coordinate| Var::Now(coordinate).into()).collect();
+        let now = Term::coordinates(width);
         let ground = Ground {
             heaps,
             states: setup.rules.states.len(),

@@ -44,8 +44,7 @@ impl Expr {
     }
 
     pub fn compare(self, comparison: Comparison, right: Expr) -> Self {
-        let links = vec![(comparison, right)];
-        Self::new(ExprKind::Compare { first: self.into(), links, membership: None })
+        self.chained([(comparison, right)])
     }
 
     pub fn aggregate(aggregate: Aggregate, items: Items) -> Self {

@@ -3,7 +3,7 @@
 use std::ops::{Add, Neg, Not, Sub};
 
 use super::evaluate::{all_different, primality};
-use super::{Binary, Fault, Loop, Reduce, Term, Var};
+use super::{Binary, Fault, Reduce, Term, Var};
 use crate::number::{self, Int};
 
 impl From<Var> for Term {
@@ -242,55 +242,26 @@ impl Term {
         }
     }
 
-    /// The term with each variable replaced, in normal form again. A loop's counter must stay.
-    pub fn substitute(&self, replace: &impl Fn(Var) -> Term) -> Term {
-        match self {
-            Term::Var(var) => replace(*var),
-            _ => self.map_children(&|child| child.substitute(replace)),
-        }
+    /// The same condition as `distinct`, pair by pair.
+    pub fn unequal_pairs(operands: &[Term]) -> impl Iterator<Item = Term> {
+        let pairs = (0..operands.len()).flat_map(|j| (0..j).map(move |i| (i, j)));
+        pairs.map(|(i, j)| !operands[i].clone().equals(operands[j].clone()))
     }
 
-    /// The term with `by` wherever it has `part`, in normal form again.
-    pub fn replaced(&self, part: &Term, by: &Term) -> Term {
-        if self == part { by.clone() } else { self.map_children(&|child| child.replaced(part, by)) }
+    /// The value that goes with the first condition that holds.
+    pub fn first_of(cases: impl IntoIterator<Item = (Term, Term)>, otherwise: Term) -> Term {
+        let cases = Vec::from_iter(cases).into_iter();
+        cases.rfold(otherwise, |later, (condition, value)| Term::if_else(condition, value, later))
     }
 
-    /// The same operation on other operands, in normal form again.
-    pub fn map_children(&self, inner: &dyn Fn(&Term) -> Term) -> Term {
-        match self {
-            Term::Const(_) | Term::Fail(_) | Term::Var(_) => self.clone(),
-            Term::Sum(constant, parts) => Term::weighted_sum(
-                (parts.iter().map(|(weight, part)| (weight.clone(), inner(part))))
-                    .chain([(constant.clone(), Term::TRUE)]),
-            ),
-            Term::Reduce(reduce, operands) => Term::reduce(*reduce, operands.iter().map(inner)),
-            Term::Binary(binary, left, right) => Term::binary(*binary, inner(left), inner(right)),
-            Term::Abs(only) => inner(only).abs(),
-            Term::If(condition, then, otherwise) => {
-                Term::if_else(inner(condition), inner(then), inner(otherwise))
-            }
-            Term::NonNegative(only) => inner(only).at_least(Term::FALSE),
-            Term::Zero(only) => inner(only).equals(Term::FALSE),
-            Term::Not(only) => !inner(only),
-            Term::All(all) => Term::all(all.iter().map(inner)),
-            Term::Any(any) => Term::any(any.iter().map(inner)),
-            Term::Distinct(operands) => Term::distinct(operands.iter().map(inner).collect()),
-            Term::IsSquare(only) => inner(only).square_test(),
-            Term::IsPrime(only) => inner(only).prime_test(),
-            Term::Apply(function, only) => inner(only).apply(*function),
-            Term::XorMod(modulus, operands) => {
-                Term::xor_mod(inner(modulus), operands.iter().map(inner).collect())
-            }
-            Term::Lookup(it) => it.map_operands(inner),
-            Term::Loop(it) => Term::Loop(Box::new(Loop {
-                from: inner(&it.from),
-                to: inner(&it.to),
-                filter: inner(&it.filter),
-                body: inner(&it.body),
-                step: it.step.clone(),
-                ..**it
-            })),
-        }
+    /// `self in range(from, to, step)`
+    pub(crate) fn in_range(self, from: &Term, to: &Term, step: &Int) -> Term {
+        let past = |end: &Term| (self.clone() - end.clone()).times(step.signum());
+        let on_step = match step * step.signum() {
+            stride if stride.is_one() => Term::TRUE,
+            stride => !Term::binary(Binary::Mod, past(from), Term::Const(stride)),
+        };
+        Term::all([past(from).at_least(Term::FALSE), past(to).less_than(Term::FALSE), on_step])
     }
 }
 

@@ -1,14 +1,13 @@
 //! The exact value of a term.
 
-use super::functions::{MAX_ZECKENDORF_BITS, power, xor_mod};
-use super::{Aggregate, Binary, Function, List, Loop, Reduce, Slots, Term, Var};
-use crate::Error;
+use super::functions::{power, xor_mod};
+use super::{Aggregate, Binary, Fault, Function, List, Loop, Reduce, Slots, Term, Var};
 use crate::number::{self, Int, bit_length, is_negative, product_steps};
 
 /// The most bits that a left shift or a power adds, and the most bits in the smaller factor of a product.
 pub(super) const MAX_GROWTH_BITS: usize = 1 << 16;
 /// The most turns of all the loops in one evaluation.
-const MAX_LOOP_TURNS: u64 = 1 << 22;
+pub(super) const MAX_LOOP_TURNS: u64 = 1 << 22;
 /// Nothing interrupts an evaluation, so its loops also end after so many steps on long numbers.
 const MAX_LONG_STEPS: u64 = 1 << 32;
 /// The most bytes of items that a loop of `distinct` keeps.
@@ -29,86 +28,11 @@ impl Cost {
     }
 }
 
-/// Why a term has no value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Fault {
-    DivisionByZero,
-    EmptyExtreme,
-    /// Also a negative exponent, since `2**k` is a shift.
-    NegativeShift,
-    IndexOutOfRange,
-    /// This and the next two are limits of ours, not mistakes in the rules.
-    NumberTooLarge,
-    PrimeTooLarge,
-    RangeTooLong,
-    /// A limit of ours too.
-    ZeckendorfTooLarge,
-    NegativeArgument,
-    ModulusBelowOne,
-    NoFirstItem,
-    SortedIndexOutOfRange,
-    NoPosition,
-    ListIndexOutOfRange,
-    NegativeFactored,
-}
-
 impl Fault {
     /// What an evaluation is taken to have cost before it failed so.
     pub fn cost(self) -> Cost {
         let loop_turns = if self == Fault::RangeTooLong { MAX_LOOP_TURNS } else { 0 };
         Cost { loop_turns, long_steps: 0 }
-    }
-
-    /// `place` reads like "at position 3 0".
-    pub fn error(self, place: &str) -> Error {
-        let limit = |what: String| Error::too_large(format!("{what} {place}"));
-        let bad = |what: &str| Error::bad_input(format!("{what} {place}"));
-        match self {
-            Fault::DivisionByZero => {
-                bad("division by zero").with_help("guard it, as in `b > 0 and a % b == 0`")
-            }
-            Fault::EmptyExtreme => bad("`min` or `max` of an empty list"),
-            Fault::NegativeShift => bad("a negative exponent, or a shift by a negative count"),
-            Fault::NegativeArgument => bad("`isqrt` or `zeck_low` of a negative number"),
-            Fault::ModulusBelowOne => bad("`xor_mod` with a modulus below 1"),
-            Fault::NoFirstItem => bad("`next` finds no item")
-                .with_help("give it a default, as in `next((h for h in heaps if h > 0), 0)`"),
-            Fault::SortedIndexOutOfRange => bad("an index of `sorted` is out of range"),
-            Fault::NoPosition => bad("`lost` or `grundy` is asked of heaps that are no position"),
-            Fault::ListIndexOutOfRange => bad("an index of a list is out of range")
-                .with_help("the first item has the index 0"),
-            Fault::NegativeFactored => bad("`divisors` or `factors` of a negative number"),
-            Fault::ZeckendorfTooLarge => {
-                limit(format!("`zeck_low` meets a number of over {MAX_ZECKENDORF_BITS} bits"))
-            }
-            Fault::IndexOutOfRange => bad("a heap index is out of range")
-                .with_help("indexes run from 0 to `len(heaps) - 1`"),
-            Fault::NumberTooLarge => {
-                limit(format!("a power, shift or product adds more than {MAX_GROWTH_BITS} bits"))
-            }
-            Fault::PrimeTooLarge => {
-                limit("`is_prime`, `divisors` or `factors` meets a number above 2^64".into())
-            }
-            Fault::RangeTooLong => limit("ranges have too many numbers".into()).with_help(format!(
-                "the most is {MAX_LOOP_TURNS}, and less on long numbers or in `distinct`"
-            )),
-        }
-    }
-}
-
-impl Aggregate {
-    /// Whether an empty list is a fault.
-    pub fn needs_an_item(self) -> bool {
-        match self {
-            Aggregate::Min | Aggregate::Max | Aggregate::First => true,
-            Aggregate::Sum
-            | Aggregate::Xor
-            | Aggregate::Count
-            | Aggregate::All
-            | Aggregate::Any
-            | Aggregate::Gcd
-            | Aggregate::Distinct => false,
-        }
     }
 }
 

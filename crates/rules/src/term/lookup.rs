@@ -185,7 +185,7 @@ impl Lookup {
     }
 
     /// That there is no fault, if the operands have none.
-    pub fn is_in_range(&self) -> Term {
+    pub(super) fn is_in_range(&self) -> Term {
         let Pick::Item(index) = &self.pick else { return Term::TRUE };
         let length = self.list.clone().pick(Pick::Length);
         Term::all([index.clone().at_least(-length.clone()), index.clone().less_than(length)])

@@ -6,6 +6,7 @@
 
 mod build;
 mod evaluate;
+mod faults;
 mod feasible;
 mod functions;
 mod inequalities;
@@ -13,13 +14,14 @@ mod interval;
 mod lookup;
 mod narrow;
 mod order;
+mod rewrite;
 mod solving;
 #[cfg(test)]
 mod tests;
 
 use std::ops::{Index, IndexMut};
 
-pub use evaluate::Fault;
+pub use faults::Fault;
 pub use feasible::{equivalent, implies, implies_within, may_hold};
 pub use functions::xor_mod_of;
 pub use interval::Interval;
@@ -147,6 +149,13 @@ impl Term {
         test(self) || self.children().into_iter().any(|child| child.contains(test))
     }
 
+    /// The term and all inside it, the innermost first.
+    pub fn subterms(&self) -> Vec<&Term> {
+        let mut all = Vec::from_iter(self.children().into_iter().flat_map(Term::subterms));
+        all.push(self);
+        all
+    }
+
     pub fn reads(&self, test: impl Fn(Var) -> bool) -> bool {
         self.contains(&|term| matches!(term, Term::Var(var) if test(*var)))
     }
@@ -217,42 +226,6 @@ impl Term {
         }
     }
 
-    /// Whether some values might make the term bad input: a division by zero, say.
-    pub fn can_fail(&self) -> bool {
-        self.contains(&Term::can_fail_itself)
-    }
-
-    /// Whether the outermost operation can fail where its operands have values.
-    pub fn can_fail_itself(&self) -> bool {
-        match self {
-            Term::Fail(_) => true,
-            Term::Binary(binary, _, right) => match binary {
-                Binary::Mul => false,
-                Binary::Div | Binary::Mod => right.constant().is_none(),
-                Binary::Shl | Binary::Shr => true,
-                Binary::Pow => right.constant().is_none_or(is_negative),
-            },
-            Term::Apply(function, only) => function.needs_natural() && !only.is_natural(),
-            Term::XorMod(modulus, _) => modulus.constant().is_none(),
-            Term::Loop(it) => it.aggregate.needs_an_item(),
-            Term::Lookup(it) => matches!(it.pick, Pick::Item(_)),
-            Term::Const(_)
-            | Term::Var(_)
-            | Term::Sum(..)
-            | Term::Reduce(..)
-            | Term::Abs(_)
-            | Term::If(..)
-            | Term::NonNegative(_)
-            | Term::Zero(_)
-            | Term::Not(_)
-            | Term::All(_)
-            | Term::Any(_)
-            | Term::Distinct(_)
-            | Term::IsSquare(_)
-            | Term::IsPrime(_) => false,
-        }
-    }
-
     /// The conditions that must all hold for this one to hold.
     pub fn conjuncts(&self) -> &[Term] {
         match self {
@@ -260,6 +233,17 @@ impl Term {
             _ if *self == Term::TRUE => &[],
             _ => std::slice::from_ref(self),
         }
+    }
+
+    /// The same with `distinct` pair by pair, and with the bound that a square or a prime obeys.
+    pub fn parts(&self) -> Vec<Term> {
+        let each = self.conjuncts().iter().flat_map(|part| match part {
+            Term::Distinct(all) => Term::unequal_pairs(all).collect(),
+            Term::IsSquare(only) => vec![only.clone().at_least(Term::FALSE), part.clone()],
+            Term::IsPrime(only) => vec![only.clone().at_least(Term::number(2)), part.clone()],
+            _ => vec![part.clone()],
+        });
+        each.filter(|part| *part != Term::TRUE).collect()
     }
 
     /// The term as a constant plus multiples of other terms.

@@ -135,9 +135,7 @@ impl Solving {
         let steps = NODE_STEPS * turn.size() as u64;
         self.union(counters, |solving, value| {
             solving.steps += steps;
-            let at =
-                |var: Var| if var == counter { Term::Const(value.clone()) } else { var.into() };
-            solving.satisfying(&turn.substitute(&at), goal)
+            solving.satisfying(&turn.replaced(&counter.into(), &Term::Const(value)), goal)
         })
     }
 

@@ -7,7 +7,7 @@ use super::Stated;
 use bouton_engines::sequence::{Sequence, values_add_up};
 use bouton_engines::shape::examine;
 use bouton_kernel::Argument;
-use bouton_kernel::comparison::{Answer, Case, Copying, Cycles, HeapMap, Reason, parts};
+use bouton_kernel::comparison::{Answer, Case, Copying, Cycles, HeapMap, Reason};
 use bouton_rules::budget::Budget;
 use bouton_rules::ground::{Descent, Ground, GroundMove, Ranking};
 use bouton_rules::term::{Binary, Term, Var, implies};
@@ -94,7 +94,7 @@ fn answers(
     let mut best: [Vec<Option<(usize, Answer)>>; 2] =
         [own, other].map(|it| vec![None; it.moves.len()]);
     for (first, rule) in own.moves.iter().enumerate().filter(|it| !it.1.is_split()) {
-        let (after, said) = (own.successor(rule), parts(&rule.legal()));
+        let (after, said) = (own.successor(rule), rule.legal().parts());
         let mapped: Vec<Term> = map.iter().map(|term| substituted(term, &after, &[])).collect();
         let changes: Vec<usize> =
             (0..other.heaps + other.states).filter(|&at| mapped[at] != map[at]).collect();
@@ -111,7 +111,7 @@ fn answers(
             let unknowns: Vec<_> = answer.unknowns().zip(forth.clone()).collect();
             let legal = substituted(&answer.legal(), map, &unknowns);
             budget.spend(2000 * legal.size() as u64)?;
-            let unlike = parts(&legal).iter().filter(|part| !said.contains(part)).count()
+            let unlike = legal.parts().iter().filter(|part| !said.contains(part)).count()
                 + usize::from(rule.spend.is_some() != answer.spend.is_some());
             let back = rule.changes.iter().map(|&at| inverse(at, &changes, &mapped));
             let back = back.collect::<Option<Vec<_>>>().map(|it| [it, counters(answer)].concat());

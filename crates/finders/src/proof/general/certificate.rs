@@ -4,7 +4,7 @@ use super::sweeps;
 use bouton_kernel::automata::{Compiler, Formula};
 use bouton_kernel::induction::general::{
     Field, Generalisation, Kind, Model, MoveKind, Part, Profiling, Sign, Symbol, Unranked, reads,
-    subterms, variable,
+    variable,
 };
 use bouton_kernel::{Argument, Purpose};
 use bouton_rules::Result;
@@ -123,7 +123,7 @@ fn larger(field: &Field, terms: &[&Term], old: Term, new: Term) -> Term {
 /// All values that the terms cannot tell apart. This forgets that a total is at least its items,
 /// which would cost far too much where each is there before and after a move.
 pub(super) fn indistinct(field: &Field, terms: &[&Term], old: Term, new: Term) -> Term {
-    let thresholds = terms.iter().flat_map(|term| subterms(term)).filter_map(|term| {
+    let thresholds = terms.iter().flat_map(|term| term.subterms()).filter_map(|term| {
         let (Term::NonNegative(only) | Term::Zero(only)) = term else { return None };
         let (constant, parts) = only.clone().into_sum();
         let is_it = |part: &Term| matches!(part, Term::Var(_)) && reads_total(part, field);
@@ -164,7 +164,7 @@ fn signs(field: &Field, terms: &[&Term]) -> Vec<Sign> {
 /// From where on, and with what period, the terms seem to treat the values of a total alike.
 fn repetition(field: &Field, terms: &[&Term]) -> (u64, u64) {
     let (mut threshold, mut period) = (2, 1u64);
-    for term in terms.iter().flat_map(|term| subterms(term)).filter(|it| reads_total(it, field)) {
+    for term in terms.iter().flat_map(|term| term.subterms()).filter(|it| reads_total(it, field)) {
         let (repeat, scale) = match term {
             Term::Sum(constant, _) => {
                 threshold = threshold.max(size(constant).saturating_add(1));

@@ -7,7 +7,8 @@ use crate::proof::{Counterexample, Verdict, suited};
 use bouton_engines::plan::{Aside, Plan};
 use bouton_kernel::Proposition;
 use bouton_kernel::automata::Compiler;
-use bouton_kernel::induction::general::{GeneralClaim, Model, translated};
+use bouton_kernel::induction::general::{GeneralClaim, Model};
+use bouton_kernel::logic::translated;
 use bouton_rules::budget::{Budget, within_limits};
 use bouton_rules::number::Int;
 use bouton_rules::term::Term;
@@ -185,7 +186,7 @@ fn refutation(verdict: Option<Verdict>) -> Option<Counterexample> {
 fn is_vacant(instance: &Proposition, budget: &Budget) -> Result<bool> {
     let vacant = Model::new(&GeneralClaim::of(instance)?, None).and_then(|model| {
         let positions =
-            translated(&Term::all([model.facts, model.require, model.scope]), "a rule")?;
+            translated(&Term::all([model.facts, model.require, model.scope]), "a rule", 0)?;
         Ok(Compiler::new(budget).decide(&(positions.meaning | positions.fault))?.is_empty())
     });
     Ok(within_limits(vacant)? == Some(true))

@@ -1,17 +1,15 @@
 //! A game's rules for a fixed number of heaps, as formulas.
 
 use crate::automata::{Formula, Track, Value};
-use crate::induction::{Exact, Moves, Positions, Search};
-use crate::logic::{Coding, Guarded, Translation, before, next, now};
+use crate::induction::{Exact, Moves, Positions, Search, coordinates};
+use crate::logic::{Coding, Guarded, Translation, before, next, now, translated};
 use crate::{Argument, Duty, Purpose, Scope};
 use bouton_rules::ground::{Effect, Ground, GroundMove, Ranking};
 use bouton_rules::number::Int;
 use bouton_rules::term::{Term, Var, implies};
 use bouton_rules::{Error, Numeration, Place, Result};
 
-/// The most heaps, states and token counts together.
-pub const MAX_COORDINATES: usize = 64;
-
+/// From so many changed numbers on, a move is split into its [`alternatives`].
 const MANY_CHANGES: usize = 3;
 
 /// The coordinates are the heaps, then the state, then the tokens. A set of positions is a formula
@@ -60,11 +58,7 @@ impl Arena {
     /// "The scope is well defined." Refuses, as beyond a limit, rules that automata cannot follow.
     pub fn of(scope: &Scope, coding: &Coding, numeration: Numeration) -> Result<Argument<Self>> {
         let (setup, heaps) = (&scope.game.setup, scope.heaps);
-        let coordinates = heaps.saturating_add(setup.extras());
-        if coordinates > MAX_COORDINATES {
-            let most = format!("at most {MAX_COORDINATES} heaps, states and token counts");
-            return Err(Error::too_large(format!("a proof takes {most}")));
-        }
+        let coordinates = coordinates(setup, heaps)?;
         if !coding.is_whole() {
             return Err(Error::not_applicable("a certificate gives some heaps no code"));
         }
@@ -207,8 +201,7 @@ impl Arena {
 
     /// The same for a condition on a rank. It is read of the codes, which serve as well.
     pub fn on_codes(&self, condition: &Term) -> Result<Formula> {
-        let plain = Coding::default();
-        Ok(Translation::new("a rank", self.coordinates, &plain).condition(condition)?.meaning)
+        Ok(translated(condition, "a rank", self.coordinates)?.meaning)
     }
 
     /// What the tracks hold for these coordinates.

@@ -7,7 +7,7 @@ mod arena;
 
 use std::sync::Arc;
 
-pub use arena::{Arena, Hazard, MAX_COORDINATES, Transition};
+pub use arena::{Arena, Hazard, Transition};
 
 use super::{Induction, agreement, coverage};
 use crate::Argument;

@@ -175,11 +175,7 @@ fn by_index(
         ((own.clone() - offset).times(factor.signum()), factor.signum() * factor);
     let divided = |by| Term::binary(by, distance.clone(), Term::Const(step.clone()));
     let on_step = if step.is_one() { Term::TRUE } else { !divided(Binary::Mod) };
-    let seen = |term: &Term| {
-        term.substitute(&|var| {
-            if var == counter(depth) { divided(Binary::Div) } else { var.into() }
-        })
-    };
+    let seen = |term: &Term| term.replaced(&turn, &divided(Binary::Div));
     let within = knowing(&in_row(&own), &Term::all([on_step, seen(&within)]));
     Ok((Term::all([within, seen(&filter)]), seen(&body)))
 }

@@ -1,16 +1,29 @@
 //! The duties of a general claim: those of the induction, and those that make profiles serve for
 //! positions.
+//!
+//! A move touches a few heaps, so it is a condition on those, on what they become, and on the
+//! profile of the rest. A certificate gives a set of *possible* profiles, and the duties are:
+//!
+//! 1. Adding a heap to no heaps, or to a possible profile, gives a possible one. So the profile of
+//!    every position is possible.
+//! 2. Each [`Sign`](super::Sign) is inherited. The profile of no heaps lacks it; and if heaps show
+//!    it once one more is added, then they did before, or that heap shows it alone.
+//! 3. For every possible rest, play stays in the region and ends, moves are finitely many, the
+//!    lost positions agree with the endings and the claim, and no move joins two of them.
+//! 4. Every other position has a move to a lost one. This needs heaps that are really there, which
+//!    `choice` finds by their signs. In misère play it is also enough that every move is on one
+//!    heap, and that any heap which has a move also has one to a lost position.
 
 use std::sync::Arc;
 
 use super::choice::{Clue, Stage};
-use super::conditions::translated;
 use super::model::MoveKind;
 use super::profiling::{Profiling, touched_symbols};
 use super::sweeps::TACTIC;
 use super::symbol::{Part, Symbol};
 use crate::automata::Formula;
 use crate::induction::{Induction, Moves, Options, Positions, Search, agreement, coverage};
+use crate::logic::translated;
 use crate::{Argument, Duty, Purpose};
 use bouton_rules::ground::Ranking;
 use bouton_rules::term::{Term, Var, implies};
@@ -196,7 +209,7 @@ impl Profiling {
         let open = results.iter().filter(|it| !is_small(it)).flat_map(|&it| division.variables(it));
         let large = Term::any(open.map(|it| Symbol::Mark.term().less_than(Var::Now(it).into())));
         let exceeded =
-            division.exists(&results, translated(&large, "a move")?.meaning & made.clone())?;
+            division.exists(&results, translated(&large, "a move", 0)?.meaning & made.clone())?;
         Ok(!division.exists(&[Symbol::Mark], !exceeded)?)
     }
 

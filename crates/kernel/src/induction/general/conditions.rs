@@ -3,19 +3,14 @@
 use super::division::Division;
 use super::symbol::{Symbol, variable};
 use crate::automata::Formula;
-use crate::logic::{Coding, Guarded, Translation};
+use crate::logic::{Guarded, translated};
 use bouton_rules::term::Term;
 use bouton_rules::{Error, Result};
 
-/// A condition on a term's variables as they stand. `source` names it, like "the claim".
-pub fn translated(term: &Term, source: &str) -> Result<Guarded<Formula>> {
-    Translation::new(source, 0, &Coding::default()).condition(term)
-}
-
 impl Division {
-    /// The same for a term over symbols.
+    /// `source` names the condition in a refusal, like "the claim".
     pub fn guarded(&self, term: &Term, source: &str) -> Result<Guarded<Formula>> {
-        translated(&self.rewritten(term), source).map_err(|error| match self.is_parametric() {
+        translated(&self.rewritten(term), source, 0).map_err(|error| match self.is_parametric() {
             true if error.is_limit() => Error::not_applicable(format!(
                 "{source} does more with a heap than add, compare and divide it, which a proof \
                  with a parameter as the divisor cannot follow"
@@ -33,7 +28,7 @@ impl Division {
     pub fn well_formed(&self, symbols: &[Symbol], body: &Formula) -> Result<Formula> {
         let read = body.symbols();
         let each = symbols.iter().filter(|it| read.contains(it)).map(|&it| self.is_well_formed(it));
-        Ok(translated(&Term::all(each), "a divisor")?.meaning)
+        Ok(translated(&Term::all(each), "a divisor", 0)?.meaning)
     }
 
     /// That some numbers for the symbols make `body` hold.

@@ -8,7 +8,7 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use super::symbol::{STRIDE, Symbol, reads_only, subterms};
+use super::symbol::{STRIDE, Symbol, reads_only};
 use bouton_rules::number::{Int, floor_div, gcd};
 use bouton_rules::term::{Binary, Reduce, Slots, Term, Var, implies};
 use bouton_rules::{Error, Result};
@@ -63,7 +63,7 @@ fn amounts(term: &Term) -> Vec<Symbol> {
 
 /// The dividends and divisors, the innermost first.
 fn divisions(terms: &[Term]) -> impl Iterator<Item = (&Term, &Term)> {
-    terms.iter().flat_map(subterms).filter_map(|term| match term {
+    terms.iter().flat_map(Term::subterms).filter_map(|term| match term {
         Term::Binary(Binary::Div | Binary::Mod, dividend, divisor) => {
             Some((&**dividend, &**divisor))
         }
@@ -182,7 +182,7 @@ impl Level {
         };
         // What is compared with a multiple of the divisor, or with a divided number, is divided.
         let mut compared: Vec<Vec<Symbol>> = Vec::new();
-        for term in terms.iter().flat_map(subterms) {
+        for term in terms.iter().flat_map(Term::subterms) {
             if matches!(term, Term::NonNegative(_) | Term::Zero(_) | Term::Distinct(_)) {
                 let group = term.children().into_iter().flat_map(amounts).filter(may_divide);
                 sorts.extend(group.clone().filter(|_| term.contains(&is_multiple)));
@@ -288,7 +288,7 @@ impl Level {
             self.divisor.constant().map(|divisor| floor_div(&rest.clone().into_sum().0, divisor));
         let whole = whole.unwrap_or_default();
         let rest = rest.clone() - self.divisor.clone().times(whole.clone());
-        let remainders = subterms(&rest).into_iter().filter_map(|term| match term {
+        let remainders = rest.subterms().into_iter().filter_map(|term| match term {
             Term::Var(Var::Now(number)) if self.divides(*number) => {
                 Some(self.is_remainder(term.clone()))
             }

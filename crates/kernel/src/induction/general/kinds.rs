@@ -298,10 +298,8 @@ fn too_many() -> Error {
 
 /// That the first so many touched heaps stand at different places of the row.
 pub(super) fn apart(touched: usize) -> Term {
-    let index = |heap| Symbol::Index(heap).term();
-    let pairs = (0..touched).flat_map(|heap| (0..heap).map(move |other| (other, heap)));
-    let different = pairs.map(|(first, second)| !index(first).equals(index(second)));
-    Term::all((0..touched).map(|heap| in_row(&index(heap))).chain(different))
+    let indexes = Vec::from_iter((0..touched).map(|heap| Symbol::Index(heap).term()));
+    Term::all(indexes.iter().map(in_row).chain(Term::unequal_pairs(&indexes)))
 }
 
 /// That the result is not the same position again; true where the condition implies it.

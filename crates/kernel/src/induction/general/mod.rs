@@ -20,16 +20,15 @@ mod sweeps;
 mod symbol;
 
 pub use argument::{Generalisation, Unranked};
-pub use choice::Clue;
-pub use choice::Stage;
-pub use conditions::translated;
+pub use choice::{Clue, Stage};
 pub use division::Division;
 pub use kinds::orders;
 pub use model::{Model, MoveKind};
 pub use profile::{Field, Kind, Sign};
 pub use profiling::Profiling;
+pub(crate) use reader::beyond;
 pub use sweeps::{Sweeping, TACTIC};
-pub use symbol::{Part, STRIDE, Symbol, reads, replaced, subterms, variable};
+pub use symbol::{Part, STRIDE, Symbol, reads, replaced, variable};
 
 use crate::Proposition;
 use bouton_rules::rules::read_claim;

@@ -3,8 +3,9 @@
 use super::kinds::kinds;
 use super::profile::Profile;
 use super::reader::Reader;
-use super::symbol::{MAX_COORDINATES, MAX_NAMES, Symbol, reads, reads_only};
+use super::symbol::{MAX_NAMES, Symbol, reads, reads_only};
 use super::{Extension, GeneralClaim};
+use crate::induction::coordinates;
 use bouton_rules::ground::{Effect, GroundMove, Replacement};
 use bouton_rules::rules::syntax::Expr;
 use bouton_rules::term::{Fault, Term, Var, implies};
@@ -117,7 +118,7 @@ impl MoveKind {
 }
 
 /// What has to be read differently when the number of heaps is fixed.
-struct Reading {
+struct Ingredients {
     require: Term,
     endings: Vec<Term>,
     kinds: Vec<MoveKind>,
@@ -132,27 +133,28 @@ impl Model {
         let open: Vec<_> = open.map(|(&param, at)| (param, Symbol::Param(at).term())).collect();
         let game = stated.game.with_open_params(&open)?;
         let (setup, heaps) = (&game.setup, stated.heaps.unwrap_or(0));
-        if heaps.saturating_add(setup.extras()) > MAX_COORDINATES {
-            let most = format!("at most {MAX_COORDINATES} heaps, states and token counts");
-            return Err(Error::too_large(format!("a proof takes {most}")));
-        }
+        coordinates(setup, heaps)?;
         let lemmas = extension.into_iter().flat_map(|extension| &extension.lemmas);
         let exprs: Vec<&Expr> =
             [&stated.claim].into_iter().chain(&stated.given).chain(lemmas).collect();
-        let reading = match stated.heaps {
-            Some(heaps) => Reading::fixed(&game, heaps, &exprs),
-            None => Reading::open(&game, &exprs),
+        let ingredients = match stated.heaps {
+            Some(heaps) => Ingredients::fixed(&game, heaps, &exprs),
+            None => Ingredients::open(&game, &exprs),
         };
         // What is wrong for all the parameters shows at their present values, with its place.
-        let reading = reading.map_err(|error| match error.kind() {
+        let ingredients = ingredients.map_err(|error| match error.kind() {
             bouton_rules::ErrorKind::BadInput => Error::not_applicable(error.message()),
             _ => error,
         })?;
-        Ok(Self::assembled(stated, extension, reading))
+        Ok(Self::assembled(stated, extension, ingredients))
     }
 
-    fn assembled(stated: &GeneralClaim, extension: Option<&Extension>, reading: Reading) -> Self {
-        let Reading { require, endings, kinds, starts, conditions, profile } = reading;
+    fn assembled(
+        stated: &GeneralClaim,
+        extension: Option<&Extension>,
+        ingredients: Ingredients,
+    ) -> Self {
+        let Ingredients { require, endings, kinds, starts, conditions, profile } = ingredients;
         let (setup, heaps) = (&stated.game.setup, stated.heaps.unwrap_or(0));
         let extra = |extra: usize| Symbol::Now(heaps + extra).term();
         let mut conditions = conditions.into_iter();
@@ -187,8 +189,7 @@ impl Model {
             (token.mine..=token.theirs).map(|at| Term::number(token.uses).at_least(extra(at)))
         });
         let verdicts = setup.rules.endings.iter().map(|ending| Term::number(ending.rule.lost));
-        let ended_lost = (endings.iter().cloned().zip(verdicts))
-            .rfold(Term::FALSE, |later, (holds, lost)| Term::if_else(holds, lost, later));
+        let ended_lost = Term::first_of(endings.iter().cloned().zip(verdicts), Term::FALSE);
         let mut model = Self {
             states: heaps..heaps + first_token,
             misere: setup.misere,
@@ -232,15 +233,15 @@ impl Model {
     }
 }
 
-impl Reading {
+impl Ingredients {
     fn open(game: &Game, exprs: &[&Expr]) -> Result<Self> {
         // One field serves all items of `sorted(heaps)`, and its size shows only in the reading.
         let mut ranks = [1, 1];
         loop {
             let mut reader = Reader::new(&game.setup, ranks);
-            let reading = Self::with(&mut reader, game, exprs);
+            let ingredients = Self::with(&mut reader, game, exprs);
             if std::mem::replace(&mut ranks, reader.ranks) == reader.ranks {
-                return reading;
+                return ingredients;
             }
         }
     }

@@ -2,7 +2,7 @@
 //!
 //! No heaps have the profile of zeros, and adding heaps gives the same profile in any order.
 
-use super::symbol::{MAX_COLUMNS, Part, Symbol, reads, replaced, subterms};
+use super::symbol::{MAX_COLUMNS, Part, Symbol, reads, replaced};
 use bouton_rules::number::Int;
 use bouton_rules::term::{Binary, Reduce, Term};
 use bouton_rules::words::listed;
@@ -93,7 +93,7 @@ impl Profile {
     /// heap then accounts for that, as in `(sum(heaps) - len(heaps)) % 2`.
     pub fn with_remainders(&mut self, term: &Term) -> Result<Term> {
         let mut merged = Vec::new();
-        for whole in subterms(term) {
+        for whole in term.subterms() {
             let Term::Binary(Binary::Mod, dividend, modulus) = whole else { continue };
             let (constant, parts) = dividend.clone().into_sum();
             let sums = self.fields.iter().filter(|field| field.kind == Kind::Sum);

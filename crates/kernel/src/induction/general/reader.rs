@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::profile::{Kind, Profile};
 use super::symbol::{Part, Symbol, reads_only};
 use bouton_rules::ground::{Lowering, Setup, plain_where_faultless};
-use bouton_rules::rules::syntax::{Aggregate, Comparison, Expr, ExprKind, Items, Source};
+use bouton_rules::rules::syntax::{Aggregate, Comparison, Expr, ExprKind, Items, Name, Source};
 use bouton_rules::term::{Fault, Term, Var, implies};
 use bouton_rules::{Error, Result};
 
@@ -48,7 +48,7 @@ pub(super) struct Reader<'a> {
     pub open: Vec<Vec<Term>>,
 }
 
-pub(super) fn beyond(what: &str) -> Error {
+pub(crate) fn beyond(what: &str) -> Error {
     Error::not_applicable(format!("a proof for any number of heaps cannot follow {what}"))
 }
 
@@ -143,7 +143,7 @@ impl<'a> Reader<'a> {
             }
             kind => {
                 let before = self.names.len();
-                for name in loop_names(kind) {
+                for Name { text: name, .. } in kind.generators().flat_map(|it| &it.names) {
                     if self.names.iter().any(|(known, _)| known == name) {
                         return Err(beyond(&format!("two loops that both name `{name}`")));
                     }
@@ -255,30 +255,4 @@ fn asks_for_any(expr: &Expr) -> Option<(&Expr, &Items, bool)> {
         _ => return None,
     };
     (counts && runs_over_heaps(items.source())).then_some((first, items, wants_some))
-}
-
-/// The names that this node itself binds.
-fn loop_names(kind: &ExprKind) -> Vec<&str> {
-    let mut items: Option<&Items> = match kind {
-        ExprKind::Aggregate(_, items)
-        | ExprKind::XorMod { items, .. }
-        | ExprKind::Next { items, .. } => Some(items),
-        ExprKind::Ranked { list, .. } => Some(&list.items),
-        _ => kind.source().and_then(sorted_items),
-    };
-    let mut names = Vec::new();
-    while let Some(current) = items {
-        if let Items::Generated(generator) = current {
-            names.extend(generator.names.iter().map(|name| name.text.as_str()));
-        }
-        items = sorted_items(current.source());
-    }
-    names
-}
-
-fn sorted_items(source: &Source) -> Option<&Items> {
-    match source {
-        Source::Sorted(list) => Some(&list.items),
-        _ => None,
-    }
 }

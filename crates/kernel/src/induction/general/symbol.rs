@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::automata::{Formula, Track};
+use crate::induction::MAX_COORDINATES;
 use crate::logic::now;
 use bouton_rules::term::{Term, Var};
 
@@ -11,8 +12,9 @@ const BLOCK: usize = 256;
 /// The variable `n + level * STRIDE` is the quotient of variable `n` at a level of division.
 pub const STRIDE: usize = 8 * BLOCK;
 
-/// The most states and token counts, with the heaps if their number is fixed.
-pub(super) const MAX_COORDINATES: usize = BLOCK / 4;
+// Each coordinate has two symbols.
+const _: () = assert!(2 * MAX_COORDINATES <= BLOCK);
+
 /// The most numbers in a profile. Far fewer are already beyond the automata.
 pub(super) const MAX_COLUMNS: usize = BLOCK / 8;
 /// The deepest nesting of aggregates.
@@ -142,11 +144,4 @@ pub fn replaced(term: &Term, pairs: &[(Symbol, Term)]) -> Term {
         let found = pairs.iter().find(|(symbol, _)| var == Var::Now(symbol.number()));
         found.map_or(var.into(), |(_, by)| by.clone())
     })
-}
-
-/// The term and all inside it, the innermost first.
-pub fn subterms(term: &Term) -> Vec<&Term> {
-    let mut all: Vec<&Term> = term.children().into_iter().flat_map(subterms).collect();
-    all.push(term);
-    all
 }

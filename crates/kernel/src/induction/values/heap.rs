@@ -6,7 +6,7 @@
 use crate::Argument;
 use crate::automata::{Bitwise, Formula, Value};
 use crate::induction::{Exact, Induction, Moves, Positions, Search};
-use crate::logic::{Coding, Translation, after, before, next, now};
+use crate::logic::{after, before, faultless, next, now};
 use crate::period::Cycle;
 use bouton_rules::ground::{Descent, Effect, Ranking, Replacement};
 use bouton_rules::term::{Term, Var};
@@ -114,7 +114,8 @@ impl HeapGame {
         // that and keeps the heap, so only the other moves need a ranking.
         let induction = Induction::new(&moves, positions, everywhere)?;
         let descent = induction.descent(&moves, &Ranking(vec![Descent::Smaller]))?;
-        let outcomes = induction.outcomes(&moves, faultless(graph, "the claim")?, None)?;
+        let outcomes =
+            induction.outcomes(&moves, faultless(graph, "the claim", VARIABLES)?, None)?;
         let (relations, reached) = outcomes.winning.working;
         let values = HeapValues {
             game: self.clone(),
@@ -125,14 +126,6 @@ impl HeapGame {
             reached,
         };
         Ok(Argument::new(values, [descent, outcomes.duties].concat(), Numeration::BINARY))
-    }
-}
-
-fn faultless(condition: &Term, source: &str) -> Result<Formula> {
-    let guarded = Translation::new(source, VARIABLES, &Coding::default()).condition(condition)?;
-    match guarded.fault == Formula::Constant(false) {
-        true => Ok(guarded.meaning),
-        false => Err(Error::not_applicable(format!("{source} may have no value somewhere"))),
     }
 }
 
@@ -160,7 +153,7 @@ pub(super) fn of_stones(
     });
     let remainders = (0..=parts).filter(|_| period > 1).map(|slot| before(slot * SLOT + REMAINDER));
     let short = remainders.map(|remainder| remainder.below(&Value::constant(period)));
-    let holds = Formula::all(short.chain([faultless(&on_slots, source)?]));
+    let holds = Formula::all(short.chain([faultless(&on_slots, source, VARIABLES)?]));
     Ok(holds.exists(|track| track >= now(VARIABLES)))
 }
 
@@ -202,7 +195,8 @@ impl Moves for Beside<'_> {
             .map(|(further, slot)| stones(slot, self.period) - Term::number(further.is_some()));
         let heap =
             Replacement { index: Term::FALSE, from: stones(0, self.period), to: largest.collect() };
-        faultless(&ranking.lowered(&Effect { heaps: vec![heap], ..Effect::default() }), "a rank")
+        let lowered = ranking.lowered(&Effect { heaps: vec![heap], ..Effect::default() });
+        faultless(&lowered, "a rank", VARIABLES)
     }
 
     fn options(&self, Search { within, goal, aim, .. }: Search) -> Result<Self::Options> {

@@ -41,12 +41,8 @@ impl SumOfHeaps {
         let values = rules.valued(1, &alone.equals(Var::Now(VALUE).into()))?;
         let (mut positions, mut duties) = (values.legal.clone(), Vec::new());
         if let Some(heaps) = heaps {
-            let on_parts = |term: &Term| {
-                term.substitute(&|var| match var {
-                    Var::Now(heap) => Var::Next(heap).into(),
-                    _ => var.into(),
-                })
-            };
+            let parts = Vec::from_iter((0..heaps).map(|heap| Term::from(Var::Next(heap))));
+            let on_parts = |term: &Term| term.at(&parts);
             let given = Term::all([game.ground(heaps)?.require.clone(), scope.given.clone()]);
             let differs = !on_parts(&whole).equals(Var::Now(VALUE).into());
             positions = of_stones(&on_parts(&given), heaps, 1, "the given condition")?;
@@ -94,11 +90,7 @@ fn summed_value(proposition: &Proposition) -> Result<Option<Expr>> {
 fn is_xor_over_heaps(value: &Expr) -> bool {
     let ExprKind::Aggregate(Aggregate::Xor, items) = &value.kind else { return false };
     let Items::Generated(each) = &**items else { return false };
-    let reads_heaps = |expr: &Expr| {
-        matches!(expr.kind, ExprKind::Heap { .. } | ExprKind::HeapCount)
-            || expr.kind.source().is_some_and(|source| source.heaps().is_some())
-    };
     matches!(each.source, Source::Heaps { .. })
         && !each.body.is_name(&each.names[0].text)
-        && !items.children().iter().any(|part| part.contains(&reads_heaps))
+        && items.children().into_iter().all(Expr::is_local)
 }

@@ -2,7 +2,7 @@
 
 use super::{Local, Reach, Scope};
 use crate::rules::syntax::{
-    Asked, Definition, Expr, ExprKind, Items, Line, Name, Rules, Source, Span, Stated,
+    Asked, Definition, Expr, ExprKind, Items, Line, Name, Rules, Span, Stated,
 };
 use crate::rules::{heap_of_letter, letter};
 use crate::words::{counted, nearest, quoted};
@@ -35,16 +35,11 @@ pub(super) fn declarations(rules: &Rules) -> Result<()> {
 
 /// Where no generator has the name for its own use, it asks about the position itself.
 pub(super) fn resolve(expr: &mut Expr, asked: Asked) {
-    let mut lists = std::iter::successors(expr.kind.items(), |items| match items.source() {
-        Source::Sorted(list) => Some(&list.items),
-        _ => None,
-    });
-    let is_asked = |name: &Name| name.text == asked.name();
-    let binds =
-        |it: &Items| matches!(it, Items::Generated(each) if each.names.iter().any(is_asked));
-    if matches!(&expr.kind, ExprKind::Name { name, primed: false } if name == asked.name()) {
+    let is_hidden =
+        expr.kind.generators().flat_map(|it| &it.names).any(|it| it.text == asked.name());
+    if expr.is_name(asked.name()) {
         expr.kind = ExprKind::Outcome(asked, Items::heaps().into());
-    } else if !lists.any(binds) {
+    } else if !is_hidden {
         expr.kind.children_mut().into_iter().for_each(|child| resolve(child, asked));
     }
 }
@@ -192,15 +187,8 @@ impl Scope<'_> {
 
 /// Whether the name occurs outside the loops that bind it.
 fn reads(expr: &Expr, name: &str) -> bool {
-    let (mut items, mut bound) = (expr.kind.items(), Vec::new());
-    while let Some(current) = items {
-        if let Items::Generated(each) = current
-            && each.names.iter().any(|it| it.text == name)
-        {
-            bound.extend(each.filter.iter().chain([&each.body]));
-        }
-        items = if let Source::Sorted(list) = current.source() { Some(&list.items) } else { None };
-    }
+    let binding = expr.kind.generators().filter(|each| each.names.iter().any(|it| it.text == name));
+    let bound = Vec::from_iter(binding.flat_map(|each| each.filter.iter().chain([&each.body])));
     let is_free = |child: &&Expr| !bound.iter().any(|it| std::ptr::eq(*it, *child));
     matches!(&expr.kind, ExprKind::Name { name: own, .. } if own == name)
         || expr.kind.children().into_iter().filter(is_free).any(|child| reads(child, name))

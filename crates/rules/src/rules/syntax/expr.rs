@@ -229,6 +229,14 @@ impl Items {
         }
     }
 
+    /// These items, and then those that each `sorted` among them sorts.
+    pub fn with_sorted(&self) -> impl Iterator<Item = &Items> {
+        std::iter::successors(Some(self), |items| match items.source() {
+            Source::Sorted(list) => Some(&list.items),
+            _ => None,
+        })
+    }
+
     pub fn children(&self) -> Vec<&Expr> {
         let mut children = self.source().arguments();
         if let Items::Generated(generator) = self {
@@ -312,6 +320,14 @@ impl ExprKind {
             Self::Compare { membership, .. } => membership.as_ref().map(|test| &test.source),
             _ => self.items().map(Items::source),
         }
+    }
+
+    /// The generators whose names this node itself binds.
+    pub fn generators(&self) -> impl Iterator<Item = &Generator> {
+        self.items().into_iter().flat_map(Items::with_sorted).filter_map(|items| match items {
+            Items::Generated(generator) => Some(&**generator),
+            Items::Plain(_) => None,
+        })
     }
 
     /// What this node ranges over.
