@@ -34,6 +34,8 @@ pub mod period;
 mod proposition;
 pub mod quotient;
 pub mod shape;
+#[cfg(test)]
+mod testing;
 
 pub(crate) use argument::Duty;
 pub use argument::{Argument, Breach, Proved, Purpose};

@@ -7,6 +7,8 @@
 mod knowledge;
 mod periodic;
 mod tail;
+#[cfg(test)]
+mod tests;
 
 use std::cell::RefCell;
 

@@ -16,6 +16,8 @@ mod entailment;
 mod heap_by_heap;
 mod matching;
 mod statement;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
