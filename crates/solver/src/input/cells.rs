@@ -15,10 +15,13 @@ thread_local! {
     static PARSER: RefCell<Reader> = RefCell::new(Reader::new());
 }
 
-/// The characters that could end a cell and stand outside quotes.
+/// What one pass over a row shows.
 pub(super) struct Cuts {
+    /// The characters that could end a cell and stand outside quotes.
     pub places: Vec<(usize, char)>,
     pub ends_in_quotes: bool,
+    /// Whether the first cell ends, and with something other than a closing quote.
+    pub first_ends_unquoted: bool,
 }
 
 /// Without a `delimiter`, a cell ends at any of them, and at a space that comes before the first.
@@ -26,10 +29,16 @@ pub(super) struct Cuts {
 pub(super) fn cuts(text: &str, delimiter: Option<char>) -> Cuts {
     PARSER.with_borrow_mut(|parser| {
         parser.reset();
+        let (mut first_ends_unquoted, mut was_text) = (None, true);
         // The parser knows one delimiter, so it is shown a comma for whatever may end a cell, and
         // an `x` for a run of other text.
         let mut ends_cell = |byte| {
-            matches!(parser.read_field(&[byte], &mut [0; 2]).0, ReadFieldResult::Field { .. })
+            let (result, _, written) = parser.read_field(&[byte], &mut [0; 2]);
+            let has_ended = matches!(result, ReadFieldResult::Field { .. });
+            first_ends_unquoted = first_ends_unquoted.or(has_ended.then_some(was_text));
+            // The parser keeps back only the quotes that open, close or escape.
+            was_text = written > 0;
+            has_ended
         };
         let (mut places, mut last, mut is_delimited) = (Vec::new(), b',', false);
         for (at, c) in text.char_indices() {
@@ -54,7 +63,8 @@ pub(super) fn cuts(text: &str, delimiter: Option<char>) -> Cuts {
                 last = byte;
             }
         }
-        Cuts { places, ends_in_quotes: !ends_cell(b',') }
+        let ends_in_quotes = !ends_cell(b',');
+        Cuts { places, ends_in_quotes, first_ends_unquoted: first_ends_unquoted == Some(true) }
     })
 }
 

@@ -75,7 +75,8 @@ impl<R: Read> Records<R> {
             self.ahead.extend(self.lines.next().transpose()?);
         }
         let Some(first) = self.ahead.front() else { return Ok(None) };
-        let last = if ends_in_quotes(first) { self.closing_line()? } else { Some(0) };
+        let is_open = first.contains('"') && is_left_open(first, cuts(first, None));
+        let last = if is_open { self.closing_line()? } else { Some(0) };
         let (line, count) = (self.line + 1, last.unwrap_or(0) + 1);
         let whole = self.ahead.drain(..count).reduce(|all, next| all + "\n" + &next);
         let (whole, has_stray_quote) = (whole.unwrap_or_default(), last.is_none());
@@ -95,15 +96,14 @@ impl<R: Read> Records<R> {
                 break;
             };
             bytes += next.len();
+            // The line starts within quotes.
             let rest = format!("\"{next}");
-            let Cuts { places, ends_in_quotes: is_open } = cuts(&rest, None);
-            let cell_end = places.first().map(|it| it.0).or((!is_open).then_some(rest.len()));
-            let is_quoted = |cell: &str| cuts(cell, None).ends_in_quotes;
+            let cuts = cuts(&rest, None);
             // A quote that does not end its cell opens another, and the first was a slip.
-            if cell_end.is_some_and(|end| !rest[..end].strip_suffix('"').is_some_and(is_quoted)) {
+            if cuts.first_ends_unquoted {
                 break;
             }
-            if !ends_in_quotes(&rest) {
+            if !is_left_open(&rest, cuts) {
                 return Ok(Some(index));
             }
         }
@@ -112,11 +112,8 @@ impl<R: Read> Records<R> {
 }
 
 /// Whether a quote is left open, other than in a comment.
-fn ends_in_quotes(line: &str) -> bool {
-    if !line.contains('"') {
-        return false;
-    }
-    let (cuts, mut is_delimited) = (cuts(line, None), false);
+fn is_left_open(line: &str, cuts: Cuts) -> bool {
+    let mut is_delimited = false;
     let is_comment = |(at, c): (usize, char)| {
         is_delimited |= DELIMITERS.contains(&c);
         // Between delimiters, a `#` that does not stand alone may be part of a note.

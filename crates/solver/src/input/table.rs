@@ -1,6 +1,6 @@
 //! The position in one row of a table whose columns are known.
 
-use super::cells::split;
+use super::cells::{cuts, split};
 use super::columns::{Role, is_one_heap, words};
 use super::header::Header;
 use super::heading::is_number;
@@ -53,8 +53,9 @@ impl Header {
     /// R quotes the header and each row's name, and gives the names no heading of their own.
     fn has_row_name(&self, text: &str, cells: &[&str]) -> bool {
         let quotes_first_only = || {
-            let after_name = text.splitn(3, '"').nth(2).unwrap_or_default();
-            text.starts_with('"') && !after_name.get(1..).unwrap_or("\"").starts_with('"')
+            let is_quoted = |cell: &str| cell.trim_start().starts_with('"');
+            let second = cuts(text, Some(self.delimiter)).places.first().map(|it| it.0 + 1);
+            is_quoted(text) && second.is_some_and(|start| !is_quoted(&text[start..]))
         };
         cells.len() == self.names.len() + 1
             && self.text.starts_with('"')

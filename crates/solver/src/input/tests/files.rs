@@ -99,6 +99,7 @@ fn a_row_that_could_be_misread_gets_an_error_that_names_the_cause() {
         ("a,b / 1,3,3", "3 cells, but the header `a,b` has 2"),
         ("red,green / 1,3,3", "3 cells"),
         ("a b / 1 3 3", "3 cells"),
+        ("\"a\", \"b\" / \"1\", \"3\", \"3\"", "3 cells"),
         ("a,b,c / 3,3", "2 cells"),
         ("id,value / 1,3", "no column"),
         ("id,a,b / 1,3,x", "column `b`: `x` is not a number"),
