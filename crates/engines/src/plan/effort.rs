@@ -30,6 +30,11 @@ pub fn more_patient_limit(work_limit: u64) -> Option<u64> {
     (scaled(work_limit) < UTMOST).then(|| 10 * work_limit.max(Limits::DEFAULT_WORK))
 }
 
+/// The part of a step's work that goes into fitting a formula. The rest is for its proof.
+pub fn for_fitting(work_left: u64) -> u64 {
+    work_left / 2
+}
+
 /// What a position may spend on a guess, so that one beyond every engine is refused in about two
 /// seconds under the default work limit.
 pub fn patience(work_limit: u64) -> u64 {

@@ -34,7 +34,7 @@ impl Method for Tabulating {
 pub struct TableFacts {
     /// One number is wanted, and no rows.
     pub is_total: bool,
-    /// One heap, with no state or token.
+    /// There is one heap, and its values form a sequence.
     pub may_be_sequence: bool,
     /// A condition picks some of the positions.
     pub is_part: bool,

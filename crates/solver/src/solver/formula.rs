@@ -2,6 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
+use bouton_engines::plan::effort;
 use bouton_finders::fit::Family;
 use bouton_finders::proof::{Statement, Verdict};
 use bouton_rules::budget::Budget;
@@ -127,7 +128,8 @@ fn find(game: &Game, subject: &Subject, budget: &Budget) -> Result<Option<Expr>>
     let (given, params, values) = (given.join(" and "), subject.open.clone(), subject.values);
     let (heaps, condition) = (Some(subject.heaps), Some(given.clone()));
     let family = Family { heaps, given: condition, params, values, ..Family::new(game) };
-    let Some(fitted) = family.guess(budget.work_left() / 2, budget)? else { return Ok(None) };
+    let effort = effort::for_fitting(budget.work_left());
+    let Some(fitted) = family.guess(effort, budget)? else { return Ok(None) };
     let statement = Statement::new(game, subject.heaps, &fitted.claim.condition_text())?;
     let statement = subject.open.iter().try_fold(statement, |it, name| it.for_every(name))?;
     let is_proved = matches!(statement.given(&given)?.decide(budget)?, Verdict::Proved(_));

@@ -1,6 +1,6 @@
 //! The code of each step of the planner's ways through a table.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::RefCell;
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::apart::Apart;
@@ -42,16 +42,13 @@ pub(super) struct Routes<'a> {
     reduced: Option<Game>,
     /// Kept from step to step, once it was looked for.
     sequence: RefCell<Option<Option<Sequence>>>,
-    /// Why no pattern was found, if that was not for lack of work.
-    no_pattern: OnceCell<Error>,
 }
 
 impl<'a> Routes<'a> {
     pub fn new(game: &'a Game, selection: &'a Selection, valued: bool) -> Self {
         let heaps = selection.ranges.len();
         let reduced = (!valued).then(|| Reduction::of_all_starts(game, heaps)).flatten();
-        let (sequence, no_pattern) = Default::default();
-        Self { game, selection, heaps, valued, reduced, sequence, no_pattern }
+        Self { game, selection, heaps, valued, reduced, sequence: RefCell::default() }
     }
 
     fn plan(&self, is_total: bool) -> Result<Plan<Tabulating>> {
@@ -64,7 +61,7 @@ impl<'a> Routes<'a> {
         let is_part = self.selection.given != Term::TRUE;
         Ok(Plan::for_table(TableFacts {
             is_total,
-            may_be_sequence: self.heaps == 1 && self.game.setup.extras() == 0,
+            may_be_sequence: self.heaps == 1 && self.with_sequence(|_| Ok(()))?.is_some(),
             is_part,
             has_values: self.valued,
             last_move_may_lose: game.last_move_may_lose(),
@@ -308,13 +305,10 @@ impl<'a> Routes<'a> {
 
     fn lost_set(&self, budget: &Budget) -> Result<LostSet> {
         let Selection { ranges, given, sorted } = self.selection;
-        if let Some(reason) = self.no_pattern.get() {
-            return Err(reason.clone());
-        }
-        LostSet::find(self.game, ranges, (given, *sorted), budget).inspect_err(|error| {
-            if error.stop() == Some(Stop::NothingFound) && budget.work_left() > 0 {
-                self.no_pattern.get_or_init(|| error.clone());
-            }
+        LostSet::find(self.game, ranges, (given, *sorted), budget).map_err(|error| {
+            // With work to spare, more would not help. The plan then leaves the method out.
+            let is_final = error.stop() == Some(Stop::NothingFound) && budget.work_left() > 0;
+            if is_final { Error::not_applicable(error.message()) } else { error }
         })
     }
 
