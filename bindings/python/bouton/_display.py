@@ -21,6 +21,7 @@ _SPANS = {
 }
 _LINES = {
     "paragraph": "<p>{}</p>",
+    "data": "<p>{}</p>",
     "item": "<li>{}</li>",
     "preformatted": "<pre>{}</pre>",
     "help": "<p><strong>Help:</strong> {}</p>",

@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use bouton::{Game, Limits, Shortage};
-use bouton_front::table::{Rows, TableRequest};
+use bouton::{Limits, Shortage};
+use bouton_front::table::Rows;
 use bouton_front::{Kind, Refusal, Result};
 use bouton_rules::narrow::Narrow;
 use numpy::ndarray::{ArrayD, IxDyn};
@@ -15,12 +15,12 @@ const MAX_AXES: usize = 32;
 const NO_VALUE: i64 = -1;
 
 fn beyond_memory(bytes: Option<u64>) -> Refusal {
-    let refusal = Refusal::new(Kind::Limit, "the array would pass the memory limit");
+    let refusal = Refusal::no_answer("the array would pass the memory limit");
     Refusal { shortage: Some(Shortage::Memory(bytes)), ..refusal }
 }
 
 fn beyond_integers() -> Refusal {
-    Refusal::new(Kind::Limit, "NumPy's integers end below 2**63")
+    Refusal::no_answer("NumPy's integers end below 2**63")
 }
 
 /// A position a row.
@@ -36,26 +36,24 @@ pub fn lost(rows: &Rows, limits: &Limits) -> Result<ArrayD<i64>> {
     if cells.iter().fold(0, |all, cell| all | cell) < 0 {
         return Err(beyond_integers());
     }
-    let width = rows.heap_names().len();
-    ArrayD::from_shape_vec(IxDyn(&[cells.len() / width, width]), cells)
+    ArrayD::from_shape_vec(IxDyn(&[cells.len() / rows.heaps, rows.heaps]), cells)
         .map_err(|error| Refusal::new(Kind::Internal, error.to_string()))
 }
 
 /// One axis for each heap.
-pub fn shape(request: &TableRequest, game: &Game, limits: &Limits) -> Result<Vec<usize>> {
-    let axes = request.rows(game, limits)?.heap_names().len();
+pub fn shape(rows: &Rows, limits: &Limits) -> Result<Vec<usize>> {
+    let axes = rows.heaps;
     if axes > MAX_AXES {
-        return Err(Refusal::new(Kind::Limit, format!("an array has at most {MAX_AXES} axes")));
+        return Err(Refusal::no_answer(format!("an array has at most {MAX_AXES} axes")));
     }
-    let side = request.max.0.to_u64().unwrap_or(u64::MAX).saturating_add(1);
+    let side = rows.request.max.0.to_u64().unwrap_or(u64::MAX).saturating_add(1);
     match side.saturating_pow(axes.to_u32()).saturating_mul(CELL_BYTES) {
         bytes if bytes > limits.memory() => Err(beyond_memory(Some(bytes))),
         _ => Ok(vec![side.to_usize(); axes]),
     }
 }
 
-/// With `any_order`, a row stands for all orders of its heaps.
-pub fn fill(cells: &mut [i64], side: usize, rows: &Rows, any_order: bool) -> Result<()> {
+pub fn fill(cells: &mut [i64], side: usize, rows: &Rows) -> Result<()> {
     let index = |heaps: &[u64]| heaps.iter().fold(0, |index, &heap| index * side + heap.to_usize());
     // Rows come in the order of their cells, so each cell is written just once.
     let (mut filled, mut all_bits) = (0, 0);
@@ -71,8 +69,8 @@ pub fn fill(cells: &mut [i64], side: usize, rows: &Rows, any_order: bool) -> Res
     if all_bits < 0 {
         return Err(beyond_integers());
     }
-    if any_order {
-        copy_to_other_orders(cells, side, rows.heap_names().len());
+    if rows.sorted {
+        copy_to_other_orders(cells, side, rows.heaps);
     }
     Ok(())
 }

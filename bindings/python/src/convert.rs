@@ -68,10 +68,15 @@ fn json(value: &Bound<PyAny>) -> PyResult<Json> {
 
 /// What JSON would hold, but with integers where that has decimal strings.
 pub fn fields<'py>(py: Python<'py>, fields: &impl Serialize) -> PyResult<Bound<'py, PyAny>> {
-    field(py, Field::serialized(fields).map_err(|error| Error::new_err(error.to_string()))?)
+    field(py, serialized(fields)?)
 }
 
-fn field(py: Python, value: Field) -> PyResult<Bound<PyAny>> {
+/// The first half of [`fields`], which needs no GIL.
+pub fn serialized(fields: &impl Serialize) -> PyResult<Field> {
+    Field::serialized(fields).map_err(|error| Error::new_err(error.to_string()))
+}
+
+pub fn field(py: Python, value: Field) -> PyResult<Bound<PyAny>> {
     match value {
         Field::Null => Ok(py.None().into_bound(py)),
         Field::Bool(flag) => flag.into_bound_py_any(py),

@@ -3,13 +3,16 @@
 use bouton::Shortage;
 use bouton_command::machine::MEMORY;
 use bouton_front::diagnostic::marked;
-use bouton_front::{Kind, Refusal, Source, as_keyword, can_be_met};
+use bouton_front::{Kind, Refusal, Source, Wording};
+use bouton_rules::error::Advice;
 use pyo3::import_exception;
 use pyo3::prelude::*;
 
 import_exception!(bouton._errors, Error);
 import_exception!(bouton._errors, InputError);
 import_exception!(bouton._errors, LimitError);
+
+pub const KEYWORDS: Wording = Wording { advise: as_keyword, raise: how_to_raise };
 
 /// `rules` names the text of the rules.
 pub fn raised(refusal: Refusal, rules: &str) -> PyErr {
@@ -20,9 +23,7 @@ pub fn raised(refusal: Refusal, rules: &str) -> PyErr {
         _ => "expression",
     };
     let mut message = marked(&refusal.message, place.map(|it| (name(it.text), &it.exact)));
-    let help = refusal.help.into_iter().chain(refusal.advice.as_deref().map(as_keyword));
-    help.chain(refusal.shortage.and_then(how_to_raise))
-        .for_each(|help| message += &format!("\nhelp: {help}"));
+    message.extend(refusal.helps(&KEYWORDS).map(|help| format!("\nhelp: {help}")));
     match refusal.kind {
         Kind::Input => {
             let (line, column) = place.map(|it| (it.exact.line, it.exact.column)).unzip();
@@ -31,15 +32,19 @@ pub fn raised(refusal: Refusal, rules: &str) -> PyErr {
             InputError::new_err((message, line, column, length, replacement))
         }
         Kind::Limit => LimitError::new_err(message),
-        Kind::Cancelled | Kind::Busy | Kind::Internal => Error::new_err(message),
+        Kind::Cancelled | Kind::Busy | Kind::Internal | Kind::ReaderLeft => Error::new_err(message),
     }
 }
 
-pub fn how_to_raise(shortage: Shortage) -> Option<String> {
+fn as_keyword(Advice { purpose, option, value }: &Advice) -> String {
+    let quote = if value.parse::<f64>().is_ok() { "" } else { "\"" };
+    format!("{purpose}, as in `{option}={quote}{value}{quote}`")
+}
+
+fn how_to_raise(shortage: Shortage) -> String {
     let example = match shortage {
-        _ if !can_be_met(shortage) => return None,
         Shortage::Memory(Some(bytes)) if bytes > *MEMORY => {
-            return Some("this machine does not have that much".into());
+            return "this machine does not have that much".into();
         }
         Shortage::Memory(bytes) => {
             let gibibytes = bytes.map_or(8, |bytes| (bytes + bytes / 10).div_ceil(1 << 30));
@@ -47,5 +52,5 @@ pub fn how_to_raise(shortage: Shortage) -> Option<String> {
         }
         Shortage::Work(steps) => format!("work={:.0e}", steps.map_or(1e13, |it| it as f64 * 2.0)),
     };
-    Some(format!("a keyword raises the limit, as in `{example}`"))
+    format!("a keyword raises the limit, as in `{example}`")
 }

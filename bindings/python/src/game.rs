@@ -7,12 +7,13 @@ use bouton::{Cancel, Limits, Position, Solvers};
 use bouton_command::machine::MEMORY;
 use bouton_front::compare::CompareRequest;
 use bouton_front::discover::DiscoverRequest;
+use bouton_front::json::{Object, field};
 use bouton_front::picture::ImageFormat;
 use bouton_front::prove::ProveRequest;
 use bouton_front::quotient::QuotientRequest;
-use bouton_front::solve::{NextFields, SolveRequest};
-use bouton_front::table::{Format, TableRequest};
-use bouton_front::{Kind, Refusal, Result, bytes, number, steps};
+use bouton_front::solve::{SolveRequest, next_fields};
+use bouton_front::table::{Format, Rows, TableRequest};
+use bouton_front::{Refusal, Result, bytes, number, steps};
 use numpy::{PyArrayDyn, PyArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -49,6 +50,16 @@ impl Game {
         let cancel = Cancel::default();
         let limits = self.limits.clone().with_cancel(cancel.clone());
         watch::run(py, &cancel, self.shows_progress, self.game.name(), || work(&limits))
+    }
+
+    /// Runs work on the table that the keywords describe.
+    fn with_rows<T: Send>(
+        &self,
+        keywords: &Bound<PyDict>,
+        work: impl FnOnce(Rows) -> Result<T> + Send,
+    ) -> PyResult<T> {
+        let request: TableRequest = request(keywords)?;
+        self.run(keywords.py(), |limits| work(request.rows(&self.game, limits)?))
     }
 
     fn kept(&self) -> MutexGuard<'_, Option<(Solvers, Cancel)>> {
@@ -175,9 +186,12 @@ impl Game {
             let moves = position.moves(at_most.saturating_add(1), limits)?;
             if moves.len() > at_most {
                 let message = format!("the position has more than {at_most} moves");
-                return Err(Refusal::new(Kind::Limit, message).with_help("raise `at_most`"));
+                return Err(Refusal::no_answer(message).with_help("raise `at_most`"));
             }
-            Ok(Vec::from_iter(moves.iter().map(|found| NextFields::of(&position, found))))
+            let described = moves.iter().map(|found| {
+                field("text", found.to_string()).and(next_fields(&position, Some(found)))
+            });
+            Ok(Vec::from_iter(described))
         })?;
         fields(py, &moves)
     }
@@ -209,52 +223,37 @@ impl Game {
 
     /// Checks a table's keywords, and names its heaps.
     fn heap_names(&self, keywords: &Bound<PyDict>) -> PyResult<Vec<String>> {
-        let request: TableRequest = request(keywords)?;
-        self.run(keywords.py(), |limits| Ok(request.rows(&self.game, limits)?.heap_names()))
+        self.with_rows(keywords, |rows| Ok(rows.heap_names()))
     }
 
     /// The sum of the expression, or else the count, in decimal.
     fn total(&self, expression: Option<&str>, keywords: &Bound<PyDict>) -> PyResult<String> {
-        let request: TableRequest = request(keywords)?;
-        self.run(keywords.py(), |limits| match expression {
-            Some(expression) => Ok(request.sum(expression, &self.game, limits)?.decimal()),
-            None => Ok(request.count(&self.game, limits)?.decimal()),
-        })
+        self.with_rows(keywords, |rows| Ok(rows.total(expression)?.total))
     }
 
     fn lost<'py>(&self, keywords: &Bound<'py, PyDict>) -> PyResult<Bound<'py, PyArrayDyn<i64>>> {
-        let (py, request): (_, TableRequest) = (keywords.py(), request(keywords)?);
         // Without this, the `numpy` crate would panic where NumPy is missing.
-        py.import("numpy")?;
-        let lost =
-            self.run(py, |limits| arrays::lost(&request.rows(&self.game, limits)?, limits))?;
-        Ok(PyArrayDyn::from_owned_array(py, lost))
+        keywords.py().import("numpy")?;
+        let lost = self.with_rows(keywords, |rows| arrays::lost(&rows, &self.limits))?;
+        Ok(PyArrayDyn::from_owned_array(keywords.py(), lost))
     }
 
     fn grundy<'py>(&self, keywords: &Bound<'py, PyDict>) -> PyResult<Bound<'py, PyArrayDyn<i64>>> {
-        let (py, request): (_, TableRequest) = (keywords.py(), request(keywords)?);
-        let shape = self.run(py, |limits| arrays::shape(&request, &self.game, limits))?;
+        let shape = self.with_rows(keywords, |rows| arrays::shape(&rows, &self.limits))?;
         // NumPy asks the system for large pages, which fill much faster.
-        let array = py.import("numpy")?.call_method1("empty", (&shape, "int64"))?;
+        let array = keywords.py().import("numpy")?.call_method1("empty", (&shape, "int64"))?;
         let array = array.cast_into::<PyArrayDyn<i64>>()?;
         let mut borrowed = array.readwrite();
         let cells = borrowed.as_slice_mut()?;
-        self.run(py, |limits| {
-            let rows = request.rows(&self.game, limits)?;
-            arrays::fill(cells, shape[0], &rows, self.game.is_interchangeable() && !request.ordered)
-        })?;
+        self.with_rows(keywords, |rows| arrays::fill(cells, shape[0], &rows))?;
         drop(borrowed);
         Ok(array)
     }
 
     fn picture(&self, format: &str, keywords: &Bound<PyDict>) -> PyResult<Vec<u8>> {
-        let (request, format): (TableRequest, _) = (request(keywords)?, ImageFormat::of(format));
-        let format =
-            format.ok_or_else(|| InputError::new_err("a picture is \"png\" or \"svg\""))?;
-        self.run(keywords.py(), |limits| {
-            let mut file = Vec::new();
-            request.rows(&self.game, limits)?.write(Format::Image(format), &mut file)?;
-            Ok(file)
-        })
+        let unknown = || InputError::new_err("a picture is \"png\" or \"svg\"");
+        let (format, mut file) = (ImageFormat::of(format).ok_or_else(unknown)?, Vec::new());
+        self.with_rows(keywords, |rows| rows.write(Format::Image(format), &mut file))?;
+        Ok(file)
     }
 }

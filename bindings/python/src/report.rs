@@ -11,8 +11,8 @@ use bouton_front::solve::Solved;
 use bouton_front::{Kind, Refusal, Report as _};
 use pyo3::prelude::*;
 
-use crate::convert::{fields, naturals};
-use crate::errors::{Error, InputError, how_to_raise};
+use crate::convert::{field, fields, naturals, serialized};
+use crate::errors::{Error, InputError, KEYWORDS};
 use crate::game::Game;
 
 #[allow(clippy::large_enum_variant, reason = "each is in a Python object of its own")]
@@ -56,17 +56,17 @@ fn wrong_kind() -> PyErr {
 #[pymethods]
 impl Report {
     fn fields<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        for_any!(&self.found, it => fields(py, &self.game.run(py, |_| Ok(it.json()))?))
+        field(
+            py,
+            self.game.run(py, |_| Ok(for_any!(&self.found, it => serialized(&it.fields()))))??,
+        )
     }
 
     /// The words as plain text, and as lines of spans.
     fn text<'py>(&self, py: Python<'py>) -> PyResult<(String, Bound<'py, PyAny>)> {
         let text = self.game.run(py, |_| Ok(for_any!(&self.found, it => it.text())))?;
-        let mut text = text.without_flags();
-        let remedy = text.remedy.as_ref().map(bouton_front::as_keyword);
-        let raising = text.shortage.and_then(how_to_raise);
-        remedy.into_iter().chain(raising).for_each(|help| text.help(help));
-        Ok((text.to_string(), fields(py, &text.lines)?))
+        let text = text.without_flags().with_options(&KEYWORDS);
+        Ok((text.painted(|_, words| words.into()), fields(py, &text.lines)?))
     }
 
     /// The reasoning as plain text, and as its parts.
@@ -94,7 +94,7 @@ impl Report {
         let Found::Compared(compared) = &self.found else { return Err(wrong_kind()) };
         let (py, heaps) = (heaps.py(), naturals(heaps)?);
         let beside = self.game.run(py, |limits| compared.beside(heaps, limits))?;
-        Ok((beside.text().to_string(), fields(py, &beside.fields())?))
+        Ok((beside.text.painted(|_, words| words.into()), fields(py, &beside)?))
     }
 
     fn mona(&self, py: Python) -> PyResult<String> {
@@ -102,7 +102,7 @@ impl Report {
             Found::Decided(decided) => Ok(decided.verdict.to_mona(limits)?),
             Found::Compared(compared) => Ok(compared.verdict.to_mona()?),
             Found::Discovered(discovered) => discovered.to_mona()?.ok_or_else(|| {
-                Refusal::new(Kind::Limit, "no automaton was proved")
+                Refusal::no_answer("no automaton was proved")
                     .with_help("`discover(automaton=True)` looks for one in place of a period")
             }),
             Found::Solved(_) | Found::Quotient(_) => {

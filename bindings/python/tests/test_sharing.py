@@ -77,6 +77,10 @@ def test_a_users_text_stays_text_in_a_notebook() -> None:
     assert b"&lt;script" in game.table(max=3).picture("svg")
 
 
+def test_a_period_shows_in_a_notebook() -> None:
+    assert "<p>Repeating, from heap 71" in bouton.Game("kayles").discover(heaps=1)._repr_html_()
+
+
 def test_the_notebook_runs_and_shows_its_results(tmp_path: Path) -> None:
     notebook = nbformat.read(ROOT / "examples/three-games.ipynb", 4)  # type: ignore[no-untyped-call]
     nbclient.NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()

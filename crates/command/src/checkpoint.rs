@@ -6,9 +6,9 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use bouton_engines::sequence::{Checkpoint, Pause};
-use bouton_rules::{Game, Limits};
+use bouton_front::{Refusal, Result};
+use bouton_rules::{Error, Game, Limits, Shortage};
 
-use crate::failure::{Failure, Result};
 use crate::{files, interrupt, progress};
 
 /// The least time between two saves while the work goes on.
@@ -41,7 +41,7 @@ impl CheckpointOptions {
         let clashes =
             |output| self.checkpoint.as_ref().is_some_and(|own| whole(own) == whole(output));
         match outputs.into_iter().any(clashes) {
-            true => Err(Failure::bad_input("the checkpoint and the result need different files")),
+            true => Err(Refusal::bad_input("the checkpoint and the result need different files")),
             false => Ok(()),
         }
     }
@@ -50,11 +50,11 @@ impl CheckpointOptions {
     pub fn attach(&self, game: &Game, limits: Limits) -> Result<Limits> {
         let Some(path) = self.checkpoint.clone() else { return Ok(limits) };
         let fresh =
-            Checkpoint::new(game).map_err(|error| Failure::from(error).about("--checkpoint"))?;
+            Checkpoint::new(game).map_err(|error| Refusal::from(error).about("--checkpoint"))?;
         let checkpoint = match read(&path, limits.memory())? {
             Some(bytes) => fresh.resume(&bytes).map_err(|error| {
                 let help = "the file is left as it is; remove it, or name another";
-                Failure::from(error).about(path.display()).with_help(help)
+                Refusal::from(error).about(path.display()).with_help(help)
             })?,
             None => fresh,
         };
@@ -75,15 +75,14 @@ impl CheckpointOptions {
 /// `None` if there is no such file yet.
 fn read(path: &Path, memory: u64) -> Result<Option<Vec<u8>>> {
     let unreadable = |cause: &dyn std::fmt::Display| {
-        Failure::bad_input(format!("cannot read {}: {cause}", path.display()))
+        Refusal::bad_input(format!("cannot read {}: {cause}", path.display()))
     };
     match std::fs::metadata(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         Ok(found) if !found.is_file() => Err(unreadable(&"it is not a file")),
         Ok(found) if found.len() > memory => {
-            let failure =
-                Failure::no_answer(format!("{} is larger than the memory limit", path.display()));
-            Err(failure.with_help("`--memory` raises the limit, as in `--memory 8G`"))
+            let message = format!("{} is larger than the memory limit", path.display());
+            Err(Error::too_large(message).short_of(Shortage::Memory(None)).into())
         }
         _ => std::fs::read(path).map(Some).map_err(|error| unreadable(&error.kind())),
     }
@@ -92,15 +91,14 @@ fn read(path: &Path, memory: u64) -> Result<Option<Vec<u8>>> {
 /// A failed save leaves the last one in place, and is no reason to throw the work away.
 fn save(path: &Path, pause: Pause) {
     let saved = files::write_file(path, |file| Ok(file.write_all(&pause.to_bytes())?));
-    let failure = saved.err().map(|it| format!("the checkpoint is not saved: {}", it.message()));
+    let failure = saved.err().map(|it| format!("the checkpoint is not saved: {}", it.message));
     if let Some(failure) = failure.as_ref().filter(|_| !pause.is_last()) {
         progress::remark(&format!("note: {failure}; the work goes on, and will try again"));
     }
     *UNSAVED.lock().unwrap_or_else(PoisonError::into_inner) = failure;
 }
 
-/// Fails if work was lost, so that a script does not count on resuming it.
-pub fn check_saved() -> Result<()> {
-    let unsaved = UNSAVED.lock().unwrap_or_else(PoisonError::into_inner).take();
-    unsaved.map_or(Ok(()), |message| Err(Failure::no_answer(message)))
+/// A refusal if work was lost, so that a script does not count on resuming it.
+pub fn unsaved() -> Option<Refusal> {
+    UNSAVED.lock().unwrap_or_else(PoisonError::into_inner).take().map(Refusal::no_answer)
 }

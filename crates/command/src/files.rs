@@ -1,21 +1,26 @@
 //! Writes files whole or not at all, and writes through whatever is no plain file.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use crate::failure::{self, Failure, Result};
-use crate::interrupt;
-use crate::output::ReaderMayLeave;
+use bouton_front::{Refusal, Result};
+
+use crate::output::Outlet;
+use crate::{failure, interrupt};
 
 /// As many links as Linux follows.
 const MAX_LINKS: usize = 40;
 
 /// Writes a file that appears whole or not at all. A path that cannot be written fails before
 /// `write` is called, so long work belongs inside it.
-pub fn write_file<T>(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+pub fn write_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    let fill = |out: &File| {
+        let mut out = Outlet { out, path: Some(path), reader_may_leave: true }.buffered();
+        write(&mut out).and_then(|()| Ok(out.flush()?))
+    };
     let target = match destination(path).map_err(|error| unwritable(path, &error))? {
-        Destination::Stream(stream) => return buffered(Named(path, ReaderMayLeave(stream)), write),
+        Destination::Stream(stream) => return fill(&stream),
         Destination::File(target) => target,
     };
     let mut builder = tempfile::Builder::new();
@@ -25,9 +30,8 @@ pub fn write_file<T>(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<T
     let draft = draft.map_err(|error| unwritable(path, &error))?;
     let draft_path = draft.path().to_owned();
     interrupt::removing(&draft_path, || {
-        let result = buffered(Named(path, draft.as_file()), write)?;
-        let saved = publish(draft, &target).map(|()| result);
-        saved.map_err(|error| Failure::no_answer(unwritable(path, &error).message()))
+        fill(draft.as_file())?;
+        publish(draft, &target).map_err(|it| Refusal::no_answer(unwritable(path, &it).message))
     })
 }
 
@@ -50,8 +54,8 @@ pub fn check_writable(path: &Path) -> Result<()> {
     checked.map_err(|error| unwritable(path, &error))
 }
 
-fn unwritable(path: &Path, error: &io::Error) -> Failure {
-    Failure::bad_input(format!("cannot write {}: {}", path.display(), failure::cause(error)))
+fn unwritable(path: &Path, error: &io::Error) -> Refusal {
+    Refusal::bad_input(format!("cannot write {}: {}", path.display(), failure::cause(error)))
 }
 
 fn folder(path: &Path) -> &Path {
@@ -114,27 +118,4 @@ fn standard_stream(file: &fs::Metadata) -> Option<File> {
 #[cfg(not(unix))]
 fn standard_stream(_: &fs::Metadata) -> Option<File> {
     None
-}
-
-/// A file whose errors say which it is.
-struct Named<'a, W>(&'a Path, W);
-
-impl<W: Write> Write for Named<'_, W> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let named = |error: io::Error| {
-            io::Error::new(error.kind(), format!("{}: {error}", self.0.display()))
-        };
-        self.1.write(bytes).map_err(named)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.1.flush()
-    }
-}
-
-fn buffered<T>(file: impl Write, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
-    let mut out = BufWriter::with_capacity(1 << 16, file);
-    let result = write(&mut out)?;
-    out.flush()?;
-    Ok(result)
 }

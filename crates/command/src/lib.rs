@@ -10,13 +10,13 @@ mod options;
 mod output;
 mod progress;
 mod server;
-mod show;
 
 use std::ffi::OsString;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
 
-use failure::{Exit, Result};
+use bouton_front::Result;
+use failure::Exit;
 
 /// Solve, play and prove Nim-like games.
 #[derive(Parser)]
@@ -72,14 +72,14 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let wants_json = flags.is_some_and(|it| matches!(it.try_get_one("json"), Ok(Some(true))));
     let result = machine::narrow_vectors().and_then(|()| command.run());
     progress::clear();
-    let exit = result.unwrap_or_else(|failure| {
+    let exit = result.unwrap_or_else(|refusal| {
         if wants_json {
             // The message and the exit code still say what is wrong.
-            let _ = failure.report_replacement();
+            let _ = failure::report_replacement(&refusal);
         }
-        failure.report()
+        failure::report(&refusal)
     });
-    let exit = checkpoint::check_saved().map_or_else(|failure| failure.report(), |()| exit);
+    let exit = checkpoint::unsaved().map_or(exit, |refusal| failure::report(&refusal));
     interrupt::leave_if_signalled();
     exit as u8
 }

@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use sysinfo::{MemoryRefreshKind, Pid, Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
-use super::failure::{Failure, Result};
 use bouton_engines::vectors::Vectors;
+use bouton_front::{Refusal, Result};
 
 /// The least of the machine's memory, the limit of our control group, and what `ulimit -v` leaves.
 pub static MEMORY: LazyLock<u64> =
@@ -39,7 +39,7 @@ fn address_space() -> Option<u64> {
 pub(super) fn narrow_vectors() -> Result<()> {
     let Some(name) = std::env::var_os("BOUTON_VECTORS") else { return Ok(()) };
     let named = Vectors::ALL.into_iter().find(|it| name.eq_ignore_ascii_case(format!("{it:?}")));
-    let unknown = || Failure::bad_input("BOUTON_VECTORS must be portable, avx2 or avx512");
+    let unknown = || Refusal::bad_input("BOUTON_VECTORS must be portable, avx2 or avx512");
     named.ok_or_else(unknown).map(Vectors::allow_at_most)
 }
 

@@ -3,11 +3,11 @@
 use std::io::Read;
 use std::path::Path;
 
-use bouton_front::{bytes, steps};
+use bouton_front::{Refusal, Result, bytes, steps};
 use bouton_rules::{Game, Limits, Natural};
 use bouton_solver::input;
 
-use crate::failure::{Failure, Result, cause};
+use crate::failure::cause;
 use crate::{interrupt, machine, progress};
 
 /// More than any rule file may have, in any encoding.
@@ -50,7 +50,7 @@ impl GameOptions {
     pub fn check_not_set(&self, open: &[String]) -> Result<()> {
         let mut names = self.set.iter().filter_map(|it| Some(it.split_once('=')?.0.trim()));
         names.find(|name| open.iter().any(|it| it == name)).map_or(Ok(()), |name| {
-            Err(Failure::bad_input(format!(
+            Err(Refusal::bad_input(format!(
                 "`--for {name}` speaks of every value, so drop its `{}`",
                 self.set_flag()
             ))
@@ -89,9 +89,9 @@ fn apply(
     settings.iter().try_fold(game, |game, setting| {
         let changed = match setting.split_once('=') {
             Some((name, value)) => set(&game, name.trim(), value.trim()),
-            None => Err(Failure::bad_input("expected NAME=VALUE")),
+            None => Err(Refusal::bad_input("expected NAME=VALUE")),
         };
-        changed.map_err(|failure| failure.about(format!("{flag} {setting:.60}")))
+        changed.map_err(|refusal| refusal.about(format!("{flag} {setting:.60}")))
     })
 }
 
@@ -103,7 +103,7 @@ fn load(name: &str) -> Result<Game> {
         Err(_) if looks_like_path || path.is_file() => {
             return Ok(read_rules(name, Game::from_rules)?.with_name(name));
         }
-        Err(error) => Failure::from(error),
+        Err(error) => Refusal::from(error),
     };
     Err(match Path::new(&format!("{name}.game")).is_file() {
         true => unknown.with_help(format!("for the rule file, write `{name}.game`")),
@@ -120,16 +120,16 @@ pub fn rule_text(path: &str) -> std::io::Result<String> {
 
 /// Reads the file of rules at `name`, and gives its text to `read`.
 pub fn read_rules<T>(name: &str, read: fn(&str) -> bouton_rules::Result<T>) -> Result<T> {
-    let unreadable = |error| Failure::bad_input(format!("cannot read {name}: {}", cause(&error)));
+    let unreadable = |error| Refusal::bad_input(format!("cannot read {name}: {}", cause(&error)));
     read(&rule_text(name).map_err(unreadable)?).map_err(|error| match error.place() {
         Some(_) if error.replacement().is_some() => {
-            Failure::from(error).in_text(name).with_help(format!(
+            Refusal::from(error).in_rules(name).with_help(format!(
                 "`bouton games {name} --upgrade` prints the file as version 0.1 read it, with \
                  every such place respelled"
             ))
         }
-        Some(_) => Failure::from(error).in_text(name),
-        None => Failure::from(error).about(name),
+        Some(_) => Refusal::from(error).in_rules(name),
+        None => Refusal::from(error).about(name),
     })
 }
 

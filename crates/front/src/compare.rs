@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::json::{CitationFields, Decimal, GameFields, Named, OutcomeName, decimals, state, uses};
-use super::prove::{in_full, say_refuted, say_unknown};
+use super::json::{self, Decimal, Object, OutcomeName, citation};
+use super::prove::{about_either, in_full, say_refuted, say_unknown};
 use super::scope::settled;
 use super::text::{formula, good, spans, strong};
 use super::{Refusal, Report, Result, Scope, Source, Status, Text};
@@ -71,11 +71,23 @@ impl CompareRequest {
         let solve = |it: &Position| {
             within_limits(Solver::new(it.game()).with_limits(limits.clone()).solve(it))
         };
-        let answers = [solve(position)?, solve(&shadow)?];
-        let winning = answers[0].as_ref().and_then(|it| it.winning_moves().first());
+        let (answer, in_shadow) = (solve(position)?, solve(&shadow)?);
+        let winning = answer.as_ref().and_then(|it| it.winning_moves().first());
         let next = winning.map(|it| position.after(it));
-        let next = next.map(|next| (comparison.shadow(&next).ok(), next));
-        Ok(Beside { positions: [position.clone(), shadow], answers, next, values: self.grundy })
+        let next_shadow = next.as_ref().and_then(|next| comparison.shadow(next).ok());
+        let own = Shown::of(position, answer, next.as_ref(), self.grundy);
+        let image = Shown::of(&shadow, in_shadow, next_shadow.as_ref(), self.grundy);
+
+        let mut text = Text::default();
+        let [heaps, shadow] = [position, &shadow].map(|it| strong(it.to_string()));
+        text.paragraph(spans!["In ", &own.game, ", ", heaps, " is ", &own.verdict, "."]);
+        let opening = "Its shadow in ";
+        text.paragraph(spans![opening, &image.game, ", ", shadow, ", is ", &image.verdict, "."]);
+        if let Some(next) = next {
+            let shadow = next_shadow.map(|it| format!(", whose shadow is {it}"));
+            text.say(format!("A winning move leaves {next}{}.", shadow.unwrap_or_default()));
+        }
+        Ok(Beside { position: own, shadow: image, text })
     }
 }
 
@@ -87,103 +99,42 @@ pub struct Compared {
     pub verdict: Verdict,
 }
 
-#[derive(Serialize)]
-pub struct CompareFields {
-    #[serde(flatten)]
-    game: GameFields,
-    other: OtherFields,
-    /// Nothing stands for every number.
-    heap_count: Option<usize>,
-    #[serde(rename = "for")]
-    every: Vec<String>,
-    given: Option<String>,
-    /// Whether it is about Grundy values.
-    values: bool,
-    status: Status,
-    // Of the proof.
-    map: Option<String>,
-    cases: Option<Vec<String>>,
-    digits: Option<String>,
-    // Of the counterexample, and then of its shadow.
-    counterexample: Option<Vec<Decimal>>,
-    state: Option<Named<Decimal>>,
-    tokens: Option<Named<Vec<u64>>>,
-    smallest: Option<bool>,
-    outcome: Option<OutcomeName>,
-    grundy: Option<Decimal>,
-    shadow: Option<Vec<Decimal>>,
-    shadow_outcome: Option<OutcomeName>,
-    shadow_grundy: Option<Decimal>,
-    /// How the proof goes, or how the counterexample fails.
-    explanation: Option<String>,
-    // Where it is unknown.
-    reason: Option<String>,
-    /// The map that was neither proved nor refuted.
-    conjecture: Option<String>,
-    checked_total: Option<Decimal>,
-    checked_positions: Option<u64>,
-    proved_heap_counts: Option<Vec<usize>>,
-    #[serde(flatten)]
-    citation: CitationFields,
-}
-
-#[derive(Serialize)]
-struct OtherFields {
-    #[serde(flatten)]
-    game: GameFields,
-    rules: String,
-}
-
 impl Report for Compared {
-    type Fields = CompareFields;
-
-    fn fields(&self) -> CompareFields {
+    fn fields(&self) -> impl Object {
+        let (Self { game, other, .. }, scope) = (self, &self.request.scope);
         let (proof, wrong, obstacle) =
             (self.verdict.proof(), self.verdict.counterexample(), self.verdict.obstacle());
         let (position, shadow) =
             (wrong.map(Counterexample::position), wrong.and_then(Counterexample::shadow));
-        let scope = &self.request.scope;
-        let described = |game: &Game, at: Option<&Position>| match at {
-            Some(position) => GameFields::of(position.game()),
-            None => GameFields::without(game, &scope.open_params(game)),
-        };
         let [outcome, shadow_outcome] = wrong.map(Counterexample::outcomes).unwrap_or_default();
         let [grundy, shadow_grundy] = wrong.map(Counterexample::values).unwrap_or_default();
-        CompareFields {
-            game: described(&self.game, position),
-            other: OtherFields {
-                game: described(&self.other, shadow),
-                rules: self.other.rules().into(),
-            },
-            heap_count: self.heaps,
-            every: scope.open_params(&self.game).into_iter().map(String::from).collect(),
-            given: scope.given.clone(),
-            values: self.request.grundy,
-            status: self.status(),
-            map: proof.map(|it| it.map().into()),
-            cases: proof.map(|it| it.cases().into()),
-            digits: proof.map(|it| it.digits().to_string()),
-            counterexample: position.map(|it| decimals(it.heaps())),
-            state: position.map(state),
-            tokens: position.map(|it| it.tokens().iter().map(|it| (&it.name, uses(it))).collect()),
-            smallest: wrong.map(Counterexample::is_smallest),
-            outcome: outcome.map(Into::into),
-            grundy: grundy.map(Decimal),
-            shadow: shadow.map(|it| decimals(it.heaps())),
-            shadow_outcome: shadow_outcome.map(Into::into),
-            shadow_grundy: shadow_grundy.map(Decimal),
-            explanation: wrong
-                .map(Counterexample::to_string)
-                .or(proof.map(|it| it.method().into())),
-            reason: obstacle.map(|it| it.reason().message().into()),
-            conjecture: obstacle.and_then(Obstacle::map).map(String::from),
-            checked_total: obstacle.and_then(Obstacle::checked_total).map(Decimal::from),
-            checked_positions: obstacle.map(Obstacle::checked_positions),
-            proved_heap_counts: obstacle
-                .filter(|_| self.heaps.is_none())
-                .map(|it| it.proved_heap_counts().into()),
-            citation: CitationFields::of(&self.game),
-        }
+        let method = proof.map(|it| it.method().to_owned());
+        let in_general = obstacle.filter(|_| self.heaps.is_none());
+        about_either(position, game, scope)
+            .with("other", about_either(shadow, other, scope).with("rules", other.rules()))
+            .and(scope.fields(game, self.heaps))
+            .with("given", &scope.given)
+            .with("values", self.request.grundy)
+            .with("status", self.status())
+            .with("map", proof.map(Proof::map))
+            .with("cases", proof.map(Proof::cases))
+            .with("digits", proof.map(|it| it.digits().to_string()))
+            .with("counterexample", position.map(json::heaps))
+            .with("state", position.map(json::state))
+            .with("tokens", position.map(json::token_uses))
+            .with("smallest", wrong.map(Counterexample::is_smallest))
+            .with("outcome", outcome.map(OutcomeName::from))
+            .with("grundy", grundy.map(Decimal))
+            .with("shadow", shadow.map(json::heaps))
+            .with("shadow_outcome", shadow_outcome.map(OutcomeName::from))
+            .with("shadow_grundy", shadow_grundy.map(Decimal))
+            .with("explanation", wrong.map(Counterexample::to_string).or(method))
+            .with("reason", obstacle.map(|it| it.reason().message()))
+            .with("conjecture", obstacle.and_then(Obstacle::map))
+            .with("checked_total", obstacle.and_then(Obstacle::checked_total).map(Decimal::from))
+            .with("checked_positions", obstacle.map(Obstacle::checked_positions))
+            .with("proved_heap_counts", in_general.map(Obstacle::proved_heap_counts))
+            .and(citation(game))
     }
 
     fn text(&self) -> Text {
@@ -207,12 +158,8 @@ impl Compared {
 
     /// The map that was given, or else the one that was found.
     pub(super) fn map(&self) -> Option<&str> {
-        let found = self
-            .verdict
-            .proof()
-            .map(Proof::map)
-            .or(self.verdict.obstacle().and_then(Obstacle::map));
-        self.request.map.as_deref().or(found)
+        let tried = self.verdict.obstacle().and_then(Obstacle::map);
+        self.request.map.as_deref().or(self.verdict.proof().map(Proof::map)).or(tried)
     }
 
     /// The position with these heaps beside its shadow.
@@ -226,7 +173,7 @@ impl Compared {
 
     fn say_proved(&self, text: &mut Text, proof: &Proof) {
         let scope = &self.request.scope;
-        text.paragraph(spans![good("Proved"), " for ", scope.subject(&self.game, self.heaps), "."]);
+        text.paragraph(scope.heading(good("Proved"), &self.game, self.heaps));
         let other =
             self.other.name().to_owned() + &settled(&self.other, &scope.open_params(&self.other));
         let (opening, link) = match self.request.grundy {
@@ -241,20 +188,13 @@ impl Compared {
     }
 }
 
-/// A position and its shadow, each with its answer if that is within the limits.
-pub struct Beside {
-    positions: [Position; 2],
-    answers: [Option<Answer>; 2],
-    /// After a winning move: the shadow if there is one, and the position.
-    next: Option<(Option<Position>, Position)>,
-    values: bool,
-}
-
 #[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct BesideFields {
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "BesideFields"))]
+pub struct Beside {
     position: Shown,
     shadow: Shown,
+    #[serde(skip)]
+    pub text: Text,
 }
 
 #[derive(Serialize)]
@@ -270,49 +210,24 @@ struct Shown {
     verdict: String,
 }
 
-impl Beside {
-    fn shown(&self, side: usize) -> Shown {
-        let (position, answer) = (&self.positions[side], self.answers[side].as_ref());
-        let next =
-            self.next.as_ref().and_then(|it| if side == 0 { Some(&it.1) } else { it.0.as_ref() });
-        let (outcome, grundy) = (answer.map(Answer::outcome), answer.and_then(Answer::grundy));
+impl Shown {
+    /// There is no `answer` beyond the limits.
+    fn of(at: &Position, answer: Option<Answer>, next: Option<&Position>, values: bool) -> Self {
+        let outcome = answer.as_ref().map(Answer::outcome);
+        let grundy = answer.and_then(|answer| answer.grundy());
         let verdict = match outcome {
             Some(Outcome::Win) => "won",
             Some(Outcome::Loss) => "lost",
             None => "too large to solve",
         };
-        let value =
-            grundy.as_ref().filter(|_| self.values).map(|it| format!(", with the value {it}"));
-        Shown {
-            game: position.game().name().into(),
-            heaps: decimals(position.heaps()),
+        let value = grundy.as_ref().filter(|_| values).map(|it| format!(", with the value {it}"));
+        Self {
+            game: at.game().name().into(),
+            heaps: json::heaps(at),
             outcome: outcome.map(Into::into),
             grundy: grundy.map(Decimal),
-            next: next.map(|it| decimals(it.heaps())),
+            next: next.map(json::heaps),
             verdict: verdict.to_owned() + &value.unwrap_or_default(),
         }
-    }
-}
-
-impl Report for Beside {
-    type Fields = BesideFields;
-
-    fn fields(&self) -> BesideFields {
-        BesideFields { position: self.shown(0), shadow: self.shown(1) }
-    }
-
-    fn text(&self) -> Text {
-        let mut text = Text::default();
-        for (side, opening) in ["In ", "Its shadow in "].into_iter().enumerate() {
-            let (Shown { game, verdict, .. }, heaps) =
-                (self.shown(side), self.positions[side].to_string());
-            let comma = if side == 0 { "" } else { "," };
-            text.paragraph(spans![opening, game, ", ", strong(heaps), comma, " is ", verdict, "."]);
-        }
-        if let Some((shadow, next)) = &self.next {
-            let shadow = shadow.as_ref().map(|it| format!(", whose shadow is {it}"));
-            text.say(format!("A winning move leaves {next}{}.", shadow.unwrap_or_default()));
-        }
-        text
     }
 }

@@ -1,13 +1,70 @@
-//! The parts that the fields of all reports are made of.
+//! JSON objects, and the fields that many reports have in common.
 
 use std::fmt;
 use std::io::{self, Write};
 use std::str::FromStr;
 
 use dashu_int::ops::UnsignedAbs;
+use serde::ser::SerializeMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use bouton_rules::{Game, Natural, Outcome, Position, Token};
+
+/// An object that is put together field by field: `field("a", 1).with("b", "text")`.
+///
+/// The values keep their own types until they are written, so Python gets a [`Decimal`] as a number.
+pub trait Object: Serialize + Sized {
+    fn write<M: SerializeMap>(&self, map: &mut M) -> Result<(), M::Error>;
+
+    fn with<T: Serialize>(self, name: &'static str, value: T) -> Joined<Self, Field<T>> {
+        self.with_some(name, Some(value))
+    }
+
+    /// Without a value, the field is left out and not `null`.
+    fn with_some<T>(self, name: &'static str, value: Option<T>) -> Joined<Self, Field<T>> {
+        Joined(Some(self), value.map(|value| field(name, value)))
+    }
+
+    fn and<More>(self, more: More) -> Joined<Self, More> {
+        Joined(Some(self), Some(more))
+    }
+}
+
+pub struct Field<T>(&'static str, T);
+
+pub fn field<T>(name: &'static str, value: T) -> Field<T> {
+    Field(name, value)
+}
+
+impl<T: Serialize> Object for Field<T> {
+    fn write<M: SerializeMap>(&self, map: &mut M) -> Result<(), M::Error> {
+        map.serialize_entry(self.0, &self.1)
+    }
+}
+
+impl<T: Serialize> Serialize for Field<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map([(self.0, &self.1)])
+    }
+}
+
+/// The fields of up to two objects, in one.
+pub struct Joined<A, B>(pub(crate) Option<A>, pub(crate) Option<B>);
+
+impl<A: Object, B: Object> Object for Joined<A, B> {
+    fn write<M: SerializeMap>(&self, map: &mut M) -> Result<(), M::Error> {
+        self.0.as_ref().map_or(Ok(()), |first| first.write(map))?;
+        self.1.as_ref().map_or(Ok(()), |second| second.write(map))
+    }
+}
+
+impl<A: Object, B: Object> Serialize for Joined<A, B> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        self.write(&mut map)?;
+        map.end()
+    }
+}
 
 /// A heap size or a value. Those have no upper bound, so JSON holds them as strings.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -80,8 +137,6 @@ pub(super) fn decimals(numbers: impl IntoIterator<Item = Natural>) -> Vec<Decima
 }
 
 /// An object whose keys are the rules' own names, in their order.
-#[derive(Clone, Debug, Default)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(type = "Record<string, T>", bound = "T: ts_rs::TS"))]
 pub struct Named<T>(pub Vec<(String, T)>);
 
 impl<K: Into<String>, T> FromIterator<(K, T)> for Named<T> {
@@ -96,18 +151,7 @@ impl<T: Serialize> Serialize for Named<T> {
     }
 }
 
-/// The fields that open each line, and say which game it is about.
 #[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct GameFields {
-    game: String,
-    misere: bool,
-    params: Named<Param>,
-    starts: Named<String>,
-}
-
-#[derive(Clone, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(untagged)]
 pub enum Param {
     Number(String),
@@ -120,53 +164,18 @@ pub(super) fn params(game: &Game, open: &[&str]) -> Named<Param> {
     numbers.chain(game.lists().into_iter().map(|(name, it)| (name, Param::List(it)))).collect()
 }
 
-impl GameFields {
-    pub fn of(game: &Game) -> Self {
-        Self::without(game, &[])
-    }
-
-    /// Leaves out the `open` parameters, which take every value.
-    pub(super) fn without(game: &Game, open: &[&str]) -> Self {
-        Self {
-            game: game.name().into(),
-            misere: game.is_misere(),
-            params: params(game, open),
-            starts: game.starts().into_iter().collect(),
-        }
-    }
+/// The fields that open each line, and say which game it is about. The `open` parameters take every
+/// value, and are left out.
+pub fn about(game: &Game, open: &[&str]) -> impl Object + use<> {
+    field("game", game.name().to_owned())
+        .with("misere", game.is_misere())
+        .with("params", params(game, open))
+        .with("starts", Named::from_iter(game.starts()))
 }
 
 /// What is needed to cite a result, and to repeat it.
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct CitationFields {
-    version: &'static str,
-    rules: String,
-}
-
-impl CitationFields {
-    pub(super) fn of(game: &Game) -> Self {
-        Self { version: env!("CARGO_PKG_VERSION"), rules: game.rules().into() }
-    }
-}
-
-/// A report, as the command prints it.
-#[derive(Serialize)]
-pub struct JsonLine<Fields> {
-    #[serde(flatten)]
-    pub fields: Fields,
-    /// For a row of a file.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub line: Option<usize>,
-}
-
-/// The fields of two objects in one.
-#[derive(Serialize)]
-pub struct Both<A, B> {
-    #[serde(flatten)]
-    pub first: A,
-    #[serde(flatten)]
-    pub second: B,
+pub(super) fn citation(game: &Game) -> impl Object {
+    field("version", env!("CARGO_PKG_VERSION")).with("rules", game.rules())
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -195,6 +204,14 @@ pub(super) fn tokens(position: &Position) -> Named<String> {
         (token.name, uses.join(","))
     };
     position.tokens().into_iter().map(written).collect()
+}
+
+pub(super) fn token_uses(position: &Position) -> Named<Vec<u64>> {
+    position.tokens().iter().map(|token| (&token.name, uses(token))).collect()
+}
+
+pub(super) fn heaps(position: &Position) -> Vec<Decimal> {
+    decimals(position.heaps())
 }
 
 pub(super) fn state(position: &Position) -> Named<Decimal> {

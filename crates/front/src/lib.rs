@@ -1,7 +1,7 @@
 //! What the command, the page and Python share. None of it is stable API.
 //!
 //! Each question is a request, whose fields are at once the command's flags, the page's JSON and
-//! Python's keywords. It gives a [`Report`], which has typed fields for JSON and a [`Text`] for
+//! Python's keywords. It gives a [`Report`], which has fields for JSON and a [`Text`] for
 //! people. Nothing here uses a file, a clock or a socket.
 
 pub mod code;
@@ -26,8 +26,8 @@ mod typed;
 use bouton_finders::proof::Verdict;
 use serde::Serialize;
 
-use json::JsonLine;
-pub use refusal::{Kind, Refusal, Result, Source, as_flag, as_keyword, can_be_met};
+use json::Object;
+pub use refusal::{Kind, Place, Refusal, Result, Source, Wording};
 pub use scope::Scope;
 pub use session::Session;
 pub use text::Text;
@@ -35,15 +35,9 @@ pub use typed::{bytes, number, steps};
 
 /// The result of a request. Each form is worked out only when it is asked for.
 pub trait Report {
-    type Fields: Serialize;
-
-    fn fields(&self) -> Self::Fields;
+    fn fields(&self) -> impl Object;
 
     fn text(&self) -> Text;
-
-    fn json(&self) -> JsonLine<Self::Fields> {
-        JsonLine { fields: self.fields(), line: None }
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

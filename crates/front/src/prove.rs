@@ -4,9 +4,7 @@ use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
 
-use super::json::{
-    CitationFields, Decimal, GameFields, Named, OutcomeName, decimals, state, tokens, uses,
-};
+use super::json::{self, Decimal, Object, OutcomeName, about, citation, tokens};
 use super::scope::{SINGLE_HEAPS, heap_count};
 use super::text::{Span, bad, formula, good, located, spans, strong};
 use super::{Refusal, Report, Result, Scope, Source, Status, Text};
@@ -54,77 +52,35 @@ pub struct Decided {
     pub verdict: Verdict,
 }
 
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct ProveFields {
-    #[serde(flatten)]
-    game: GameFields,
-    /// Nothing stands for every number.
-    heap_count: Option<usize>,
-    /// The parameters that take every value. A counterexample has its own in `params`.
-    #[serde(rename = "for")]
-    every: Vec<String>,
-    claim: String,
-    given: Option<String>,
-    status: Status,
-    formula: Option<String>,
-    counterexample: Option<Vec<Decimal>>,
-    states: Option<usize>,
-    digits: Option<String>,
-    // Of the counterexample.
-    state: Option<Named<Decimal>>,
-    tokens: Option<Named<Vec<u64>>>,
-    smallest: Option<bool>,
-    outcome: Option<OutcomeName>,
-    /// Its true value, for a claim about values.
-    grundy: Option<Decimal>,
-    next: Option<Vec<Decimal>>,
-    explanation: Option<String>,
-    // Where it is unknown.
-    reason: Option<String>,
-    checked_total: Option<Decimal>,
-    checked_positions: Option<u64>,
-    proved_heap_counts: Option<Vec<usize>>,
-    #[serde(flatten)]
-    citation: CitationFields,
-}
-
 impl Report for Decided {
-    type Fields = ProveFields;
-
-    fn fields(&self) -> ProveFields {
+    fn fields(&self) -> impl Object {
+        let ProveRequest { claim, scope } = &self.request;
         let (proof, wrong, obstacle) =
             (self.verdict.proof(), self.verdict.counterexample(), self.verdict.obstacle());
         let position = wrong.map(Counterexample::position);
         let next = wrong.and_then(|it| Some(it.position().after(it.winning_move()?)));
-        let open = self.request.scope.open_params(&self.game);
-        let in_general = || GameFields::without(&self.game, &open);
-        ProveFields {
-            game: position.map_or_else(in_general, |it| GameFields::of(it.game())),
-            every: open.iter().copied().map(String::from).collect(),
-            heap_count: self.heaps,
-            claim: self.request.claim.clone(),
-            given: self.request.scope.given.clone(),
-            status: self.status(),
-            formula: proof.map(|_| self.request.claim.clone()),
-            counterexample: position.map(|it| decimals(it.heaps())),
-            states: proof.map(Proof::states).filter(|&states| states > 0),
-            digits: proof.map(|it| it.digits().to_string()),
-            state: position.map(state),
-            tokens: position.map(|it| it.tokens().iter().map(|it| (&it.name, uses(it))).collect()),
-            smallest: wrong.map(Counterexample::is_smallest),
-            outcome: wrong.map(|it| it.outcome().into()),
-            grundy: wrong.and_then(Counterexample::value).map(Decimal),
-            next: next.map(|it| decimals(it.heaps())),
-            explanation: wrong.map(Counterexample::to_string),
-            reason: obstacle.map(|it| it.reason().message().into()),
-            checked_total: obstacle.and_then(Obstacle::checked_total).map(Decimal::from),
-            checked_positions: obstacle.map(Obstacle::checked_positions),
-            proved_heap_counts: obstacle
-                .filter(|_| self.heaps.is_none())
-                .map(|it| it.proved_heap_counts().into()),
-            citation: CitationFields::of(&self.game),
-        }
+        let in_general = obstacle.filter(|_| self.heaps.is_none());
+        about_either(position, &self.game, scope)
+            .and(scope.fields(&self.game, self.heaps))
+            .with("claim", claim)
+            .with("given", &scope.given)
+            .with("status", self.status())
+            .with("formula", proof.map(|_| claim))
+            .with("counterexample", position.map(json::heaps))
+            .with("states", proof.map(Proof::states).filter(|&states| states > 0))
+            .with("digits", proof.map(|it| it.digits().to_string()))
+            .with("state", position.map(json::state))
+            .with("tokens", position.map(json::token_uses))
+            .with("smallest", wrong.map(Counterexample::is_smallest))
+            .with("outcome", wrong.map(|it| OutcomeName::from(it.outcome())))
+            .with("grundy", wrong.and_then(Counterexample::value).map(Decimal))
+            .with("next", next.as_ref().map(json::heaps))
+            .with("explanation", wrong.map(Counterexample::to_string))
+            .with("reason", obstacle.map(|it| it.reason().message()))
+            .with("checked_total", obstacle.and_then(Obstacle::checked_total).map(Decimal::from))
+            .with("checked_positions", obstacle.map(Obstacle::checked_positions))
+            .with("proved_heap_counts", in_general.map(Obstacle::proved_heap_counts))
+            .and(citation(&self.game))
     }
 
     fn text(&self) -> Text {
@@ -148,7 +104,7 @@ impl Decided {
 
     fn say_proved(&self, text: &mut Text, proof: &Proof) {
         let ProveRequest { claim, scope } = &self.request;
-        text.paragraph(spans![good("Proved"), " for ", scope.subject(&self.game, self.heaps), "."]);
+        text.paragraph(scope.heading(good("Proved"), &self.game, self.heaps));
         text.paragraph(match self.asserts {
             true => scope.positions("Every position", spans![" satisfies ", formula(claim), "."]),
             false => scope.meaning(claim, self.values),
@@ -166,6 +122,14 @@ impl Decided {
         let states = counted(proof.states(), "state");
         text.say(format!("Every play ends. The automaton of the proof has {states}."));
         text.name_digits(proof.digits());
+    }
+}
+
+/// A counterexample has values of its own for the parameters that the scope leaves open.
+pub(super) fn about_either(wrong: Option<&Position>, game: &Game, scope: &Scope) -> impl Object {
+    match wrong {
+        Some(position) => about(position.game(), &[]),
+        None => about(game, &scope.open_params(game)),
     }
 }
 

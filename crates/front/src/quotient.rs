@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::json::{Decimal, GameFields, Named};
+use super::json::{Decimal, Named, Object, about};
 use super::scope::settings;
 use super::text::{Span, code, good, spans, strong};
 use super::{Report, Result, Status, Text};
@@ -38,49 +38,23 @@ pub struct FoundQuotient {
     quotient: Quotient,
 }
 
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct QuotientFields {
-    #[serde(flatten)]
-    game: GameFields,
-    status: Status,
-    order: usize,
-    lost_count: usize,
-    period: Option<u64>,
-    preperiod: Option<u64>,
-    computed: u64,
-    /// Each with the first heap that has it.
-    generators: Named<Decimal>,
-    relations: Vec<(String, String)>,
-    lost: Vec<String>,
-    /// For each heap from 0 to `computed`; none for a heap that a `require` forbids.
-    elements: Vec<Option<String>>,
-    reason: Option<String>,
-}
-
 impl Report for FoundQuotient {
-    type Fields = QuotientFields;
-
-    fn fields(&self) -> QuotientFields {
+    fn fields(&self) -> impl Object {
         let (quotient, lost) = (&self.quotient, self.quotient.lost());
-        QuotientFields {
-            game: GameFields::of(&self.game),
-            status: self.status(),
-            order: quotient.order(),
-            lost_count: lost.len(),
-            period: quotient.period().map(|cycle| cycle.length),
-            preperiod: quotient.period().map(|cycle| cycle.start),
-            computed: quotient.computed(),
-            generators: quotient
-                .generators()
-                .iter()
-                .map(|(name, heap)| (name, (*heap).into()))
-                .collect(),
-            relations: quotient.relations().to_vec(),
-            lost: lost.into_iter().map(Into::into).collect(),
-            elements: self.elements(quotient.computed() + 1).map(|it| it.map(Into::into)).collect(),
-            reason: (self.status() == Status::Unknown).then(|| self.reason()),
-        }
+        let generators = quotient.generators().iter();
+        let generators = generators.map(|(name, first_heap)| (name, Decimal::from(*first_heap)));
+        about(&self.game, &[])
+            .with("status", self.status())
+            .with("order", quotient.order())
+            .with("lost_count", lost.len())
+            .with("period", quotient.period().map(|cycle| cycle.length))
+            .with("preperiod", quotient.period().map(|cycle| cycle.start))
+            .with("computed", quotient.computed())
+            .with("generators", Named::from_iter(generators))
+            .with("relations", quotient.relations())
+            .with("lost", lost)
+            .with("elements", Vec::from_iter(self.elements(quotient.computed() + 1)))
+            .with("reason", (self.status() == Status::Unknown).then(|| self.reason()))
     }
 
     fn text(&self) -> Text {
@@ -132,6 +106,7 @@ impl FoundQuotient {
         }
     }
 
+    /// `None` stands for a heap that a `require` forbids.
     fn elements(&self, heaps: u64) -> impl Iterator<Item = Option<&str>> {
         (0..heaps).map(|heap| self.quotient.element(&heap.into()))
     }

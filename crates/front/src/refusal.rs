@@ -1,5 +1,6 @@
 //! Why a request has no result.
 
+use std::fmt::Display;
 use std::io;
 
 use serde::Serialize;
@@ -18,6 +19,9 @@ pub enum Kind {
     Cancelled,
     Busy,
     Internal,
+    /// Whoever read the output has seen enough, as `head` does. That is no failure.
+    #[cfg_attr(test, ts(skip))]
+    ReaderLeft,
 }
 
 /// The text that a place is in.
@@ -43,6 +47,9 @@ pub struct Place {
     length: usize,
     #[serde(skip)]
     pub exact: bouton_rules::Place,
+    /// The name of the rules that it is in, once a caller has said it.
+    #[serde(skip)]
+    pub name: String,
     /// For text with two readings: what to put here, to keep the reading of the first release.
     pub replacement: Option<String>,
 }
@@ -52,7 +59,8 @@ impl Place {
     fn of(error: &Error) -> Option<Self> {
         let (exact, replacement) = (error.place()?.clone(), error.replacement().map(Into::into));
         let bouton_rules::Place { line, column, length, .. } = exact;
-        Some(Self { text: Source::Rules, line, column, length, exact, replacement })
+        let (text, name) = (Source::Rules, String::new());
+        Some(Self { text, line, column, length, exact, name, replacement })
     }
 }
 
@@ -68,31 +76,46 @@ pub struct Refusal {
     pub advice: Option<Box<Advice>>,
     #[serde(skip)]
     pub shortage: Option<Shortage>,
-    /// The error of the writer that the caller gave, if that was the cause.
+    /// What a front end adds to the library's own help.
     #[serde(skip)]
-    pub unwritten: Option<io::Error>,
+    pub more_help: Option<String>,
 }
 
 impl Refusal {
     pub fn new(kind: Kind, message: impl Into<String>) -> Self {
-        let message = message.into();
-        Self {
-            kind,
-            message,
-            help: None,
-            place: None,
-            advice: None,
-            shortage: None,
-            unwritten: None,
-        }
+        let (help, place, advice, shortage, more_help) = Default::default();
+        Self { kind, message: message.into(), help, place, advice, shortage, more_help }
     }
 
     pub fn bad_input(message: impl Into<String>) -> Self {
         Self::new(Kind::Input, message)
     }
 
-    pub fn with_help(self, help: impl Into<String>) -> Self {
-        Self { help: Some(help.into()), ..self }
+    pub fn no_answer(message: impl Into<String>) -> Self {
+        Self::new(Kind::Limit, message)
+    }
+
+    pub fn with_help(mut self, help: impl Into<String>) -> Self {
+        let free = if self.help.is_none() { &mut self.help } else { &mut self.more_help };
+        *free = Some(help.into());
+        self
+    }
+
+    /// Puts "`context`: " before the message.
+    pub fn about(self, context: impl Display) -> Self {
+        Self { message: format!("{context}: {}", self.message), ..self }
+    }
+
+    /// Names the rules that it points into, unless they have a name.
+    pub fn in_rules(mut self, name: &str) -> Self {
+        self.place.iter_mut().filter(|it| it.name.is_empty()).for_each(|it| it.name = name.into());
+        self
+    }
+
+    /// All that can be done about it.
+    pub fn helps(&self, wording: &Wording) -> impl Iterator<Item = String> {
+        let options = wording.options(self.advice.as_deref(), self.shortage);
+        self.help.iter().cloned().chain(options).chain(self.more_help.clone())
     }
 
     /// For errors from reading `text`, which may still concern the rules.
@@ -106,23 +129,25 @@ impl Refusal {
     }
 }
 
-/// How the command words advice.
-pub fn as_flag(Advice { purpose, option, value }: &Advice) -> String {
-    let quote = if value.contains([' ', '[']) { "\"" } else { "" };
-    format!("{purpose}, as in `--{option} {quote}{value}{quote}`")
+/// How a front end writes its options, which no error of the library names.
+pub struct Wording {
+    pub advise: fn(&Advice) -> String,
+    pub raise: fn(Shortage) -> String,
 }
 
-/// How Python words advice.
-pub fn as_keyword(Advice { purpose, option, value }: &Advice) -> String {
-    let quote = if value.parse::<f64>().is_ok() { "" } else { "\"" };
-    format!("{purpose}, as in `{option}={quote}{value}{quote}`")
-}
-
-/// Whether raising the limit is worth advising: hardly a machine has 16 TiB, and 10¹⁶ steps take months.
-pub fn can_be_met(shortage: Shortage) -> bool {
-    match shortage {
-        Shortage::Memory(bytes) => bytes.is_none_or(|bytes| bytes <= 16 << 40),
-        Shortage::Work(steps) => steps.is_none_or(|steps| steps <= 10u64.pow(16)),
+impl Wording {
+    /// A sentence for each option that would help.
+    pub(super) fn options(&self, advice: Option<&Advice>, short: Option<Shortage>) -> Vec<String> {
+        // Hardly a machine has 16 TiB, and 10¹⁶ steps take months.
+        let can_be_met = |shortage: &Shortage| match *shortage {
+            Shortage::Memory(bytes) => bytes.is_none_or(|bytes| bytes <= 16 << 40),
+            Shortage::Work(steps) => steps.is_none_or(|steps| steps <= 10u64.pow(16)),
+        };
+        advice
+            .map(self.advise)
+            .into_iter()
+            .chain(short.filter(can_be_met).map(self.raise))
+            .collect()
     }
 }
 
@@ -143,9 +168,11 @@ impl From<Error> for Refusal {
     }
 }
 
+/// For writing results.
 impl From<io::Error> for Refusal {
     fn from(error: io::Error) -> Self {
-        let refusal = Self::new(Kind::Limit, format!("cannot write the output: {error}"));
-        Self { unwritten: Some(error), ..refusal }
+        let is_unread = error.kind() == io::ErrorKind::BrokenPipe;
+        let kind = if is_unread { Kind::ReaderLeft } else { Kind::Limit };
+        Self::new(kind, format!("cannot write the output: {error}"))
     }
 }

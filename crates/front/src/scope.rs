@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::json::{Object, field};
 use super::text::{Span, code, formula, spans};
 use super::{Refusal, Result, Source};
 use bouton_rules::words::{counted, listed};
@@ -42,6 +43,16 @@ impl Scope {
     pub(super) fn open_params<'a>(&self, game: &'a Game) -> Vec<&'a str> {
         let names = game.params().into_iter().map(|(name, _)| name);
         names.filter(|name| self.every.iter().any(|open| open == name)).collect()
+    }
+
+    /// `heap_count` is `null` for every number of heaps.
+    pub(super) fn fields(&self, game: &Game, heaps: Option<usize>) -> impl Object {
+        field("heap_count", heaps).with("for", self.open_params(game))
+    }
+
+    /// "Proved for nim2 on 3 heaps of any size."
+    pub(super) fn heading(&self, verdict: Span, game: &Game, heaps: Option<usize>) -> Vec<Span> {
+        spans![verdict, " for ", self.subject(game, heaps), "."]
     }
 
     /// What a proof is about, with every setting that it depends on: "nim2 on 3 heaps of any size".

@@ -1,19 +1,15 @@
 //! Results in words, in a markup that the terminal, the page and notebooks each show their own way.
 
-use std::fmt;
-
 use serde::Serialize;
 
-use bouton_rules::error::Advice;
-use bouton_rules::{Error, Shortage};
+use super::Wording;
+use bouton_rules::Error;
 
 #[derive(Clone, Debug, Default)]
 pub struct Text {
     pub lines: Vec<Line>,
-    /// The limit that stood in the way. Each front end says how its user raises it.
-    pub shortage: Option<Shortage>,
-    /// The option that would help against the obstacle.
-    pub remedy: Option<Advice>,
+    /// What stood in the way. Each front end says which of its options would help.
+    obstacle: Option<Error>,
     /// Sentences about the command's flags, which only the command prints.
     pub advice: Vec<&'static str>,
 }
@@ -72,29 +68,29 @@ pub(super) use spans;
 
 impl<T: Into<String>> From<T> for Span {
     fn from(text: T) -> Self {
-        Self { style: Style::Plain, text: text.into(), flagless: None }
+        styled(Style::Plain, text)
     }
 }
 
+fn styled(style: Style, text: impl Into<String>) -> Span {
+    Span { style, text: text.into(), flagless: None }
+}
+
 pub(super) fn strong(text: impl Into<String>) -> Span {
-    Span { style: Style::Strong, text: text.into(), flagless: None }
+    styled(Style::Strong, text)
 }
 
 pub(super) fn good(text: &str) -> Span {
-    Span { style: Style::Good, text: text.into(), flagless: None }
+    styled(Style::Good, text)
 }
 
 pub(super) fn bad(text: &str) -> Span {
-    Span { style: Style::Bad, text: text.into(), flagless: None }
+    styled(Style::Bad, text)
 }
 
 /// On one line, and without characters that would drive a terminal.
 pub(super) fn code(expression: &str) -> Span {
-    Span {
-        style: Style::Code,
-        text: expression.replace(char::is_control, " ").trim().into(),
-        flagless: None,
-    }
+    styled(Style::Code, expression.replace(char::is_control, " ").trim())
 }
 
 pub(super) fn formula(expression: &str) -> Span {
@@ -145,14 +141,36 @@ impl Text {
         self
     }
 
-    pub fn help(&mut self, sentence: impl Into<String>) {
-        self.lines.push(Line { role: Role::Help, spans: spans![sentence.into()] });
+    /// Ends with the options that would help against the obstacle.
+    pub fn with_options(mut self, wording: &Wording) -> Self {
+        let options = self.obstacle.take().map(|it| wording.options(it.advice(), it.shortage()));
+        options.iter().flatten().for_each(|help| self.help(help));
+        self
+    }
+
+    fn help(&mut self, sentence: &str) {
+        self.lines.push(Line { role: Role::Help, spans: spans![sentence] });
     }
 
     /// Adds what can be done about an obstacle.
     pub(super) fn help_with(&mut self, obstacle: &Error) {
         obstacle.help().into_iter().for_each(|help| self.help(help));
-        (self.shortage, self.remedy) = (obstacle.shortage(), obstacle.advice().cloned());
+        self.obstacle = Some(obstacle.clone());
+    }
+
+    /// The lines as one text, with each span as `paint` gives it.
+    pub fn painted(&self, paint: fn(Style, &str) -> String) -> String {
+        let mut text = String::new();
+        for line in &self.lines {
+            match line.role {
+                Role::Paragraph | Role::Preformatted | Role::Data => {}
+                Role::Item => text += "  ",
+                Role::Help => text += &(paint(Style::Strong, "help:") + " "),
+            }
+            text.extend(line.spans.iter().map(|span| paint(span.style, &span.text)));
+            text.push('\n');
+        }
+        text
     }
 }
 
@@ -160,20 +178,4 @@ impl Text {
 pub(super) fn located(obstacle: &Error) -> String {
     let line = obstacle.place().map(|place| format!(" (line {} of the rules)", place.line));
     format!("{}{}", obstacle.message(), line.unwrap_or_default())
-}
-
-/// The lines without their styles.
-impl fmt::Display for Text {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for line in &self.lines {
-            f.write_str(match line.role {
-                Role::Paragraph | Role::Preformatted | Role::Data => "",
-                Role::Item => "  ",
-                Role::Help => "help: ",
-            })?;
-            line.spans.iter().try_for_each(|span| f.write_str(&span.text))?;
-            writeln!(f)?;
-        }
-        Ok(())
-    }
 }

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use bouton_front::compare::CompareRequest;
-use bouton_front::{Refusal, Source, Status};
+use bouton_front::{Refusal, Result, Source};
 
-use crate::failure::{Exit, Failure, Result};
+use crate::failure::Exit;
 use crate::options::{GameOptions, LimitOptions};
-use crate::{output, show};
+use crate::output;
 
 /// Prove or refute, for heaps of every size, that one game is another in disguise
 #[derive(clap::Args)]
@@ -57,26 +57,12 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     }
     let in_rules = |refusal: Refusal| {
         let is_other = refusal.place.as_ref().is_some_and(|place| place.text == Source::Other);
-        Failure::in_rules(if is_other { &other } else { &game })(refusal)
+        refusal.in_rules(if is_other { other.name() } else { game.name() })
     };
     let limits = arguments.limits.limits();
     let compared = arguments.request.compare(&game, &other, &limits).map_err(in_rules)?;
-    show::report(&compared, arguments.json)?;
-    if let Some(path) = &arguments.mona {
-        match compared.verdict.to_mona() {
-            Ok(text) => output::write_file(path, |file| Ok(file.write_all(text.as_bytes())?))?,
-            Err(error) => {
-                let failure =
-                    Failure::from(error).about(format!("{} was not written", path.display()));
-                if compared.status() == Status::Proved {
-                    return Err(failure);
-                }
-                failure.report();
-            }
-        }
-    }
-    if let Some(path) = &arguments.lean {
-        output::certificate(path, compared.verdict.to_lean(&limits))?;
-    }
+    output::report(&compared, arguments.json)?;
+    output::certificate(arguments.mona.as_deref(), || compared.verdict.to_mona())?;
+    output::certificate(arguments.lean.as_deref(), || compared.verdict.to_lean(&limits))?;
     Ok(compared.status().into())
 }

@@ -1,17 +1,18 @@
 //! `bouton discover`
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use bouton_front::code::Language;
 use bouton_front::discover::{DiscoverRequest, Drawing};
 use bouton_front::picture::ImageFormat;
+use bouton_front::{Refusal, Result};
+use bouton_rules::Error;
 
 use super::extension;
 use crate::checkpoint::CheckpointOptions;
-use crate::failure::{Exit, Failure, Result, note};
+use crate::failure::{Exit, note};
 use crate::options::{GameOptions, LimitOptions};
-use crate::{files, output, show};
+use crate::{files, output};
 
 /// Find a formula for the lost positions or the Grundy values, or a period, and prove it
 #[derive(clap::Args)]
@@ -67,32 +68,23 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     paths().try_for_each(|path| files::check_writable(path))?;
     arguments.checkpoint.check_apart_from(paths())?;
     let limits = arguments.checkpoint.attach(&game, arguments.limits.limits())?;
-    let discovered = request.discover(&game, &limits).map_err(Failure::in_rules(&game))?;
+    let discovered = request.discover(&game, &limits).map_err(|it| it.in_rules(game.name()))?;
 
     match arguments.code {
-        Some(language) => {
-            let (source, mut out) = (discovered.code(language)?, output::stdout());
-            out.write_all(source.as_bytes()).and_then(|()| out.flush())?;
-        }
-        None => show::report(&discovered, arguments.json)?,
+        Some(language) => output::print(discovered.code(language)?)?,
+        None => output::report(&discovered, arguments.json)?,
     }
-    if let Some(path) = &mona {
-        match discovered.to_mona()? {
-            Some(text) => output::write_file(path, |file| Ok(file.write_all(text.as_bytes())?))?,
-            None => say_not_written(path),
-        }
-    }
-    if let Some(path) = &lean {
-        output::certificate(path, discovered.to_lean())?;
-    }
+    let no_automaton = || Error::nothing_found("no automaton is proved");
+    output::certificate(mona.as_deref(), || discovered.to_mona()?.ok_or_else(no_automaton))?;
+    output::certificate(lean.as_deref(), || discovered.to_lean())?;
     match out.as_deref().zip(drawing) {
         Some((path, drawing)) if discovered.can_draw(drawing) => {
-            output::write_file(path, |file| Ok(discovered.draw(drawing, file)?))?;
+            files::write_file(path, |file| discovered.draw(drawing, file))?;
             if drawing == Drawing::AutomatonForWalnut {
                 discovered.walnut_note().iter().for_each(|it| note(it));
             }
         }
-        Some((path, _)) => say_not_written(path),
+        Some((path, _)) => output::say_not_written(path, no_automaton().into()),
         None => {}
     }
     Ok(discovered.status().into())
@@ -104,19 +96,14 @@ fn drawing(path: &Path, plots: bool) -> Result<Drawing> {
         "dot" | "gv" => Ok(Drawing::AutomatonAsDot),
         "txt" => Ok(Drawing::AutomatonForWalnut),
         other if plots => ImageFormat::of(other).map(Drawing::Plot).ok_or_else(|| {
-            Failure::bad_input(format!("cannot draw a picture as {}", path.display()))
+            Refusal::bad_input(format!("cannot draw a picture as {}", path.display()))
                 .with_help("end the name in `.png` or `.svg`")
         }),
         "svg" => Ok(Drawing::AutomatonAsSvg),
-        _ => Err(Failure::bad_input(format!("cannot draw an automaton as {}", path.display()))
+        _ => Err(Refusal::bad_input(format!("cannot draw an automaton as {}", path.display()))
             .with_help(
                 "end the name in `.dot` or `.svg`, or in `.txt` for Walnut; \
                  `bouton table` draws positions",
             )),
     }
-}
-
-fn say_not_written(path: &Path) {
-    Failure::no_answer(format!("{} was not written: no automaton is proved", path.display()))
-        .report();
 }

@@ -2,10 +2,11 @@
 
 use std::io::Write;
 
+use bouton_front::Result;
+use bouton_front::json::{Object, about, write_line};
 use bouton_rules::Game;
-use serde_json::json;
 
-use crate::failure::{Exit, Result};
+use crate::failure::Exit;
 use crate::options::{GameOptions, read_rules};
 use crate::output::{self, STRONG};
 
@@ -37,17 +38,19 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     let mut out = output::stdout();
     let games = match &arguments.game {
         Some(path) if arguments.upgrade => {
-            out.write_all(read_rules(path, Game::upgrade_rules)?.as_bytes())?;
-            return Ok(out.flush().map(|()| Exit::Answered)?);
+            output::print(read_rules(path, Game::upgrade_rules)?)?;
+            return Ok(Exit::Answered);
         }
         Some(name) => vec![GameOptions::default().game(name)?],
         None => Game::catalogue().collect(),
     };
     if arguments.json {
         for game in &games {
-            let fields =
-                json!({ "title": game.title(), "summary": game.summary(), "rules": game.rules() });
-            output::json_line(&mut out, game, fields)?;
+            let fields = about(game, &[]).with("title", game.title());
+            write_line(
+                &mut out,
+                &fields.with("summary", game.summary()).with("rules", game.rules()),
+            )?;
         }
     } else if arguments.game.is_some() {
         writeln!(out, "{}", games[0].rules().trim_end())?;

@@ -5,8 +5,10 @@ use std::io::{self, Write};
 use clap::CommandFactory;
 use clap_mangen::Man;
 
+use bouton_front::Result;
+
 use crate::Command;
-use crate::failure::{Exit, Result};
+use crate::failure::Exit;
 use crate::output;
 
 /// Print a completion script for a shell
@@ -26,7 +28,8 @@ pub fn completions(arguments: Completions) -> Result<Exit> {
     // The generator panics if it cannot write, so it gets a buffer.
     let mut script = Vec::new();
     clap_complete::generate(arguments.shell, &mut Command::command(), "bouton", &mut script);
-    print(&script)
+    output::print(script)?;
+    Ok(Exit::Answered)
 }
 
 pub fn manual() -> Result<Exit> {
@@ -53,7 +56,8 @@ pub fn manual() -> Result<Exit> {
         );
         examples(subcommand, &mut page)?;
     }
-    print(&page)
+    output::print(page)?;
+    Ok(Exit::Answered)
 }
 
 fn examples(command: &clap::Command, page: &mut Vec<u8>) -> io::Result<()> {
@@ -62,11 +66,4 @@ fn examples(command: &clap::Command, page: &mut Vec<u8>) -> io::Result<()> {
 
 fn verbatim(text: &str, page: &mut Vec<u8>) -> io::Result<()> {
     writeln!(page, ".PP\n.nf\n{}\n.fi", text.replace('\\', "\\e").replace('-', "\\-"))
-}
-
-fn print(bytes: &[u8]) -> Result<Exit> {
-    let mut out = output::endless_stdout(false);
-    out.write_all(bytes)?;
-    out.flush()?;
-    Ok(Exit::Answered)
 }

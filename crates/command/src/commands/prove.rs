@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
+use bouton_front::Result;
 use bouton_front::prove::ProveRequest;
 
-use crate::failure::{Exit, Failure, Result};
+use crate::failure::Exit;
 use crate::options::{GameOptions, LimitOptions};
-use crate::{output, show};
+use crate::output;
 
 /// Prove or refute, for heaps of every size, a claim about which positions are lost
 #[derive(clap::Args)]
@@ -46,13 +47,9 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     let game = arguments.rules.game(&arguments.game)?;
     arguments.rules.check_not_set(&arguments.request.scope.every)?;
     let limits = arguments.limits.limits();
-    let decided = arguments.request.prove(&game, &limits).map_err(Failure::in_rules(&game))?;
-    show::report(&decided, arguments.json)?;
-    if let Some(path) = &arguments.mona {
-        output::certificate(path, decided.verdict.to_mona(&limits))?;
-    }
-    if let Some(path) = &arguments.lean {
-        output::certificate(path, decided.verdict.to_lean(&limits))?;
-    }
+    let decided = arguments.request.prove(&game, &limits).map_err(|it| it.in_rules(game.name()))?;
+    output::report(&decided, arguments.json)?;
+    output::certificate(arguments.mona.as_deref(), || decided.verdict.to_mona(&limits))?;
+    output::certificate(arguments.lean.as_deref(), || decided.verdict.to_lean(&limits))?;
     Ok(decided.status().into())
 }

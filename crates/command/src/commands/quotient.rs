@@ -1,10 +1,11 @@
 //! `bouton quotient`
 
+use bouton_front::Result;
 use bouton_front::quotient::QuotientRequest;
 
-use crate::failure::{Exit, Failure, Result};
+use crate::failure::Exit;
 use crate::options::{GameOptions, LimitOptions};
-use crate::show;
+use crate::output;
 
 /// Find the misère quotient of a game whose heaps are independent
 #[derive(clap::Args)]
@@ -33,7 +34,7 @@ Exit codes: 0 proved for all heaps, 2 bad input, 3 verified only up to some heap
 pub fn run(arguments: Arguments) -> Result<Exit> {
     let game = arguments.rules.game(&arguments.game)?;
     let found = arguments.request.find(&game, &arguments.limits.limits());
-    let found = found.map_err(Failure::in_rules(&game))?;
-    show::report(&found, arguments.json)?;
+    let found = found.map_err(|it| it.in_rules(game.name()))?;
+    output::report(&found, arguments.json)?;
     Ok(found.status().into())
 }

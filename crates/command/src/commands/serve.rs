@@ -3,7 +3,9 @@
 use std::io::{self, ErrorKind, Write};
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 
-use crate::failure::{Exit, Failure, Result};
+use bouton_front::{Refusal, Result};
+
+use crate::failure::Exit;
 use crate::output::{self, STRONG};
 use crate::{interrupt, server};
 
@@ -26,7 +28,7 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     interrupt::leave_with("\nStopped.\n");
     announce(address)?;
     let Err(error) = server::serve(listener);
-    Err(Failure::no_answer(format!("cannot start the server: {error}")))
+    Err(Refusal::no_answer(format!("cannot start the server: {error}")))
 }
 
 fn announce(address: SocketAddr) -> io::Result<()> {
@@ -42,12 +44,12 @@ fn announce(address: SocketAddr) -> io::Result<()> {
     out.flush()
 }
 
-fn cannot_listen(address: SocketAddr, error: &io::Error) -> Failure {
+fn cannot_listen(address: SocketAddr, error: &io::Error) -> Refusal {
     match error.kind() {
         ErrorKind::AddrInUse => {
-            Failure::bad_input(format!("port {} is already in use", address.port()))
+            Refusal::bad_input(format!("port {} is already in use", address.port()))
                 .with_help("choose another with `--port N`; `--port 0` picks a free one")
         }
-        kind => Failure::bad_input(format!("cannot listen on {address}: {kind}")),
+        kind => Refusal::bad_input(format!("cannot listen on {address}: {kind}")),
     }
 }

@@ -4,13 +4,14 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use bouton_front::table::{Format, Rows, TableRequest, npy};
+use bouton_front::{Refusal, Result};
 use bouton_rules::Game;
 
 use super::extension;
 use crate::checkpoint::CheckpointOptions;
-use crate::failure::{Exit, Failure, Result};
+use crate::failure::Exit;
 use crate::options::{GameOptions, LimitOptions};
-use crate::{output, show};
+use crate::{files, output};
 
 /// List, count or draw the lost positions, or the Grundy values
 #[derive(clap::Args)]
@@ -51,20 +52,15 @@ Examples:
 
 pub fn run(arguments: Arguments) -> Result<Exit> {
     let game = arguments.rules.game(&arguments.game)?;
-    write(arguments, &game).map_err(|failure| failure.in_text(game.name()))
+    write(arguments, &game).map_err(|refusal| refusal.in_rules(game.name()))
 }
 
 fn write(arguments: Arguments, game: &Game) -> Result<Exit> {
     arguments.checkpoint.check_apart_from(&arguments.out)?;
     let limits = arguments.checkpoint.attach(game, arguments.limits.limits())?;
-    let request = &arguments.request;
-    let rows = request.rows(game, &limits)?;
-    let counted = match &arguments.sum {
-        Some(expression) => Some(request.sum(expression, game, &limits)?),
-        None => arguments.count.then(|| request.count(game, &limits)).transpose()?,
-    };
-    if let Some(counted) = counted {
-        show::report(&counted, arguments.json)?;
+    let rows = arguments.request.rows(game, &limits)?;
+    if arguments.count || arguments.sum.is_some() {
+        output::report(&rows.total(arguments.sum.as_deref())?, arguments.json)?;
         return Ok(Exit::Answered);
     }
     match &arguments.out {
@@ -81,11 +77,11 @@ fn write(arguments: Arguments, game: &Game) -> Result<Exit> {
 fn save(rows: &Rows, path: &Path) -> Result<()> {
     let extension = extension(path);
     if extension == "npy" {
-        return output::write_file(path, |file| Ok(npy::write(rows, tempfile::tempfile()?, file)?));
+        return files::write_file(path, |file| npy::write(rows, tempfile::tempfile()?, file));
     }
     let format = Format::of(&extension).ok_or_else(|| {
-        Failure::bad_input(format!("cannot tell the format of {}", path.display()))
+        Refusal::bad_input(format!("cannot tell the format of {}", path.display()))
             .with_help("end it in .csv, .jsonl, .npy, .png, .svg, or .txt for a b-file")
     })?;
-    output::write_file(path, |file| Ok(rows.write(format, file)?))
+    files::write_file(path, |file| rows.write(format, file))
 }

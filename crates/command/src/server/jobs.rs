@@ -114,7 +114,7 @@ impl Job {
             Ok(Err(_)) => Err(Refusal::new(Kind::Internal, "the server met a bug of its own")),
             Err(_) => {
                 let seconds = lane.time.as_secs();
-                Err(Refusal::new(Kind::Limit, format!("no answer within {seconds} seconds")))
+                Err(Refusal::no_answer(format!("no answer within {seconds} seconds")))
             }
         }
     }

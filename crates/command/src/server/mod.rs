@@ -14,14 +14,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Router;
-use axum::body::{Body, Bytes};
-use axum::extract::{Path, Request};
+use axum::body::Bytes;
+use axum::extract::{DefaultBodyLimit, FromRequest, Path, Request};
 use axum::http::{StatusCode, header};
 use axum::middleware::from_fn_with_state;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use bouton_front::page::Task;
-use futures_util::StreamExt;
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
@@ -46,7 +45,7 @@ pub fn serve(listener: std::net::TcpListener) -> io::Result<Infallible> {
     let routes = Router::new()
         .route("/", get(assets::page))
         .route("/assets/{*name}", get(assets::asset))
-        .route("/api/{task}", post(start_task))
+        .route("/api/{task}", post(start_task).layer(DefaultBodyLimit::max(MAX_BODY_BYTES)))
         .layer(from_fn_with_state(audience, guard::check));
     listener.set_nonblocking(true)?;
     let mut runtime = tokio::runtime::Builder::new_current_thread();
@@ -94,22 +93,13 @@ async fn start_task(Path(name): Path<String>, request: Request) -> Response {
     if !kind.trim().eq_ignore_ascii_case("application/json") {
         return (StatusCode::UNSUPPORTED_MEDIA_TYPE, "the request must be JSON").into_response();
     }
-    match timeout(SENDING_TIME, receive(request.into_body())).await {
+    match timeout(SENDING_TIME, Bytes::from_request(request, &())).await {
         Ok(Ok(body)) => jobs::start(task, body),
-        Ok(Err(refusal)) => refusal.into_response(),
+        Ok(Err(fault)) if fault.status() == StatusCode::PAYLOAD_TOO_LARGE => {
+            let message = format!("the request is larger than {} KiB", MAX_BODY_BYTES >> 10);
+            (fault.status(), message).into_response()
+        }
+        Ok(Err(_)) => (StatusCode::BAD_REQUEST, "the request's body is malformed").into_response(),
         Err(_) => (StatusCode::REQUEST_TIMEOUT, "the request came too slowly").into_response(),
     }
-}
-
-async fn receive(body: Body) -> Result<Bytes, (StatusCode, String)> {
-    let (mut chunks, mut bytes) = (body.into_data_stream(), Vec::new());
-    while let Some(chunk) = chunks.next().await {
-        let malformed = |_| (StatusCode::BAD_REQUEST, "the request's body is malformed".into());
-        bytes.extend_from_slice(&chunk.map_err(malformed)?);
-        if bytes.len() > MAX_BODY_BYTES {
-            let message = format!("the request is larger than {} KiB", MAX_BODY_BYTES >> 10);
-            return Err((StatusCode::PAYLOAD_TOO_LARGE, message));
-        }
-    }
-    Ok(bytes.into())
 }

@@ -5,7 +5,7 @@ use std::io::Write;
 use super::Discovered;
 use crate::picture::automaton::Diagram;
 use crate::picture::{self, ImageFormat, Picture};
-use crate::{Kind, Refusal, Result};
+use crate::{Refusal, Result};
 use bouton_engines::sequence::Sequence;
 
 /// A plot shows so many turns of a period, and at most so many heaps beyond those computed.
@@ -24,21 +24,17 @@ pub enum Drawing {
 
 impl Discovered {
     pub fn can_draw(&self, drawing: Drawing) -> bool {
-        if let Some(single) = &self.single_heap {
-            return single.can_draw(drawing);
-        }
-        let plots = matches!(drawing, Drawing::Plot(_)) && self.found.sequence().is_some();
-        plots || self.found.pattern().is_some()
+        let found = &self.single().found;
+        found.pattern().is_some()
+            || matches!(drawing, Drawing::Plot(_)) && found.sequence().is_some()
     }
 
     pub fn draw(&self, drawing: Drawing, out: &mut dyn Write) -> Result<()> {
-        if let Some(single) = &self.single_heap {
-            return single.draw(drawing, out);
-        } else if let (Drawing::Plot(format), Some(sequence)) = (drawing, self.found.sequence()) {
+        let found = &self.single().found;
+        if let (Drawing::Plot(format), Some(sequence)) = (drawing, found.sequence()) {
             return Ok(self.plot(sequence).write(format, out)?);
         }
-        let nothing = || Refusal::new(Kind::Limit, "nothing is proved");
-        let pattern = self.found.pattern().ok_or_else(nothing)?;
+        let pattern = found.pattern().ok_or_else(|| Refusal::no_answer("nothing is proved"))?;
         if drawing == Drawing::AutomatonForWalnut {
             return Ok(out.write_all(pattern.to_walnut()?.as_bytes())?);
         }
@@ -52,7 +48,7 @@ impl Discovered {
 
     /// What the file for Walnut accepts, which its format has no place to say.
     pub fn walnut_note(&self) -> Option<String> {
-        let pattern = self.single_heap.as_deref().unwrap_or(self).found.pattern()?;
+        let pattern = self.single().found.pattern()?;
         let accepted = match self.request.grundy || self.single_heap.is_some() {
             true => "a position together with its Grundy value, `grundy`",
             false => "the lost positions",

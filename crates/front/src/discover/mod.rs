@@ -10,15 +10,15 @@ use serde::{Deserialize, Serialize};
 
 pub use drawing::Drawing;
 
-use super::json::{CitationFields, Decimal, GameFields};
+use super::json::{Decimal, Object, about, citation};
 use super::scope::heap_count;
 use super::{Report, Result, Scope, Status, Text};
 use bouton_engines::sequence::Sequence;
 use bouton_finders::proof::Proof;
-use bouton_rules::{Game, Limits};
+use bouton_rules::{Error, Game, Limits};
 use bouton_solver::discover::{Discovery, Evidence, Inquiry, Pattern};
-use pattern::{AutomatonFields, SliceFields};
-use period::{CycleFields, Values};
+use pattern::{automaton_fields, slice_fields};
+use period::{Values, cycle_fields};
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
@@ -69,7 +69,7 @@ impl DiscoverRequest {
         if let Some(max) = self.max {
             if !self.is_of_sequence(game) {
                 let message = "a largest heap is only for the sequence of values of one heap";
-                return Err(bouton_rules::Error::bad_input(message)
+                return Err(Error::bad_input(message)
                     .with_help("a proof covers heaps of every size")
                     .with_advice("let it try harder", "work", "1e13")
                     .into());
@@ -114,108 +114,55 @@ pub struct Discovered {
     single_heap: Option<Box<Discovered>>,
 }
 
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct DiscoverFields {
-    #[serde(flatten)]
-    game: GameFields,
-    /// Nothing stands for every number.
-    heap_count: Option<usize>,
-    /// The parameters that take every value.
-    #[serde(rename = "for")]
-    every: Vec<String>,
-    given: Option<String>,
-    status: Status,
-    counterexample: (),
-    formula: Option<String>,
-    remark: Option<String>,
-    states: Option<usize>,
-    digits: Option<String>,
-    automaton: Option<AutomatonFields>,
-    smaller_automaton: Option<AutomatonFields>,
-    // Of the values of one heap, or of a strip.
-    period: Option<u64>,
-    preperiod: Option<u64>,
-    step: Option<u64>,
-    max_difference: Option<u64>,
-    // Where nothing is proved.
-    reason: Option<String>,
-    conjecture: Option<String>,
-    /// Numbers of heaps, each with the size up to which the conjecture was tested.
-    checked_sizes: Option<Vec<(usize, Decimal)>>,
-    checked_positions: Option<u64>,
-    proved_heap_counts: Option<Vec<usize>>,
-    slices: Vec<SliceFields>,
-    observation: Option<String>,
-    slopes: Option<Vec<f64>>,
-    known_theorem: Option<String>,
-    // Of the values of one heap.
-    unproved: Option<CycleFields>,
-    computed: Option<u64>,
-    largest: Option<Decimal>,
-    heap_of_largest: Option<Decimal>,
-    rare_heaps: Option<Vec<Decimal>>,
-    #[serde(flatten)]
-    citation: CitationFields,
-}
-
 impl Report for Discovered {
-    type Fields = DiscoverFields;
-
-    fn fields(&self) -> DiscoverFields {
-        // Of independent heaps, the period and the automaton are those of one.
-        let (found, single) = (&self.found, self.single_heap.as_deref().unwrap_or(self));
+    fn fields(&self) -> impl Object {
+        let (found, single, scope) = (&self.found, self.single(), &self.request.scope);
         let (pattern, values, evidence) =
             (single.found.pattern(), single.values(), found.evidence());
         let (values, strip) = (values.as_ref(), found.strip().map(|(_, period)| period));
-        let open = self.request.scope.open_params(&self.game);
+        let formula = found.formula().map(String::from).or_else(|| {
+            let lost = values.filter(|_| !single.request.grundy)?;
+            lost.provable_formula(&self.game, &self.limits.clone().with_work(found.work_left))
+        });
+        let digits = pattern.map(Pattern::digits).or(found.proof().map(Proof::digits));
+        let shown = pattern.filter(|it| found.formula().is_none() || single.is_only_automatic(it));
+        let sizes = evidence.map(|it| it.checked_sizes().iter());
+        let sizes = sizes.map(|it| Vec::from_iter(it.map(|it| (it.0, Decimal::from(it.1)))));
+        let in_general = evidence.filter(|_| self.heaps.is_none());
         let cycle = values.and_then(Values::cycle);
         let largest = values.and_then(|values| values.largest);
         let rare = values.and_then(|values| values.rare.as_ref());
-        let shown = pattern.filter(|it| found.formula().is_none() || single.is_only_automatic(it));
-        DiscoverFields {
-            game: GameFields::without(&self.game, &open),
-            every: open.iter().copied().map(String::from).collect(),
-            heap_count: self.heaps,
-            given: self.request.scope.given.clone(),
-            status: self.status(),
-            counterexample: (),
-            formula: found.formula().map(Into::into).or_else(|| {
-                let lost = values.filter(|_| !single.request.grundy)?;
-                lost.provable_formula(&self.game, &self.limits.clone().with_work(found.work_left))
-            }),
-            remark: pattern.and_then(Pattern::remark).map(Into::into),
-            states: pattern.map(Pattern::states).or(found.proof().map(Proof::states)),
-            digits: pattern
-                .map(Pattern::digits)
-                .or(found.proof().map(Proof::digits))
-                .map(|it| it.to_string()),
-            automaton: shown.and_then(|it| AutomatonFields::of(it.plain().ok()?)),
-            smaller_automaton: shown.and_then(|it| AutomatonFields::of(it.smaller()?)),
-            period: cycle.map(|it| it.length).or(strip.map(|it| it.length())),
-            preperiod: cycle.map(|it| it.start).or(strip.map(|it| it.start())),
-            step: cycle.map(|it| it.step),
-            max_difference: strip.and_then(|it| it.max_difference()),
-            reason: found.obstacle().map(|obstacle| obstacle.message().into()),
-            conjecture: found.conjecture().map(Into::into),
-            checked_sizes: evidence.map(|it| {
-                it.checked_sizes().iter().map(|&(heaps, size)| (heaps, size.into())).collect()
-            }),
-            checked_positions: evidence.map(Evidence::checked_positions),
-            proved_heap_counts: evidence
-                .filter(|_| self.heaps.is_none())
-                .map(|it| it.proved_heap_counts().into()),
-            slices: found.slices().iter().map(SliceFields::of).collect(),
-            observation: found.observation().map(|it| it.to_string()),
-            slopes: found.observation().map(|it| it.slopes().into()),
-            known_theorem: single.found.known_theorem().map(Into::into),
-            unproved: values.and_then(|values| values.conjecture).map(CycleFields::of),
-            computed: single.found.sequence().map(Sequence::computed),
-            largest: largest.map(|(_, value)| value.into()),
-            heap_of_largest: largest.map(|(heap, _)| heap.into()),
-            rare_heaps: rare.map(|heaps| heaps.iter().map(|&heap| heap.into()).collect()),
-            citation: CitationFields::of(&self.game),
-        }
+        let rare = rare.map(|heaps| Vec::from_iter(heaps.iter().copied().map(Decimal::from)));
+        about(&self.game, &scope.open_params(&self.game))
+            .and(scope.fields(&self.game, self.heaps))
+            .with("given", &scope.given)
+            .with("status", self.status())
+            .with("counterexample", ())
+            .with("formula", formula)
+            .with("remark", pattern.and_then(Pattern::remark))
+            .with("states", pattern.map(Pattern::states).or(found.proof().map(Proof::states)))
+            .with("digits", digits.map(|it| it.to_string()))
+            .with("automaton", shown.and_then(|it| automaton_fields(it.plain().ok()?)))
+            .with("smaller_automaton", shown.and_then(|it| automaton_fields(it.smaller()?)))
+            .with("period", cycle.map(|it| it.length).or(strip.map(|it| it.length())))
+            .with("preperiod", cycle.map(|it| it.start).or(strip.map(|it| it.start())))
+            .with("step", cycle.map(|it| it.step))
+            .with("max_difference", strip.and_then(|it| it.max_difference()))
+            .with("reason", found.obstacle().map(Error::message))
+            .with("conjecture", found.conjecture())
+            .with("checked_sizes", sizes)
+            .with("checked_positions", evidence.map(Evidence::checked_positions))
+            .with("proved_heap_counts", in_general.map(Evidence::proved_heap_counts))
+            .with("slices", Vec::from_iter(found.slices().iter().map(slice_fields)))
+            .with("observation", found.observation().map(|it| it.to_string()))
+            .with("slopes", found.observation().map(|it| it.slopes()))
+            .with("known_theorem", single.found.known_theorem())
+            .with("unproved", values.and_then(|values| values.conjecture).map(cycle_fields))
+            .with("computed", single.found.sequence().map(Sequence::computed))
+            .with("largest", largest.map(|(_, value)| Decimal::from(value)))
+            .with("heap_of_largest", largest.map(|(heap, _)| Decimal::from(heap)))
+            .with("rare_heaps", rare)
+            .and(citation(&self.game))
     }
 
     fn text(&self) -> Text {
@@ -226,21 +173,22 @@ impl Report for Discovered {
 }
 
 impl Discovered {
+    /// Of independent heaps, the proof, the period and the automaton are those of one.
+    fn single(&self) -> &Self {
+        self.single_heap.as_deref().unwrap_or(self)
+    }
+
     pub fn status(&self) -> Status {
-        match &self.single_heap {
-            Some(single) => single.status(),
-            None if self.found.is_proved() => Status::Proved,
-            None => Status::Unknown,
-        }
+        if self.single().found.is_proved() { Status::Proved } else { Status::Unknown }
     }
 
     /// Nothing if no more than a period is proved.
-    pub fn to_mona(&self) -> Result<Option<String>> {
-        Ok(self.single_heap.as_deref().unwrap_or(self).found.to_mona(&self.limits)?)
+    pub fn to_mona(&self) -> bouton_rules::Result<Option<String>> {
+        self.single().found.to_mona(&self.limits)
     }
 
     pub fn to_lean(&self) -> bouton_rules::Result<String> {
-        self.single_heap.as_deref().unwrap_or(self).found.to_lean(&self.limits)
+        self.single().found.to_lean(&self.limits)
     }
 
     /// The values of one heap, where they are part of the result.

@@ -1,9 +1,8 @@
 //! A formula, an automaton, or neither.
 
-use serde::Serialize;
-
 use super::{DiscoverRequest, Discovered};
 use crate::Text;
+use crate::json::{Object, field};
 use crate::picture::automaton::{Diagram, what_is_read};
 use crate::scope::SINGLE_HEAPS;
 use crate::text::{Span, code, formula, good, located, spans, strong};
@@ -14,55 +13,28 @@ use bouton_solver::discover::{Pattern, Reading};
 /// An automaton is printed if its transitions take no more characters than this.
 const MAX_PRINTED: usize = 4000;
 
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub(super) struct SliceFields {
-    given: Option<String>,
-    formula: Option<String>,
-    states: usize,
-    digits: String,
+pub(super) fn slice_fields(slice: &Pattern) -> impl Object {
+    field("given", slice.given())
+        .with("formula", slice.formula())
+        .with("states", slice.states())
+        .with("digits", slice.digits().to_string())
 }
 
-impl SliceFields {
-    pub fn of(slice: &Pattern) -> Self {
-        let (given, formula) = (slice.given().map(Into::into), slice.formula().map(Into::into));
-        Self { given, formula, states: slice.states(), digits: slice.digits().to_string() }
-    }
-}
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub(super) struct AutomatonFields {
-    reads: Vec<String>,
-    highest_first: bool,
-    states: usize,
-    lost: Vec<usize>,
-    transitions: Vec<(usize, String, usize)>,
-}
-
-impl AutomatonFields {
-    /// `None` if it has too many transitions to list.
-    pub fn of(reading: &Reading) -> Option<Self> {
-        let transitions = reading.transitions().ok()?.into_iter();
-        Some(Self {
-            reads: reading.names().to_vec(),
-            highest_first: reading.is_highest_first(),
-            states: reading.states(),
-            lost: reading.lost_states(),
-            transitions: transitions.map(|it| (it.from, it.digits, it.to)).collect(),
-        })
-    }
+/// `None` if it has too many transitions to list.
+pub(super) fn automaton_fields(reading: &Reading) -> Option<impl Object> {
+    let transitions = reading.transitions().ok()?.into_iter();
+    let fields = field("reads", reading.names())
+        .with("highest_first", reading.is_highest_first())
+        .with("states", reading.states())
+        .with("lost", reading.lost_states())
+        .with("transitions", Vec::from_iter(transitions.map(|it| (it.from, it.digits, it.to))));
+    Some(fields)
 }
 
 impl Discovered {
     fn say_subject(&self, text: &mut Text, is_proved: bool) {
         let verdict = if is_proved { good("Proved") } else { strong("Unknown") };
-        text.paragraph(spans![
-            verdict,
-            " for ",
-            self.request.scope.subject(&self.game, self.heaps),
-            "."
-        ]);
+        text.paragraph(self.request.scope.heading(verdict, &self.game, self.heaps));
     }
 
     /// There is a formula or a pattern.
@@ -74,23 +46,14 @@ impl Discovered {
             text.say(SINGLE_HEAPS);
         }
         let Some(pattern) = found.pattern() else { return };
-        let automaton = automaton_in_words(pattern);
-        match (pattern.formula(), grundy) {
-            (Some(_), _) => {}
-            (None, false) => text.paragraph(scope.positions(
-                "No short formula was found. A position",
-                spans![" is lost exactly when ", automaton, " accepts it."],
-            )),
-            (None, true) => text.paragraph(scope.positions(
-                "No short formula was found. A position",
-                spans![
-                    " has the value ",
-                    code("grundy"),
-                    " exactly when ",
-                    automaton,
-                    " accepts both."
-                ],
-            )),
+        if pattern.formula().is_none() {
+            let automaton = automaton_in_words(pattern);
+            let (value, when) = (code("grundy"), " exactly when ");
+            let rule = match grundy {
+                true => spans![" has the value ", value, when, automaton, " accepts both."],
+                false => spans![" is lost exactly when ", automaton, " accepts it."],
+            };
+            text.paragraph(scope.positions("No short formula was found. A position", rule));
         }
         pattern.remark().into_iter().for_each(|remark| text.say(remark));
         text.name_digits(pattern.digits());

@@ -1,12 +1,12 @@
 //! The values of one heap, with or without a period.
 
-use serde::Serialize;
-
 use crate::Text;
+use crate::json::{Object, field};
 use crate::text::{formula, good, spans, strong};
-use bouton_engines::plan::effort;
+use bouton_engines::plan::Aside;
 use bouton_engines::sequence::{Cycle, Period, Sequence};
 use bouton_finders::proof::{Statement, Verdict};
+use bouton_rules::budget::Budget;
 use bouton_rules::{Game, Limits};
 
 /// The most numbers in one list of the text.
@@ -14,18 +14,8 @@ const SHOWN: usize = 40;
 /// The most values that are summed up; only a period that needs no values can be longer.
 const MAX_SUMMED: u64 = 1 << 24;
 
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub(super) struct CycleFields {
-    period: u64,
-    preperiod: u64,
-    step: u64,
-}
-
-impl CycleFields {
-    pub fn of(cycle: Cycle) -> Self {
-        Self { period: cycle.length, preperiod: cycle.start, step: cycle.step }
-    }
+pub(super) fn cycle_fields(cycle: Cycle) -> impl Object {
+    field("period", cycle.length).with("preperiod", cycle.start).with("step", cycle.step)
 }
 
 /// What is known of a sequence that has been explored.
@@ -150,9 +140,8 @@ fn among(term: &str, numbers: &[u64]) -> String {
 }
 
 fn is_provable(game: &Game, formula: &str, limits: &Limits) -> bool {
-    let limits = limits.clone().with_work(limits.work().min(effort::EXTRA));
-    let verdict = Statement::new(game, 1, formula).and_then(|claim| claim.prove(&limits));
-    matches!(verdict, Ok(Verdict::Proved(_)))
+    let decide = |share: &Budget| Statement::new(game, 1, formula)?.decide(share);
+    matches!(Aside::PERIOD_FORMULA.run(&Budget::new(limits), decide), Ok(Verdict::Proved(_)))
 }
 
 fn in_words(cycle: Cycle) -> String {

@@ -13,6 +13,8 @@ mod tests;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+pub use play::Strength;
+
 use super::{Kind, Refusal, Result, Session};
 use bouton_rules::Limits;
 
@@ -116,6 +118,12 @@ pub fn progress_line(progress: &Progress) -> Vec<u8> {
 }
 
 impl Context<'_> {
+    /// Hands a file to the page, and gives its size.
+    fn download(&mut self, file: impl Into<Vec<u8>>) -> usize {
+        self.file = file.into();
+        self.file.len()
+    }
+
     fn with_solver<T>(
         &self,
         game: &bouton_rules::Game,
@@ -127,7 +135,7 @@ impl Context<'_> {
         self.session.with_solver(game, &limits, |solver| {
             // A player can raise no limit, so bytes and steps would mean nothing.
             work(solver).map_err(|error| match error.shortage() {
-                Some(_) => Refusal::new(Kind::Limit, "it is too large to work out"),
+                Some(_) => Refusal::no_answer("it is too large to work out"),
                 None => error.into(),
             })
         })

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Context;
 use super::subject::{
     GameSpec, Moment, Played, PositionSpec, State, check_heap_count, most_heaps, number, numbers,
-    within_digits,
+    typed_position, within_digits,
 };
 use crate::json::OutcomeName;
 use crate::{Kind, Refusal, Result};
@@ -66,13 +66,8 @@ struct Description {
 
 pub fn open(request: Open, context: &mut Context) -> Result<Opened> {
     let game = request.game.game()?;
-    let typed = request.typed.map(|text| input::heaps(&text, game.heap_count())).transpose()?;
-    let start = match (&typed, request.position) {
-        (Some(typed), _) => {
-            check_heap_count(typed.len(), most_heaps(&game))?;
-            let heaps = typed.iter().cloned().map(within_digits);
-            Some(game.position(heaps.collect::<Result<Vec<_>>>()?)?)
-        }
+    let start = match (request.typed, request.position) {
+        (Some(typed), _) => Some(typed_position(&game, &typed, game.heap_count())?),
         (None, Some(position)) => Some(position.position(&game)?),
         // A kept solver may start from other tokens and states.
         (None, None) => opening(&mut Solver::new(&game).with_limits(context.limits.clone()))?,
@@ -184,24 +179,30 @@ pub struct Turn {
     seed: u64,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Copy, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Level"))]
 #[serde(rename_all = "lowercase")]
-enum Strength {
+pub enum Strength {
     Easy,
     Medium,
     Perfect,
 }
 
+impl From<Strength> for Level {
+    fn from(strength: Strength) -> Self {
+        match strength {
+            Strength::Easy => Self::Easy,
+            Strength::Medium => Self::Medium,
+            Strength::Perfect => Self::Perfect,
+        }
+    }
+}
+
 /// The computer's move.
 pub fn reply(turn: Turn, context: &mut Context) -> Result<Ply> {
     let position = turn.moment.position()?;
-    let level = match turn.level {
-        Strength::Easy => Level::Easy,
-        Strength::Medium => Level::Medium,
-        Strength::Perfect => Level::Perfect,
-    };
-    let choose = |solver: &mut Solver| choose_move(solver, &position, level, turn.seed);
+    let choose = |solver: &mut Solver| choose_move(solver, &position, turn.level.into(), turn.seed);
     let is_hurried = turn.moment.hurried;
     let (chosen, guessed) = match context.with_solver(position.game(), is_hurried, choose) {
         Err(refusal) if refusal.kind == Kind::Limit && is_hurried => {

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::Context;
-use super::subject::{About, GameSpec, PositionSpec, check_heap_count, most_heaps, within_digits};
+use super::subject::{About, GameSpec, PositionSpec, check_heap_count, typed_position};
 use crate::code::Language;
-use crate::compare::{BesideFields, CompareRequest};
+use crate::compare::{Beside, CompareRequest};
 use crate::discover::DiscoverRequest;
 use crate::prove::ProveRequest;
 use crate::quotient::QuotientRequest;
@@ -66,23 +66,25 @@ fn titled(spec: &GameSpec) -> Result<Game> {
     Ok(game.with_name(&game.title()))
 }
 
-fn check(scope: &Scope) -> Result<()> {
-    check_heap_count(scope.heaps.unwrap_or(0), MAX_HEAPS)
+/// The game of a question with this scope, unless that is too wide for the page.
+fn within(scope: &Scope, spec: &GameSpec) -> Result<Game> {
+    check_heap_count(scope.heaps.unwrap_or(0), MAX_HEAPS)?;
+    titled(spec)
 }
 
 pub fn prove(asked: About<ProveRequest>, context: &mut Context) -> Result<Finding> {
-    check(&asked.request.scope)?;
+    let game = within(&asked.request.scope, &asked.game)?;
     // With a parameter left open, a counterexample belongs to another game than the page's.
     let is_playable = asked.request.scope.every.is_empty();
-    let decided = asked.request.prove(&titled(&asked.game)?, context.limits)?;
+    let decided = asked.request.prove(&game, context.limits)?;
     let wrong = decided.verdict.counterexample().filter(|_| is_playable);
     let position = wrong.map(|wrong| PositionSpec::of(wrong.position()));
     Ok(Finding { position, ..Finding::of(&decided, decided.status()) })
 }
 
 pub fn discover(asked: About<DiscoverRequest>, context: &mut Context) -> Result<Finding> {
-    check(&asked.request.scope)?;
-    let found = asked.request.discover(&titled(&asked.game)?, context.limits)?;
+    let game = within(&asked.request.scope, &asked.game)?;
+    let found = asked.request.discover(&game, context.limits)?;
     let mut finding = Finding::of(&found, found.status());
     for (language, name) in [(Language::Cpp, "C++"), (Language::Python, "Python")] {
         match found.code(language) {
@@ -100,9 +102,9 @@ pub fn quotient(asked: About<QuotientRequest>, context: &mut Context) -> Result<
 }
 
 pub fn compare(Pair { game, other, comparison }: Pair, context: &mut Context) -> Result<Finding> {
-    check(&comparison.scope)?;
+    let game = within(&comparison.scope, &game)?;
     let is_playable = comparison.scope.every.is_empty();
-    let compared = comparison.compare(&titled(&game)?, &other_game(&other)?, context.limits)?;
+    let compared = comparison.compare(&game, &other_game(&other)?, context.limits)?;
     let wrong = compared.verdict.counterexample().filter(|_| is_playable);
     let position = wrong.map(|wrong| PositionSpec::of(wrong.position()));
     let map = compared.map().map(String::from);
@@ -110,37 +112,27 @@ pub fn compare(Pair { game, other, comparison }: Pair, context: &mut Context) ->
 }
 
 pub fn prove_in_lean(asked: About<ProveRequest>, context: &mut Context) -> Result<usize> {
-    check(&asked.request.scope)?;
-    let decided = asked.request.prove(&titled(&asked.game)?, context.limits)?;
-    Ok(download(decided.verdict.to_lean(context.limits)?, context))
+    let game = within(&asked.request.scope, &asked.game)?;
+    let decided = asked.request.prove(&game, context.limits)?;
+    Ok(context.download(decided.verdict.to_lean(context.limits)?))
 }
 
 pub fn discover_in_lean(asked: About<DiscoverRequest>, context: &mut Context) -> Result<usize> {
-    check(&asked.request.scope)?;
+    let game = within(&asked.request.scope, &asked.game)?;
     let request = DiscoverRequest { automaton: true, ..asked.request };
-    let found = request.discover(&titled(&asked.game)?, context.limits)?;
-    Ok(download(found.to_lean()?, context))
+    let found = request.discover(&game, context.limits)?;
+    Ok(context.download(found.to_lean()?))
 }
 
 pub fn compare_in_lean(pair: Pair, context: &mut Context) -> Result<usize> {
-    check(&pair.comparison.scope)?;
-    let (game, other) = (titled(&pair.game)?, other_game(&pair.other)?);
+    let (game, other) = (within(&pair.comparison.scope, &pair.game)?, other_game(&pair.other)?);
     let compared = pair.comparison.compare(&game, &other, context.limits)?;
-    Ok(download(compared.verdict.to_lean(context.limits)?, context))
+    Ok(context.download(compared.verdict.to_lean(context.limits)?))
 }
 
-fn download(text: String, context: &mut Context) -> usize {
-    context.file = text.into_bytes();
-    context.file.len()
-}
-
-pub fn beside(Shadowed { pair, heaps }: Shadowed, context: &mut Context) -> Result<BesideFields> {
-    let game = titled(&pair.game)?;
-    let heaps = bouton_solver::input::heaps(&heaps, pair.comparison.scope.heaps)?;
-    check_heap_count(heaps.len(), most_heaps(&game))?;
-    let position =
-        game.position(heaps.into_iter().map(within_digits).collect::<Result<Vec<_>>>()?)?;
-    Ok(pair.comparison.beside(&position, &other_game(&pair.other)?, context.limits)?.fields())
+pub fn beside(Shadowed { pair, heaps }: Shadowed, context: &mut Context) -> Result<Beside> {
+    let position = typed_position(&titled(&pair.game)?, &heaps, pair.comparison.scope.heaps)?;
+    pair.comparison.beside(&position, &other_game(&pair.other)?, context.limits)
 }
 
 fn other_game(spec: &GameSpec) -> Result<Game> {

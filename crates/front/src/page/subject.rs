@@ -6,7 +6,6 @@ use crate::json::uses;
 use crate::solve::{ChangeFields, changes};
 use crate::{Refusal, Result};
 use bouton_rules::number::bit_length;
-use bouton_rules::rules::syntax::Choice;
 use bouton_rules::{Game, Move, Natural, Position};
 
 const MAX_HEAPS: usize = 40;
@@ -119,10 +118,15 @@ impl Moment {
     }
 }
 
+/// From heaps as a person typed them, of which there should be `expected`.
+pub fn typed_position(game: &Game, text: &str, expected: Option<usize>) -> Result<Position> {
+    let heaps = bouton_solver::input::heaps(text, expected)?;
+    check_heap_count(heaps.len(), most_heaps(game))?;
+    Ok(game.position(heaps.into_iter().map(within_digits).collect::<Result<Vec<_>>>()?)?)
+}
+
 pub fn most_heaps(game: &Game) -> usize {
-    let splits =
-        game.setup.rules.moves.iter().any(|it| matches!(it.rule.choice, Choice::Split { .. }));
-    if splits { MAX_PARTS } else { MAX_HEAPS }
+    if game.setup.rules.splits() { MAX_PARTS } else { MAX_HEAPS }
 }
 
 pub fn check_heap_count(count: usize, most: usize) -> Result<()> {

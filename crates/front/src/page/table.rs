@@ -1,6 +1,6 @@
 //! The table, as cells for the page to draw and as files to keep.
 
-use std::io::{self, Write};
+use std::io::Cursor;
 
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +11,7 @@ use crate::picture::{ImageFormat, Legend};
 use crate::table::{Format, Rows, TableRequest};
 use bouton_rules::Limits;
 use bouton_rules::budget::Budget;
-use bouton_rules::narrow::whole;
+use bouton_rules::narrow::{Narrow, whole};
 use bouton_rules::number::Int;
 use bouton_rules::term::Slots;
 
@@ -58,11 +58,11 @@ pub fn picture(table: About<TableRequest>, context: &mut Context) -> Result<Pict
     let picture = rows.picture()?;
     // One heap's sizes are wrapped in rows, the last of which may reach beyond the table.
     let TableRequest { max, slice, grundy, .. } = &table.request;
-    let is_wrapped = rows.heap_names().len() == slice.len() + 1 && !grundy;
+    let is_wrapped = rows.heaps == slice.len() + 1 && !grundy;
     let last = max.0.to_u64().filter(|_| is_wrapped).unwrap_or(u64::MAX);
     let cells = picture.grid.numbers().zip(0..=last).map(|(cell, _)| cell);
     Ok(Picture {
-        forbidden: forbidden(&table, rows.heap_names().len(), picture.grid.size(), context.limits)?,
+        forbidden: forbidden(&table, rows.heaps, picture.grid.size(), context.limits)?,
         caption: picture.subtitle,
         names: rows.heap_names(),
         axes: picture.axes,
@@ -128,36 +128,11 @@ pub fn download(request: Download, context: &mut Context) -> Result<usize> {
         FileKind::Png => Format::Image(ImageFormat::Png),
         FileKind::Svg => Format::Image(ImageFormat::Svg),
     };
-    let mut file = BoundedFile::default();
-    match request.table.rows(context.limits)?.write(format, &mut file) {
-        Ok(()) => {
-            context.file = file.bytes;
-            Ok(context.file.len())
-        }
-        Err(_) if file.overflowed => {
-            Err(too_large(format!("{} MiB in a file", MAX_FILE_BYTES >> 20)))
-        }
-        Err(refusal) => Err(refusal),
+    let mut file = Cursor::new(vec![0; MAX_FILE_BYTES].into_boxed_slice());
+    let written = request.table.rows(context.limits)?.write(format, &mut file);
+    let length = file.position().to_usize();
+    if written.is_err() && length == MAX_FILE_BYTES {
+        return Err(too_large(format!("{} MiB in a file", MAX_FILE_BYTES >> 20)));
     }
-}
-
-#[derive(Default)]
-struct BoundedFile {
-    bytes: Vec<u8>,
-    overflowed: bool,
-}
-
-impl Write for BoundedFile {
-    fn write(&mut self, more: &[u8]) -> io::Result<usize> {
-        self.overflowed |= self.bytes.len() + more.len() > MAX_FILE_BYTES;
-        if self.overflowed {
-            Err(io::ErrorKind::FileTooLarge.into())
-        } else {
-            self.bytes.write(more)
-        }
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
+    written.map(|()| context.download(&file.get_ref()[..length]))
 }

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use std::io::{self, Write};
 
 use super::svg::escaped;
-use crate::{Kind, Refusal, Result};
+use crate::{Refusal, Result};
 use bouton_solver::discover::Reading;
 
 /// More states than this make a circle unreadable.
@@ -85,11 +85,8 @@ impl Diagram {
     pub fn write_svg(&self, out: &mut dyn Write) -> Result<()> {
         let count = self.states.len();
         if count > MAX_DRAWN_STATES {
-            return Err(Refusal::new(
-                Kind::Limit,
-                format!("{count} states are too many to draw as SVG"),
-            )
-            .with_help("write a .dot file, and lay it out with Graphviz"));
+            let refusal = Refusal::no_answer(format!("{count} states are too many to draw as SVG"));
+            return Err(refusal.with_help("write a .dot file, and lay it out with Graphviz"));
         }
         let radius = if count == 1 { 0.0 } else { 90.0 + 28.0 * count as f64 };
         let key = 48.0 + 8.5 * self.key[0].chars().count() as f64;

@@ -6,8 +6,9 @@ mod sum;
 use serde::{Deserialize, Serialize};
 
 pub(super) use position::{ChangeFields, changes};
-pub use position::{MoveFields, NextFields, describe};
+pub use position::{describe, next_fields};
 
+use super::json::{Joined, Object};
 use super::text::{Span, spans};
 use super::{Report, Text};
 use bouton_rules::narrow::Narrow;
@@ -72,59 +73,40 @@ impl SolveRequest {
         });
         moves.into_iter().for_each(|found| text.item(spans![found]));
     }
-
-    fn add_explanation(&self, text: &mut Text, explain: impl Fn() -> Explanation) {
-        if self.explain {
-            text.preformatted(format!("\n{}", explain().to_string().trim_end()));
-        }
-    }
 }
 
 pub struct Solved {
-    pub subject: Subject,
+    subject: Subject,
     request: SolveRequest,
 }
 
-pub enum Subject {
+enum Subject {
     Position(Answer),
     Sum(Sum),
 }
 
-#[derive(Serialize)]
-#[serde(untagged)]
-pub enum SolveFields {
-    Position(position::Fields),
-    Sum(sum::Fields),
-}
-
 impl Report for Solved {
-    type Fields = SolveFields;
-
-    fn fields(&self) -> SolveFields {
-        match &self.subject {
-            Subject::Position(answer) => {
-                SolveFields::Position(position::fields(answer, self.request))
-            }
-            Subject::Sum(sum) => SolveFields::Sum(sum::fields(sum, self.request)),
-        }
+    fn fields(&self) -> impl Object {
+        let fields = match &self.subject {
+            Subject::Position(answer) => Joined(Some(position::fields(answer)), None),
+            Subject::Sum(sum) => Joined(None, Some(sum::fields(sum))),
+        };
+        fields.with_some("explanation", self.request.explain.then(|| self.explain().to_string()))
     }
 
     fn text(&self) -> Text {
-        match &self.subject {
+        let mut text = match &self.subject {
             Subject::Position(answer) => position::text(answer, self.request),
             Subject::Sum(sum) => sum::text(sum, self.request),
+        };
+        if self.request.explain {
+            text.preformatted(format!("\n{}", self.explain().to_string().trim_end()));
         }
+        text
     }
 }
 
 impl Solved {
-    pub fn outcome(&self) -> Outcome {
-        match &self.subject {
-            Subject::Position(answer) => answer.outcome(),
-            Subject::Sum(sum) => sum.outcome(),
-        }
-    }
-
     pub fn explain(&self) -> Explanation {
         match &self.subject {
             Subject::Position(answer) => answer.explain(),
@@ -133,17 +115,19 @@ impl Solved {
     }
 
     pub fn in_one_line(&self) -> String {
-        let (name, found) = match &self.subject {
-            Subject::Position(answer) => {
-                (format!("{:#}", answer.position()), position::moves(answer).next())
-            }
+        let (name, outcome, found) = match &self.subject {
+            Subject::Position(answer) => (
+                format!("{:#}", answer.position()),
+                answer.outcome(),
+                position::moves(answer).next(),
+            ),
             Subject::Sum(sum) => {
                 let has_endings = !sum.parts_that_end_alone().is_empty();
                 let remark = if has_endings { " (`lost if` stops only its own part)" } else { "" };
-                (sum::name(sum) + remark, sum::moves(sum).next())
+                (sum::name(sum) + remark, sum.outcome(), sum::moves(sum).next())
             }
         };
-        match (self.outcome(), found) {
+        match (outcome, found) {
             (Outcome::Loss, _) => format!("{name}: loss"),
             (Outcome::Win, None) => format!("{name}: win"),
             (Outcome::Win, Some(found)) => format!("{name}: win; {found}"),

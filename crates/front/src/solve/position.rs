@@ -4,45 +4,10 @@ use serde::Serialize;
 
 use super::SolveRequest;
 use crate::Text;
-use crate::json::{Decimal, GameFields, Named, OutcomeName, decimals, state, tokens};
+use crate::json::{Decimal, Object, OutcomeName, about, decimals, field, heaps, state, tokens};
 use crate::text::{Span, bad, good, spans, strong};
 use bouton_rules::{Change, Move, Natural, Outcome, Position};
 use bouton_solver::Answer;
-
-#[derive(Serialize)]
-pub struct Fields {
-    #[serde(flatten)]
-    game: GameFields,
-    heaps: Vec<Decimal>,
-    tokens: Named<String>,
-    state: Named<Decimal>,
-    outcome: OutcomeName,
-    next: Option<Vec<Decimal>>,
-    spend: Option<String>,
-    next_tokens: Option<Named<String>>,
-    next_state: Option<Named<Decimal>>,
-    grundy: Option<Decimal>,
-    misere_grundy: Option<Decimal>,
-    basis: &'static str,
-    method: String,
-    digits: Option<String>,
-    moves: Vec<MoveFields>,
-    all_moves: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    explanation: Option<String>,
-}
-
-/// Only what changes, so that many moves among many heaps stay short.
-#[derive(Serialize)]
-pub struct MoveFields {
-    changes: Vec<ChangeFields>,
-    spend: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    state: Option<Named<Decimal>>,
-    /// In a sum.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) part: Option<usize>,
-}
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -55,38 +20,19 @@ pub struct ChangeFields {
     unlisted: Option<Decimal>,
 }
 
-impl MoveFields {
-    pub fn of(position: &Position, found: &Move) -> Self {
-        Self {
-            changes: changes(found),
-            spend: found.spend().map(Into::into),
-            state: (!position.state().is_empty()).then(|| state(&position.after(found))),
-            part: None,
-        }
-    }
+/// Only what changes, so that many moves among many heaps stay short.
+pub fn move_fields(position: &Position, found: &Move) -> impl Object {
+    let state = (!position.state().is_empty()).then(|| state(&position.after(found)));
+    field("changes", changes(found)).with("spend", found.spend()).with_some("state", state)
 }
 
-/// A move, with all that the next turn needs.
-#[derive(Serialize)]
-pub struct NextFields {
-    text: String,
-    next: Vec<Decimal>,
-    spend: Option<String>,
-    next_tokens: Named<String>,
-    next_state: Named<Decimal>,
-}
-
-impl NextFields {
-    pub fn of(position: &Position, found: &Move) -> Self {
-        let next = position.after(found);
-        Self {
-            text: found.to_string(),
-            next: decimals(next.heaps()),
-            spend: found.spend().map(Into::into),
-            next_tokens: tokens(&next),
-            next_state: state(&next),
-        }
-    }
+/// The move that is made, if any, with all that the next turn needs.
+pub fn next_fields(position: &Position, found: Option<&Move>) -> impl Object + use<> {
+    let next = found.map(|found| position.after(found));
+    field("next", next.as_ref().map(heaps))
+        .with("spend", found.and_then(Move::spend).map(String::from))
+        .with("next_tokens", next.as_ref().map(tokens))
+        .with("next_state", next.as_ref().map(state))
 }
 
 pub fn changes(found: &Move) -> Vec<ChangeFields> {
@@ -98,28 +44,21 @@ pub fn changes(found: &Move) -> Vec<ChangeFields> {
     found.changes().iter().map(fields).collect()
 }
 
-pub fn fields(answer: &Answer, request: SolveRequest) -> Fields {
+pub fn fields(answer: &Answer) -> impl Object {
     let (position, moves) = (answer.position(), answer.winning_moves());
-    let next = moves.first().map(|found| position.after(found));
-    Fields {
-        game: GameFields::of(position.game()),
-        heaps: decimals(position.heaps()),
-        tokens: tokens(position),
-        state: state(position),
-        outcome: answer.outcome().into(),
-        next: next.as_ref().map(|next| decimals(next.heaps())),
-        spend: moves.first().and_then(Move::spend).map(Into::into),
-        next_tokens: next.as_ref().map(tokens),
-        next_state: next.as_ref().map(state),
-        grundy: answer.grundy().map(Decimal),
-        misere_grundy: answer.misere_grundy().map(Decimal),
-        basis: answer.basis().name(),
-        method: answer.method().into(),
-        digits: answer.digits().map(|digits| digits.to_string()),
-        moves: moves.iter().map(|found| MoveFields::of(position, found)).collect(),
-        all_moves: answer.lists_all_moves(),
-        explanation: request.explain.then(|| answer.explain().to_string()),
-    }
+    about(position.game(), &[])
+        .with("heaps", heaps(position))
+        .with("tokens", tokens(position))
+        .with("state", state(position))
+        .with("outcome", OutcomeName::from(answer.outcome()))
+        .and(next_fields(position, moves.first()))
+        .with("grundy", answer.grundy().map(Decimal))
+        .with("misere_grundy", answer.misere_grundy().map(Decimal))
+        .with("basis", answer.basis().name())
+        .with("method", answer.method())
+        .with("digits", answer.digits().map(|digits| digits.to_string()))
+        .with("moves", Vec::from_iter(moves.iter().map(|found| move_fields(position, found))))
+        .with("all_moves", answer.lists_all_moves())
 }
 
 pub fn text(answer: &Answer, request: SolveRequest) -> Text {
@@ -131,7 +70,6 @@ pub fn text(answer: &Answer, request: SolveRequest) -> Text {
     let value = misere.or(answer.grundy().map(|value| format!("Grundy value: {value}")));
     value.into_iter().for_each(|value| text.say(value));
     text.say(format!("Known by {}.", answer.method()));
-    request.add_explanation(&mut text, || answer.explain());
     text
 }
 

@@ -1,47 +1,16 @@
 //! The answer about a sum of games.
 
-use serde::Serialize;
-
 use super::SolveRequest;
-use super::position::{MoveFields, describe, verdict};
+use super::position::{describe, move_fields, verdict};
 use crate::Text;
-use crate::json::{Decimal, Named, OutcomeName, Param, decimals, params};
+use crate::json::{Decimal, Object, OutcomeName, decimals, field, heaps, params};
 use crate::text::{spans, strong};
 use bouton_rules::words::listed;
 use bouton_rules::{Basis, Natural, Position};
 use bouton_solver::Sum;
 
 /// Those of a single position, so that a script can read both alike, and the parts.
-#[derive(Serialize)]
-pub struct Fields {
-    game: String,
-    heaps: Vec<Decimal>,
-    outcome: OutcomeName,
-    next: Option<Vec<Decimal>>,
-    spend: Option<String>,
-    next_tokens: (),
-    next_state: (),
-    grundy: Decimal,
-    misere_grundy: (),
-    basis: &'static str,
-    parts: Vec<PartFields>,
-    parts_that_end_alone: Vec<usize>,
-    moves: Vec<MoveFields>,
-    all_moves: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    explanation: Option<String>,
-}
-
-#[derive(Serialize)]
-struct PartFields {
-    game: String,
-    params: Named<Param>,
-    heaps: Vec<Decimal>,
-    grundy: Decimal,
-    next: Option<Vec<Decimal>>,
-}
-
-pub fn fields(sum: &Sum, request: SolveRequest) -> Fields {
+pub fn fields(sum: &Sum) -> impl Object {
     let parts = &sum.parts;
     let first = sum.winning_moves().first();
     let next = first.map(|(part, found)| {
@@ -50,35 +19,30 @@ pub fn fields(sum: &Sum, request: SolveRequest) -> Fields {
         next
     });
     let all_heaps = |parts: &[Position]| decimals(parts.iter().flat_map(Position::heaps));
-    let each = sum.part_values().into_iter().enumerate().map(|(index, value)| PartFields {
-        game: parts[index].game().name().into(),
-        params: params(parts[index].game(), &[]),
-        heaps: decimals(parts[index].heaps()),
-        grundy: Decimal(value),
-        next: next.as_ref().map(|next| decimals(next[index].heaps())),
-    });
-    let moves = sum.winning_moves().iter().map(|(part, found)| {
-        let mut fields = MoveFields::of(&parts[*part], found);
-        fields.part = Some(*part);
-        fields
-    });
-    Fields {
-        game: parts.iter().map(|part| part.game().name()).collect::<Vec<_>>().join(" + "),
-        heaps: all_heaps(parts),
-        outcome: sum.outcome().into(),
-        next: next.as_deref().map(all_heaps),
-        spend: first.and_then(|(_, found)| found.spend()).map(Into::into),
-        next_tokens: (),
-        next_state: (),
-        grundy: Decimal(sum.grundy()),
-        misere_grundy: (),
-        basis: sum.basis().name(),
-        parts: each.collect(),
-        parts_that_end_alone: sum.parts_that_end_alone(),
-        moves: moves.collect(),
-        all_moves: sum.lists_all_moves(),
-        explanation: request.explain.then(|| sum.explain().to_string()),
-    }
+    let each =
+        sum.part_values().into_iter().zip(parts).enumerate().map(|(index, (value, part))| {
+            field("game", part.game().name())
+                .with("params", params(part.game(), &[]))
+                .with("heaps", heaps(part))
+                .with("grundy", Decimal(value))
+                .with("next", next.as_ref().map(|next| heaps(&next[index])))
+        });
+    let moves = sum.winning_moves().iter();
+    let moves = moves.map(|(part, found)| move_fields(&parts[*part], found).with("part", part));
+    field("game", Vec::from_iter(parts.iter().map(|part| part.game().name())).join(" + "))
+        .with("heaps", all_heaps(parts))
+        .with("outcome", OutcomeName::from(sum.outcome()))
+        .with("next", next.as_deref().map(all_heaps))
+        .with("spend", first.and_then(|(_, found)| found.spend()))
+        .with("next_tokens", ())
+        .with("next_state", ())
+        .with("grundy", Decimal(sum.grundy()))
+        .with("misere_grundy", ())
+        .with("basis", sum.basis().name())
+        .with("parts", Vec::from_iter(each))
+        .with("parts_that_end_alone", sum.parts_that_end_alone())
+        .with("moves", Vec::from_iter(moves))
+        .with("all_moves", sum.lists_all_moves())
 }
 
 pub fn name(sum: &Sum) -> String {
@@ -107,6 +71,5 @@ pub fn text(sum: &Sum, request: SolveRequest) -> Text {
     text.say(format!("Grundy value: {} = {}", sum.grundy(), values.join(" ^ ")));
     let bases = listed(&Vec::from_iter(sum.different_bases().map(Basis::name)));
     text.say(format!("Known by the Sprague–Grundy theorem, with the parts' values by {bases}."));
-    request.add_explanation(&mut text, || sum.explain());
     text
 }

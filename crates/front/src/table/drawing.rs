@@ -2,69 +2,56 @@
 
 use std::ops::ControlFlow::Continue;
 
-use super::Rows;
+use super::{Rows, TableRequest};
 use crate::Result;
+use crate::json::Decimal;
 use crate::picture::{self, Blend, Grid, Legend, Picture};
 use bouton_rules::words::printable;
 
 impl Rows {
     /// Heaps that the picture has no room for, and that the slice leaves free, are set to 1, 2, …
     pub fn picture(&self) -> Result<Picture> {
-        let room = if self.values { 2 } else { 3 };
+        let room = if self.request.grundy { 2 } else { 3 };
         let surplus = (self.heaps - self.slice.len()).saturating_sub(room);
-        let max = self.max.to_u64().unwrap_or(u64::MAX);
+        let max = self.request.max.0.to_u64().unwrap_or(u64::MAX);
         let sizes = (1..).filter(|size| !self.slice.contains(size)).map(|size| size.min(max));
-        let slice = self.given_slice.iter().copied().chain(sizes.take(surplus)).collect();
-        self.clone().with_slice(slice)?.picture_of_slice()
+        let mut rows = self.clone();
+        rows.request.slice.extend(sizes.take(surplus));
+        rows.sliced()?.picture_of_slice()
     }
 
     fn picture_of_slice(&self) -> Result<Picture> {
-        let (value, max, windows) = (picture::value_name(&self.game), &self.max, self.windows()?);
-        let free = self.heap_names().into_iter().skip(self.slice.len()).zip(&windows);
+        let TableRequest { max: Decimal(max), grundy, given, slice, .. } = &self.request;
+        let (value, windows) = (picture::value_name(&self.game), self.windows()?);
+        let free = self.heap_names().into_iter().skip(slice.len()).zip(&windows);
         let names: Vec<String> = free.map(|(name, window)| window.name(name)).collect();
+        let mut subject = if *grundy { format!("{value}s") } else { "Lost positions".into() };
         let lost = Legend::Marks("lost".into());
         let scale =
             |name: &str, blank: &str| Legend::Scale { name: name.into(), blank: blank.into() };
-        let (subject, axes, legend, grid) = match (&names[..], self.values) {
+        let plane = |blend| self.plane(blend, &windows);
+        let first_two = || [names[0].clone(), names[1].clone()];
+        let (axes, legend, grid) = match (&names[..], grundy) {
             ([x], true) => {
                 let legend = Legend::Marks("heaps with that value".into());
-                (format!("{value}s"), [x.clone(), value.into()], legend, self.plot(&windows)?)
+                ([x.clone(), value.into()], legend, self.plot(&windows)?)
             }
             ([x], false) => {
                 let width = line_width(windows[0].length);
                 let x = if windows[0].start > 0 { format!("({x})") } else { x.clone() };
                 let axes = [format!("{x} % {width}"), format!("{x} // {width}")];
-                ("Lost positions".into(), axes, lost, self.lines(width, &windows)?)
+                (axes, lost, self.lines(width, &windows)?)
             }
-            ([x, y], true) => {
-                let legend = scale("value", "not a position");
-                (
-                    format!("{value}s"),
-                    [x.clone(), y.clone()],
-                    legend,
-                    self.plane(Blend::Mean, &windows)?,
-                )
-            }
-            ([x, y], false) => (
-                "Lost positions".into(),
-                [x.clone(), y.clone()],
-                lost,
-                self.plane(Blend::Count, &windows)?,
-            ),
+            ([_, _], true) => (first_two(), scale("value", "not a position"), plane(Blend::Mean)?),
+            ([_, _], false) => (first_two(), lost, plane(Blend::Count)?),
             _ => {
-                let subject = format!("The least {} that loses", names[2]);
-                let legend = scale(&names[2], &format!("none up to {max}"));
-                (
-                    subject,
-                    [names[0].clone(), names[1].clone()],
-                    legend,
-                    self.plane(Blend::Least, &windows)?,
-                )
+                subject = format!("The least {} that loses", names[2]);
+                (first_two(), scale(&names[2], &format!("none up to {max}")), plane(Blend::Least)?)
             }
         };
-        let fixed = self.column_names().into_iter().zip(&self.given_slice);
+        let fixed = self.column_names().into_iter().zip(slice);
         let fixed: String = fixed.map(|(name, size)| format!(", {name} = {size}")).collect();
-        let given: String = self.given.iter().map(|given| format!(", given {given}")).collect();
+        let given: String = given.iter().map(|given| format!(", given {given}")).collect();
         let subtitle =
             format!("{subject}, heaps up to {max}{fixed}{}", printable(&given).collect::<String>());
         Ok(Picture { title: picture::title(&self.game), subtitle, axes, legend, grid })
@@ -112,7 +99,7 @@ impl Rows {
     /// Two heaps as the axes. Where a row stands for all its orders, each order is drawn, unless a
     /// condition has picked one.
     fn plane(&self, blend: Blend, windows: &[Window]) -> Result<Grid> {
-        let any_order = self.sorted && self.given.is_none();
+        let any_order = self.sorted && self.request.given.is_none();
         let least = windows.get(2).map_or(0, |window| window.start);
         let both_ways = |grid: &mut Grid, x: u64, y: u64, number| {
             grid.add(x - windows[0].start, y - windows[1].start, number);
@@ -122,7 +109,7 @@ impl Rows {
         };
         let grid = Grid::new([windows[0].length, windows[1].length], blend);
         self.gather(grid, |grid, [x, y, z], value| {
-            both_ways(grid, x, y, if self.values { value } else { z - least });
+            both_ways(grid, x, y, if self.request.grundy { value } else { z - least });
             if any_order && blend == Blend::Least {
                 both_ways(grid, x, z, y);
                 both_ways(grid, y, z, x);

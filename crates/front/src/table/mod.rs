@@ -11,10 +11,9 @@ use serde::{Deserialize, Serialize};
 
 pub use rows::Rows;
 
-use super::json::{Decimal, GameFields};
+use super::json::{Decimal, Object, about};
 use super::picture::ImageFormat;
-use super::{Refusal, Report, Result, Source, Text};
-use bouton_rules::{Game, Limits, Natural};
+use super::{Report, Result, Text};
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
@@ -45,85 +44,30 @@ pub struct TableRequest {
     pub slice: Vec<u64>,
 }
 
-impl TableRequest {
-    /// Nothing is computed yet.
-    pub fn rows(&self, game: &Game, limits: &Limits) -> Result<Rows> {
-        Rows::new(game, self, limits)?.with_slice(self.slice.clone())
-    }
-
-    pub fn count(&self, game: &Game, limits: &Limits) -> Result<Counted> {
-        let rows = self.rows(game, limits)?;
-        Ok(Counted { total: Total::Count(rows.count()?.into()), rows })
-    }
-
-    /// Adds up an expression over the lost positions.
-    pub fn sum(&self, expression: &str, game: &Game, limits: &Limits) -> Result<Counted> {
-        let rows = self.rows(game, limits)?;
-        let sum = rows.sum(expression).map_err(Refusal::reading(Source::Sum, expression))?;
-        Ok(Counted { total: Total::Sum(sum.to_string()), rows })
-    }
-}
-
+/// The number of rows, or a sum over them.
 pub struct Counted {
     rows: Rows,
-    total: Total,
-}
-
-#[derive(Clone, Serialize)]
-#[serde(rename_all = "lowercase")]
-enum Total {
-    Count(Count),
+    is_sum: bool,
     /// In decimal, with its sign.
-    Sum(String),
-}
-
-/// A number while every reader of JSON keeps it exact, which is up to 2⁵³.
-#[derive(Clone, Serialize)]
-#[serde(untagged)]
-enum Count {
-    Small(u64),
-    Large(Decimal),
-}
-
-impl From<Natural> for Count {
-    fn from(count: Natural) -> Self {
-        count.to_u64().filter(|&it| it <= 1 << 53).map_or(Self::Large(Decimal(count)), Self::Small)
-    }
-}
-
-#[derive(Serialize)]
-pub struct CountFields {
-    #[serde(flatten)]
-    game: GameFields,
-    heap_count: usize,
-    max: Decimal,
-    #[serde(flatten)]
-    total: Total,
-}
-
-impl Counted {
-    /// The count or the sum.
-    pub fn decimal(&self) -> String {
-        match &self.total {
-            Total::Count(Count::Small(count)) => count.to_string(),
-            Total::Count(Count::Large(count)) => count.0.to_string(),
-            Total::Sum(sum) => sum.clone(),
-        }
-    }
+    pub total: String,
 }
 
 impl Report for Counted {
-    type Fields = CountFields;
-
-    fn fields(&self) -> CountFields {
-        let Rows { game, heaps, max, .. } = &self.rows;
-        let (game, total) = (GameFields::of(game), self.total.clone());
-        CountFields { game, heap_count: *heaps, max: Decimal(max.clone()), total }
+    fn fields(&self) -> impl Object {
+        // A count is a number while every reader of JSON keeps it exact, which is up to 2⁵³.
+        let total = match self.total.parse::<u64>() {
+            Ok(count) if !self.is_sum && count <= 1 << 53 => serde_json::Value::from(count),
+            _ => self.total.as_str().into(),
+        };
+        about(&self.rows.game, &[])
+            .with("heap_count", self.rows.heaps)
+            .with("max", &self.rows.request.max)
+            .with(if self.is_sum { "sum" } else { "count" }, total)
     }
 
     fn text(&self) -> Text {
         let mut text = Text::default();
-        text.say(self.decimal());
+        text.say(&self.total);
         text
     }
 }

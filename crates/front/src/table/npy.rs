@@ -8,8 +8,8 @@ use crate::{Refusal, Result};
 /// The header holds the number of rows, and `out` may be a pipe, so the rows wait in `spool`.
 pub fn write(rows: &Rows, mut spool: impl Read + Write + Seek, out: &mut dyn Write) -> Result<()> {
     // Signed, so that differences of heaps come out right.
-    let bytes = match rows.max.to_u64().unwrap_or(u64::MAX) {
-        ..0x8000_0000 if !rows.values => 4,
+    let bytes = match rows.request.max.0.to_u64().unwrap_or(u64::MAX) {
+        ..0x8000_0000 if !rows.request.grundy => 4,
         ..0x8000_0000_0000_0000 => 8,
         _ => return Err(Refusal::bad_input("NumPy's integers end below 2^63")),
     };

@@ -3,11 +3,11 @@
 use std::io::Write;
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::TableRequest;
+use super::{Counted, TableRequest};
 use crate::scope::heap_count;
 use crate::{Refusal, Result, Source};
-use bouton_rules::{Error, Game, Limits, Natural};
-use bouton_solver::table::{Table, Total};
+use bouton_rules::{Game, Limits, Natural};
+use bouton_solver::table::Table;
 
 /// Rows are written in batches of about this size.
 const BATCH_BYTES: usize = 1 << 16;
@@ -16,84 +16,76 @@ const BATCH_BYTES: usize = 1 << 16;
 #[derive(Clone)]
 pub struct Rows {
     pub(super) game: Game,
-    pub(super) heaps: usize,
-    pub(super) max: Natural,
-    pub(super) given: Option<String>,
+    pub heaps: usize,
+    pub request: TableRequest,
     /// Each row ascends, and stands for all its orders.
-    pub(super) sorted: bool,
-    pub(super) values: bool,
-    /// The sizes of the first heaps; if rows are sorted, sizes that a row must contain.
+    pub sorted: bool,
+    /// The sizes of the first heaps; if rows are sorted, ascending sizes that a row must contain.
     pub(super) slice: Vec<u64>,
-    /// The same in the order given, which is how a picture names them.
-    pub(super) given_slice: Vec<u64>,
     pub(super) table: Table,
 }
 
-impl Rows {
+impl TableRequest {
     /// Nothing is computed yet.
-    pub(super) fn new(game: &Game, request: &TableRequest, limits: &Limits) -> Result<Self> {
-        let (heaps, max) = (heap_count(game, request.heaps)?, request.max.0.clone());
-        let mut table = Table::up_to(game, heaps, max.clone())?.with_limits(limits.clone());
-        if let Some(given) = &request.given {
+    pub fn rows(&self, game: &Game, limits: &Limits) -> Result<Rows> {
+        let heaps = heap_count(game, self.heaps)?;
+        let mut table = Table::up_to(game, heaps, self.max.0.clone())?.with_limits(limits.clone());
+        if let Some(given) = &self.given {
             table = table.given(given).map_err(Refusal::reading(Source::Given, given))?;
         }
-        Ok(Self {
-            game: game.clone(),
-            heaps,
-            max,
-            given: request.given.clone(),
-            sorted: game.is_interchangeable() && !request.ordered,
-            values: request.grundy,
-            slice: vec![],
-            given_slice: vec![],
-            table: if request.ordered { table.ordered() } else { table },
-        })
+        let table = if self.ordered { table.ordered() } else { table };
+        let (request, sorted) = (self.clone(), game.is_interchangeable() && !self.ordered);
+        Rows { game: game.clone(), heaps, request, sorted, slice: vec![], table }.sliced()
     }
+}
 
-    pub(super) fn with_slice(self, mut slice: Vec<u64>) -> Result<Self> {
+impl Rows {
+    /// Applies the slice of the request.
+    pub(super) fn sliced(self) -> Result<Self> {
+        let (max, mut slice) = (&self.request.max.0, self.request.slice.clone());
         if slice.len() >= self.heaps {
             return Err(Refusal::bad_input("the slice must leave at least one heap free"));
         }
-        if let Some(size) = slice.iter().find(|&&size| Natural::from(size) > self.max) {
-            let max = &self.max;
-            return Err(Refusal::bad_input(format!(
-                "the slice has a heap of {size}, but the table ends at {max}"
-            )));
+        if let Some(size) = slice.iter().find(|&&size| Natural::from(size) > *max) {
+            let message = format!("the slice has a heap of {size}, but the table ends at {max}");
+            return Err(Refusal::bad_input(message));
         }
-        let given_slice = slice.clone();
         if self.sorted {
             slice.sort_unstable();
         }
-        Ok(Self { slice, given_slice, ..self })
+        Ok(Self { slice, ..self })
     }
 
     pub fn column_names(&self) -> Vec<String> {
         let value = if self.game.is_misere() { "misere_grundy" } else { "grundy" };
-        self.heap_names().into_iter().chain(self.values.then(|| value.into())).collect()
+        self.heap_names().into_iter().chain(self.request.grundy.then(|| value.into())).collect()
     }
 
     pub fn heap_names(&self) -> Vec<String> {
         (0..self.heaps).map(|heap| self.game.heap_name(heap)).collect()
     }
 
-    pub(super) fn count(&self) -> Result<Natural> {
-        if self.slice.is_empty() && !self.values {
-            return Ok(self.table.count()?);
-        }
-        let mut count = 0u64;
-        self.for_each(|_, _| {
-            count += 1;
-            Continue(())
-        })?;
-        Ok(count.into())
-    }
-
-    pub(super) fn sum(&self, expression: &str) -> bouton_rules::Result<Total> {
-        if !self.slice.is_empty() || self.values {
-            let error = Error::bad_input("a sum is over the lost positions, and takes no slice");
-            return Err(error.with_help("a given condition such as `a == 1` can narrow them"));
-        }
-        self.table.sum(expression)
+    /// The sum of an expression over the lost positions, or else the number of rows.
+    pub fn total(self, sum: Option<&str>) -> Result<Counted> {
+        let total = match (sum, self.slice.is_empty() && !self.request.grundy) {
+            (Some(sum), true) => {
+                self.table.sum(sum).map_err(Refusal::reading(Source::Sum, sum))?.to_string()
+            }
+            (Some(_), false) => {
+                let it = Refusal::bad_input("a sum is over the lost positions, and takes no slice");
+                return Err(it.with_help("a given condition such as `a == 1` can narrow them"));
+            }
+            (None, true) => self.table.count()?.to_string(),
+            (None, false) => {
+                let mut count = 0u64;
+                self.for_each(|_, _| {
+                    count += 1;
+                    Continue(())
+                })?;
+                count.to_string()
+            }
+        };
+        Ok(Counted { rows: self, is_sum: sum.is_some(), total })
     }
 
     /// Visits each row's heaps and, if values were asked for, its value.
@@ -112,7 +104,7 @@ impl Rows {
                 Continue(())
             }
         };
-        Ok(match self.values {
+        Ok(match self.request.grundy {
             true => self.table.for_each_value(|heaps, value| sliced(heaps, Some(value))),
             false => self.table.for_each_lost(|heaps| sliced(heaps, None)),
         }?)

@@ -2,10 +2,8 @@
 
 use std::io::Write;
 
-use serde_json::json;
-
 use super::Rows;
-use crate::json::{Both, GameFields, write_line};
+use crate::json::{Object, about, write_line};
 use crate::{Refusal, Result, picture};
 use bouton_rules::narrow::Narrow;
 
@@ -50,9 +48,8 @@ pub fn csv(rows: &Rows, out: &mut dyn Write) -> Result<()> {
 
 pub fn json_lines(rows: &Rows, out: &mut dyn Write) -> Result<()> {
     let (decimals, mut opening) = (Decimals::new(), Vec::new());
-    let first = GameFields::of(&rows.game);
-    let empty = Both { first, second: json!({ "heaps": [] }) };
-    write_line(&mut opening, &empty)?;
+    // Each line starts like this one, up to the bracket that opens the heaps.
+    write_line(&mut opening, &about(&rows.game, &[]).with("heaps", [0; 0]))?;
     opening.truncate(opening.len() - "]}\n".len());
     let value_key = format!(r#""],"{}":""#, rows.column_names().pop().unwrap_or_default());
     rows.stream("", out, |text, heaps, value| {
@@ -78,12 +75,13 @@ pub fn b_file(rows: &Rows, out: &mut dyn Write) -> Result<()> {
         return Err(Refusal::bad_input("a b-file lists a sequence, so it needs a single heap")
             .with_help("for several heaps, write a .csv file"));
     }
-    let what = if rows.values { picture::value_name(&rows.game) } else { "lost position" };
-    let comment = format!("# {}: {what}s up to {}\n", picture::title(&rows.game), rows.max);
+    let (values, max) = (rows.request.grundy, &rows.request.max.0);
+    let what = if values { picture::value_name(&rows.game) } else { "lost position" };
+    let comment = format!("# {}: {what}s up to {max}\n", picture::title(&rows.game));
     let comment = comment.replace('è', "e").replace(|c: char| !c.is_ascii(), "?");
     let (decimals, mut previous, mut gap) = (Decimals::new(), None, None);
     rows.stream(comment, out, |text, heaps, value| {
-        let index = if rows.values { heaps[0] } else { previous.unwrap_or(0) + 1 };
+        let index = if values { heaps[0] } else { previous.unwrap_or(0) + 1 };
         gap = gap.or(previous.map(|previous| previous + 1).filter(|&next| next != index));
         previous = Some(index);
         decimals.push(text, index);

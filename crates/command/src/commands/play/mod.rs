@@ -4,13 +4,14 @@ mod board;
 mod session;
 mod typed;
 
+use bouton_front::page::Strength;
+use bouton_front::{Refusal, Result};
 use bouton_rules::{Game, Position};
 use bouton_solver::Solver;
-use bouton_solver::play::Level;
 use clap::ValueEnum;
 
 use super::solve;
-use crate::failure::{Exit, Failure, Result};
+use crate::failure::Exit;
 use crate::options::{GameOptions, LimitOptions};
 use crate::{interrupt, output, progress};
 use session::{Player, Session};
@@ -60,13 +61,6 @@ enum First {
     Computer,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Strength {
-    Easy,
-    Medium,
-    Perfect,
-}
-
 pub fn run(arguments: Arguments) -> Result<Exit> {
     let game = arguments.rules.game(&arguments.game)?;
     let limits = arguments.limits.limits();
@@ -75,25 +69,20 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
         [] => opening(&game, &mut solver)?,
         heaps => solve::position(&game, heaps)?,
     };
-    let level = match arguments.level {
-        Strength::Easy => Level::Easy,
-        Strength::Medium => Level::Medium,
-        Strength::Perfect => Level::Perfect,
-    };
-    let computer =
-        Player::Computer { level, seed: arguments.seed.unwrap_or_else(|| fastrand::u64(..)) };
+    let seed = arguments.seed.unwrap_or_else(|| fastrand::u64(..));
+    let computer = Player::Computer { level: arguments.level.into(), seed };
     let players = match (arguments.against, arguments.first) {
         (Opponent::Computer, First::Me) => [Player::Person("You"), computer],
         (Opponent::Computer, First::Computer) => [computer, Player::Person("You")],
         (Opponent::Person, First::Me) => [Player::Person("Player 1"), Player::Person("Player 2")],
         (Opponent::Person, First::Computer) => {
-            return Err(Failure::bad_input("the computer cannot start a game between two people"));
+            return Err(Refusal::bad_input("the computer cannot start a game between two people"));
         }
     };
     interrupt::leave_with("\nGame stopped.\n");
     if matches!(arguments.against, Opponent::Computer) {
         // Better to refuse now than in the middle of the game.
-        solver.outcome(&start).map_err(|error| Failure::from(error).in_text(game.name()))?;
+        solver.outcome(&start).map_err(|error| Refusal::from(error).in_rules(game.name()))?;
     }
     let typed = std::io::BufReader::new(progress::Awaited(std::io::stdin()));
     Session::new(start, players, solver, limits, output::endless_stdout(true)).run(typed)?;
@@ -102,7 +91,7 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
 
 fn opening(game: &Game, solver: &mut Solver) -> Result<Position> {
     bouton_solver::play::opening(solver)?.ok_or_else(|| {
-        Failure::bad_input(format!("found no small position of {} to start from", game.name()))
+        Refusal::bad_input(format!("found no small position of {} to start from", game.name()))
             .with_help("give the heaps after the game")
     })
 }

@@ -2,13 +2,15 @@
 
 use std::io::{BufRead, IsTerminal, Read, Write};
 
+use bouton_front::solve::describe;
+use bouton_front::{Kind, Refusal, Result};
 use bouton_rules::{Limits, Move, Outcome, Position};
 use bouton_solver::Solver;
 use bouton_solver::play::{Level, choose_move, mistakes};
 
 use super::board;
 use super::typed::{self, Typed};
-use crate::failure::{Exit, Failure, Result};
+use crate::failure::in_one_line;
 use crate::output::STRONG;
 
 /// Room for several heaps of the most digits.
@@ -78,7 +80,7 @@ impl<W: Write> Session<W> {
             self.out.flush()?;
             if let Player::Computer { level, seed } = mover {
                 let chosen = choose_move(&mut self.solver, &position, level, seed)?;
-                self.play(chosen.ok_or_else(|| Failure::no_answer("the computer found no move"))?)?;
+                self.play(chosen.ok_or_else(|| Refusal::no_answer("the computer found no move"))?)?;
             } else if !self.ask(mover, &mut input)? {
                 writeln!(self.out, "Game stopped.")?;
                 break;
@@ -110,7 +112,7 @@ impl<W: Write> Session<W> {
             match read {
                 Ok(0) | Err(_) => return Ok(false),
                 Ok(count) if count as u64 == MAX_LINE_BYTES => {
-                    return Err(Failure::bad_input("the line is too long"));
+                    return Err(Refusal::bad_input("the line is too long"));
                 }
                 Ok(_) => {}
             }
@@ -121,13 +123,11 @@ impl<W: Write> Session<W> {
             match done {
                 Ok(true) => return Ok(true),
                 Ok(false) => {}
-                Err(failure) if failure.exit == Exit::BadInput => {
-                    writeln!(self.out, "Illegal move: {}.", failure.in_one_line())?
-                }
-                Err(failure) if failure.exit == Exit::NoAnswer => {
-                    writeln!(self.out, "No answer: {}.", failure.in_one_line())?
-                }
-                Err(failure) => return Err(failure),
+                Err(refusal) => match refusal.kind {
+                    Kind::Input => writeln!(self.out, "Illegal move: {}.", in_one_line(&refusal))?,
+                    Kind::Limit => writeln!(self.out, "No answer: {}.", in_one_line(&refusal))?,
+                    _ => return Err(refusal),
+                },
             }
         }
     }
@@ -141,11 +141,7 @@ impl<W: Write> Session<W> {
             }
             Typed::Undo => return self.undo(),
             Typed::Hint => match self.solver.solve(&position)?.winning_moves().first() {
-                Some(found) => writeln!(
-                    self.out,
-                    "You can win: {}.",
-                    bouton_front::solve::describe(&position, found)
-                )?,
+                Some(found) => writeln!(self.out, "You can win: {}.", describe(&position, found))?,
                 None => writeln!(
                     self.out,
                     "Every move loses against best play. Take little, and hope for a slip."

@@ -1,10 +1,9 @@
 //! What a player types.
 
+use bouton_front::{Refusal, Result};
 use bouton_rules::{Natural, Position};
 use bouton_solver::input;
 use bouton_solver::play::Attempt;
-
-use crate::failure::{Failure, Result};
 
 pub const HELP: &str = "\
 Moves:
@@ -102,16 +101,14 @@ fn clause(mut attempt: Attempt, words: &[&str], position: &Position) -> Result<A
                 .iter()
                 .enumerate()
                 .fold(attempt, |it, (heap, size)| it.leave(heap, [size.clone()]))),
-            false => Err(Failure::bad_input(format!(
+            false => Err(Refusal::bad_input(format!(
                 "`to` needs a size for each of the {heap_count} heaps"
             ))),
         },
         [taken, heap, parts @ ..] if has("split") && has("from") => {
-            let attempt = attempt.leave(index(heap)?, parts.to_vec());
-            Attempt::default()
-                .take(position, index(heap)?, taken)
-                .map(|_| attempt)
-                .map_err(Failure::from)
+            // The parts settle the move, but the heap must have what is said to be taken.
+            Attempt::default().take(position, index(heap)?, taken)?;
+            Ok(attempt.leave(index(heap)?, parts.to_vec()))
         }
         [heap, parts @ ..] if has("split") && parts.len() > 1 => {
             Ok(attempt.leave(index(heap)?, parts.to_vec()))
@@ -124,7 +121,7 @@ fn clause(mut attempt: Attempt, words: &[&str], position: &Position) -> Result<A
                 Ok(attempt.take(position, index(heap)?, stones)?)
             })
         }
-        _ => Err(Failure::bad_input("give a heap and an amount, as in `2 3`; `help` shows more")),
+        _ => Err(Refusal::bad_input("give a heap and an amount, as in `2 3`; `help` shows more")),
     }
 }
 
@@ -138,7 +135,7 @@ fn check_thousands(line: &str) -> Result<()> {
         .split_whitespace()
         .find(|word| word.len() == 3 && word.starts_with('0') && word.parse::<u8>().is_ok())
     {
-        Some(group) => Err(Failure::bad_input(format!("`{group}` could be a number's thousands"))
+        Some(group) => Err(Refusal::bad_input(format!("`{group}` could be a number's thousands"))
             .with_help("write each number without spaces, as in `1000` or `1_000`")),
         None => Ok(()),
     }
@@ -147,6 +144,6 @@ fn check_thousands(line: &str) -> Result<()> {
 fn index(heap: &Natural) -> Result<usize> {
     let index = heap.to_u64().and_then(|number| usize::try_from(number).ok()?.checked_sub(1));
     index.ok_or_else(|| {
-        Failure::bad_input(format!("there is no heap {heap:.20}; they are numbered from 1"))
+        Refusal::bad_input(format!("there is no heap {heap:.20}; they are numbered from 1"))
     })
 }

@@ -5,14 +5,15 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use bouton_front::json::{Object, about, write_line};
+use bouton_front::{Kind, Refusal, Result};
 use bouton_rules::Game;
 use bouton_solver::Solvers;
 use bouton_solver::input::{Cases, Entry, Layout, Row, Rows};
 
 use super::Arguments;
-use super::reply::Reply;
 use super::timed::Timed;
-use crate::failure::{Exit, Failure, Result};
+use crate::failure::{Exit, in_one_line};
 use crate::{options, output, progress};
 
 /// How long an answer may wait in the buffer while later rows are worked on.
@@ -45,7 +46,7 @@ pub fn run(path: &Path, game: &Game, solvers: Solvers, arguments: &Arguments) ->
     let mut batch = Batch { name, game, solvers, arguments, out: &out, tally: Tally::default() };
     let finished = if let Some(layout) = &arguments.read {
         let layout = Layout::new(layout, game, Some(options::rule_text));
-        let layout = layout.map_err(|error| Failure::from(error).about("--read"))?;
+        let layout = layout.map_err(|error| Refusal::from(error).about("--read"))?;
         batch.answer_all(Cases::new(flushing(input as Box<dyn Read>), layout))
     } else {
         let input = Timed::new(input).map_err(|error| unreadable(&batch.name, &error))?;
@@ -53,12 +54,12 @@ pub fn run(path: &Path, game: &Game, solvers: Solvers, arguments: &Arguments) ->
             Rows::new(flushing(Box::new(input)), game).with_rule_files(options::rule_text);
         if let Some(columns) = &arguments.columns {
             let chosen = rows.with_columns(&Vec::from_iter(columns.split(',')));
-            rows = chosen.map_err(|error| Failure::from(error).about("--columns"))?;
+            rows = chosen.map_err(|error| Refusal::from(error).about("--columns"))?;
         }
         batch.answer_all(rows.filter(|row| !row.as_ref().is_err_and(Timed::is_pause)))
     };
     match finished {
-        Err(failure) if failure.exit != Exit::Answered => Err(failure),
+        Err(refusal) if refusal.kind != Kind::ReaderLeft => Err(refusal),
         // If the reader has left, the rows so far still decide the exit code.
         _ => batch.tally.exit(&batch.name),
     }
@@ -72,8 +73,8 @@ fn leaves(game: &Game, entry: &Entry) -> bool {
     }
 }
 
-fn unreadable(name: &str, error: &io::Error) -> Failure {
-    Failure::bad_input(format!("cannot read {name}: {error}"))
+fn unreadable(name: &str, error: &io::Error) -> Refusal {
+    Refusal::bad_input(format!("cannot read {name}: {error}"))
 }
 
 struct Batch<'a, W> {
@@ -99,37 +100,38 @@ impl<W: Write> Batch<'_, W> {
         Ok(self.out.borrow_mut().flush()?)
     }
 
-    fn answer(&mut self, row: Row) -> Result<()> {
+    fn answer(&mut self, Row { line, entry, .. }: Row) -> Result<()> {
         let (style, tally) = (&self.arguments.style, &mut self.tally);
-        let reply = match row.entry {
+        let out = &mut *self.out.borrow_mut();
+        let written = match entry {
             entry if self.arguments.checkpoint.is_given() && leaves(self.game, &entry) => Err(
-                Failure::bad_input("a checkpoint belongs to one game, with one set of parameters"),
+                Refusal::bad_input("a checkpoint belongs to one game, with one set of parameters"),
             ),
-            Entry::Position(position) => Reply::to(vec![position], &mut self.solvers, style),
-            Entry::Sum(parts) => Reply::to(parts, &mut self.solvers, style),
+            Entry::Position(position) => {
+                style.answer(&[position], Some(line), &mut self.solvers, out)
+            }
+            Entry::Sum(parts) => style.answer(&parts, Some(line), &mut self.solvers, out),
             Entry::Bad(error) => Err(error.into()),
             Entry::Note(note) => {
                 tally.headings += 1;
-                progress::remark(&format!("note: line {}: {note}", row.line));
+                progress::remark(&format!("note: line {line}: {note}"));
                 return Ok(());
             }
         };
-        match reply.as_ref().map_err(|failure| failure.exit) {
-            Ok(_) => {}
-            Err(Exit::BadInput) => tally.bad += 1,
-            Err(Exit::Interrupted) => return reply.map(drop),
-            Err(_) => tally.unanswered += 1,
-        }
         tally.rows += 1;
-        let out = &mut *self.out.borrow_mut();
-        Ok(match reply {
-            Ok(reply) => reply.write(out, Some(row.line), style),
-            Err(failure) if style.json => {
-                let fields =
-                    serde_json::json!({ "line": row.line, "error": failure.in_one_line() });
-                output::json_line(out, self.game, fields)
-            }
-            Err(failure) => writeln!(out, "line {}: error: {}", row.line, failure.in_one_line()),
+        let refusal = match written {
+            Ok(written) => return Ok(written?),
+            Err(refusal) => refusal,
+        };
+        match refusal.kind {
+            Kind::Cancelled => return Err(refusal),
+            Kind::Input => tally.bad += 1,
+            _ => tally.unanswered += 1,
+        }
+        let error = in_one_line(&refusal);
+        Ok(match style.json {
+            true => write_line(out, &about(self.game, &[]).with("line", line).with("error", error)),
+            false => writeln!(out, "line {line}: error: {error}"),
         }?)
     }
 }
@@ -147,7 +149,7 @@ impl Tally {
         let Self { rows, bad, unanswered, headings } = *self;
         match (bad, unanswered) {
             (0, 0) if rows == 0 && headings > 0 => {
-                Err(Failure::bad_input(format!("{name} has text, but no position")))
+                Err(Refusal::bad_input(format!("{name} has text, but no position")))
             }
             (0, 0) => {
                 if rows == 0 {
@@ -155,10 +157,10 @@ impl Tally {
                 }
                 Ok(Exit::Answered)
             }
-            (0, _) => Err(Failure::no_answer(format!(
+            (0, _) => Err(Refusal::no_answer(format!(
                 "{name}: {unanswered} of {rows} rows went beyond a limit"
             ))),
-            _ => Err(Failure::bad_input(format!(
+            _ => Err(Refusal::bad_input(format!(
                 "{name}: {} of {rows} rows could not be answered",
                 bad + unanswered
             ))),

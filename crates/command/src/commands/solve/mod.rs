@@ -1,21 +1,21 @@
 //! `bouton solve`
 
 mod file;
-mod reply;
 mod timed;
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::PathBuf;
 
+use bouton_front::json::{Object, write_line};
 use bouton_front::solve::SolveRequest;
-use bouton_rules::{Game, Position};
+use bouton_front::{Refusal, Report, Result};
+use bouton_rules::{Game, Outcome, Position};
 use bouton_solver::{Solvers, input};
 
 use crate::checkpoint::CheckpointOptions;
-use crate::failure::{Exit, Failure, Result};
+use crate::failure::Exit;
 use crate::options::{GameOptions, LimitOptions};
 use crate::output;
-use reply::{Reply, Words};
 
 /// Say who wins a position, and how
 #[derive(clap::Args)]
@@ -59,27 +59,61 @@ struct Style {
     #[arg(long)]
     json: bool,
     /// Print only the first word for a win, and the second for a loss
-    #[arg(long, value_name = "WIN,LOSS", value_parser = Words::read, allow_hyphen_values = true,
+    #[arg(long, value_name = "WIN,LOSS", value_parser = two_words, allow_hyphen_values = true,
           conflicts_with_all = ["json", "explain"])]
-    say: Option<Words>,
+    say: Option<[String; 2]>,
+}
+
+fn two_words(text: &str) -> std::result::Result<[String; 2], &'static str> {
+    match text.split(',').map(str::trim).collect::<Vec<_>>()[..] {
+        [win, loss] if !win.is_empty() && !loss.is_empty() => Ok([win.into(), loss.into()]),
+        _ => Err("write the word for a win, a comma, and the word for a loss: first,second"),
+    }
+}
+
+impl Style {
+    /// Solves a position or a sum, and writes the answer; the inner error is that of the writing.
+    /// A row of a file has a `line`, and gets one line of text unless reasons were asked for.
+    fn answer(
+        &self,
+        parts: &[Position],
+        line: Option<usize>,
+        solvers: &mut Solvers,
+        out: &mut impl Write,
+    ) -> Result<io::Result<()>> {
+        if let Some([win, loss]) = &self.say {
+            let outcome = match parts {
+                [position] => solvers.outcome(position)?,
+                _ => solvers.sum(parts)?.outcome(),
+            };
+            return Ok(writeln!(out, "{}", if outcome == Outcome::Win { win } else { loss }));
+        }
+        let solved = self.request.solve(parts, solvers)?;
+        Ok(match line {
+            _ if self.json => write_line(out, &solved.fields().with_some("line", line)),
+            None => output::text(out, solved.text()),
+            Some(_) if self.request.explain => output::text(out, solved.text()).and(writeln!(out)),
+            Some(_) => writeln!(out, "{}", solved.in_one_line()),
+        })
+    }
 }
 
 pub fn run(arguments: Arguments) -> Result<Exit> {
     let (game, style) = (arguments.rules.game(&arguments.game)?, &arguments.style);
     let is_sum = arguments.heaps.iter().any(|word| word == "+");
     if is_sum && arguments.rules.any_given() {
-        return Err(Failure::bad_input("a sum takes no --misere, --set, --token or --state")
+        return Err(Refusal::bad_input("a sum takes no --misere, --set, --token or --state")
             .with_help("a part's parameters follow its name, as in `my.game k=3 10 + nim 4`"));
     }
     if is_sum && arguments.checkpoint.is_given() {
-        return Err(Failure::bad_input("a checkpoint belongs to one game, so a sum takes none"));
+        return Err(Refusal::bad_input("a checkpoint belongs to one game, so a sum takes none"));
     }
     let mut parts = Vec::new();
     for words in arguments.heaps.split(|word| word == "+").filter(|_| arguments.file.is_none()) {
         let part = match words.split_first() {
             _ if parts.is_empty() => position(&game, words)?,
             Some((name, words)) => position(&arguments.rules.game(name)?, words)?,
-            None => return Err(Failure::bad_input("a game and its heaps must follow each `+`")),
+            None => return Err(Refusal::bad_input("a game and its heaps must follow each `+`")),
         };
         parts.push(part);
     }
@@ -90,11 +124,9 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     if let Some(path) = &arguments.file {
         return file::run(path, &game, solvers, &arguments);
     }
-    let reply = Reply::to(parts, &mut solvers, style);
-    let reply =
-        reply.map_err(|failure| if is_sum { failure } else { failure.in_text(game.name()) })?;
     let mut out = output::stdout();
-    reply.write(&mut out, None, style)?;
+    let written = style.answer(&parts, None, &mut solvers, &mut out);
+    written.map_err(|refusal| if is_sum { refusal } else { refusal.in_rules(game.name()) })??;
     out.flush()?;
     Ok(Exit::Answered)
 }
@@ -108,7 +140,7 @@ pub fn position(game: &Game, words: &[String]) -> Result<Position> {
             "give them after the game, as in `{name} {}`",
             sizes.collect::<Vec<_>>().join(" ")
         );
-        return Err(Failure::bad_input("the heaps are missing").with_help(example));
+        return Err(Refusal::bad_input("the heaps are missing").with_help(example));
     }
     // The shell has already said where these words end, so two spaces rule out thousands.
     Ok(input::position(game, &words.join("  "))?)
