@@ -2,8 +2,9 @@
 
 use super::bounds::{Bounds, LARGEST, MOST_HEAPS};
 use super::cpp_expressions::{Piece, Writer};
+use super::cpp_helpers::HELPERS;
 use super::names::Body;
-use super::{Automaton, Program, Recurrence, Rule, cpp_helpers, table, with_commas};
+use super::{Automaton, Program, Recurrence, Rule, called_by, table, with_commas};
 use bouton_engines::sequence::Cycle;
 use bouton_rules::rules::syntax::Expr;
 use bouton_rules::{Error, Result};
@@ -75,7 +76,7 @@ pub(super) fn write(program: &Program) -> Result<String> {
         size if size < 1.7e38 => "__int128_t",
         _ => return Err(overflow()),
     };
-    let mut code = cpp_helpers::called_by(&functions) + &functions;
+    let mut code = [called_by(&functions, &HELPERS), vec![&functions]].concat().join("\n\n");
     if writer.largest_prime < HALF_WORD {
         code = code.replace("__uint128_t", "unsigned long long");
     }

@@ -59,6 +59,7 @@ impl Piece {
     }
 }
 
+#[derive(Default)]
 pub(super) struct Writer {
     /// Statements that come before the result.
     pub lines: Vec<String>,
@@ -80,17 +81,7 @@ pub(super) struct Writer {
 
 impl Writer {
     pub fn new(heap: f64, heap_count: f64) -> Self {
-        Self {
-            lines: vec![],
-            names: vec![],
-            outside_loops: None,
-            is_guarded: false,
-            aggregates: 0,
-            heap,
-            heap_count,
-            largest: LARGEST,
-            largest_prime: 0.0,
-        }
+        Self { heap, heap_count, largest: LARGEST, ..Self::default() }
     }
 
     pub fn heap(&self, text: &str) -> Piece {
@@ -137,11 +128,9 @@ impl Writer {
             }
             ExprKind::HeapCount => Piece::call("Int(heaps.size())".into(), self.heap_count, true),
             ExprKind::Uses { .. } => unreachable!("token counts were given names"),
-            ExprKind::Unary(Unary::Not, only) => {
-                Piece::truth(format!("!{}", self.condition(only).at(Level::Atom)), Level::Prefix)
-            }
             ExprKind::Unary(unary, only) => {
-                let only = self.value(only);
+                let only =
+                    if *unary == Unary::Not { self.condition(only) } else { self.value(only) };
                 if *unary == Unary::IsPrime {
                     self.largest_prime = self.largest_prime.max(only.size);
                 }

@@ -2,7 +2,7 @@
 
 /// Each comes after those that it calls.
 #[rustfmt::skip]
-const HELPERS: [(&str, &str); 24] = [
+pub(super) const HELPERS: [(&str, &str); 24] = [
     ("magnitude", "Int magnitude(Int n) { return n < 0 ? -n : n; }"),
     ("floor_div", "Int floor_div(Int n, Int by) { return n / by - (n % by != 0 && (n < 0) != (by < \
         0)); }"),
@@ -123,14 +123,3 @@ bool is_prime(Int n) {
     return result;
 }"),
 ];
-
-/// The definitions of all that `code` calls, directly or not.
-pub(super) fn called_by(code: &str) -> String {
-    HELPERS.iter().rev().fold(String::new(), |later, (name, definition)| {
-        let call = format!("{name}(");
-        match code.contains(&call) || later.contains(&call) {
-            true => format!("{definition}\n\n{later}"),
-            false => later,
-        }
-    })
-}

@@ -76,6 +76,24 @@ fn wrapped(text: &str, indent: &str) -> String {
     textwrap::wrap(text, options).iter().map(|line| format!("{indent}{line}\n")).collect()
 }
 
+/// Whether `code` calls the function with this name, and not just a method or a longer name.
+fn calls(code: &str, name: &str) -> bool {
+    let goes_on = |c: char| c.is_alphanumeric() || c == '_' || c == '.';
+    code.match_indices(&format!("{name}(")).any(|(at, _)| !code[..at].ends_with(goes_on))
+}
+
+/// The definitions of all that `code` calls, directly or not. Each of the `helpers` has its name,
+/// and comes after those that it calls.
+fn called_by<'a>(code: &str, helpers: &[(&str, &'a str)]) -> Vec<&'a str> {
+    let mut called = Vec::new();
+    for &(name, definition) in helpers.iter().rev() {
+        if called.iter().chain([&code]).any(|caller| calls(caller, name)) {
+            called.insert(0, definition);
+        }
+    }
+    called
+}
+
 fn with_commas(items: impl IntoIterator<Item = impl ToString>) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
 }

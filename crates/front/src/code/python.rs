@@ -1,38 +1,35 @@
 //! Python, which the rule language follows, so that its own printer writes the formulas.
 
-use std::collections::BTreeSet;
-
 use super::names::Body;
-use super::{Automaton, Program, Recurrence, Rule, table, with_commas};
+use super::{Automaton, Program, Recurrence, Rule, called_by, calls, table, with_commas};
 use bouton_engines::sequence::Cycle;
 use bouton_rules::rules::syntax::{Aggregate, Expr, ExprKind, Items, Source, Unary};
 
-/// The functions of the rule language that Python lacks, each with the import that it needs.
+/// The functions of the rule language that Python lacks. Each comes after those that it calls.
 #[rustfmt::skip]
-const HELPERS: [(&str, &str, &str); 15] = [
-    ("xor", "", "def xor(items):
+const HELPERS: [(&str, &str); 14] = [
+    ("xor", "def xor(items):
     result = 0
     for item in items:
         result ^= item
     return result"),
-    ("count", "", "def count(items):
+    ("count", "def count(items):
     return sum(1 for item in items if item)"),
-    ("gcd", "import math", "def gcd(*items):
+    ("gcd", "def gcd(*items):
     return math.gcd(*(items if len(items) > 1 else items[0]))"),
-    ("distinct", "", "def distinct(*items):
+    ("distinct", "def distinct(*items):
     items = list(items if len(items) > 1 else items[0])
     return len(set(items)) == len(items)"),
-    ("pairs", "import itertools", "def pairs(items):
+    ("pairs", "def pairs(items):
     return itertools.combinations(items, 2)"),
-    ("xor_mod", "", "def xor_mod(modulus, items):
+    ("xor_mod", "def xor_mod(modulus, items):
     items = list(items)
     width = max((item.bit_length() for item in items), default=0)
     odd = [sum(item >> at & 1 for item in items) % modulus != 0 for at in range(width + 1)]
     return sum(odd[at] << at for at in range(width)) - (odd[width] << width)"),
-    ("isqrt", "from math import isqrt", ""),
-    ("is_square", "import math", "def is_square(n):
+    ("is_square", "def is_square(n):
     return n >= 0 and math.isqrt(n) ** 2 == n"),
-    ("is_prime", "", "def is_prime(n):
+    ("is_prime", "def is_prime(n):
     # These bases make the Miller-Rabin test exact below 2**64.
     bases = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37)
     if n < 2 or any(n % base == 0 for base in bases):
@@ -43,7 +40,7 @@ const HELPERS: [(&str, &str, &str); 15] = [
         pow(base, odd, n) == 1 or any(pow(base, odd << at, n) == n - 1 for at in range(twos))
         for base in bases
     )"),
-    ("factors", "import math", "def factors(n):
+    ("factors", "def factors(n):
     if n < 2 or is_prime(n):
         return [n] if n > 1 else []
     part, shift = next((p for p in range(2, 200) if n % p == 0), n), 0
@@ -54,18 +51,18 @@ const HELPERS: [(&str, &str, &str); 15] = [
             slow, fast = (slow**2 + shift) % n, ((fast**2 + shift) ** 2 + shift) % n
             part = math.gcd(slow - fast, n)
     return sorted(factors(part) + factors(n // part))"),
-    ("divisors", "", "def divisors(n):
+    ("divisors", "def divisors(n):
     found = {1} if n else set()
     for prime in factors(n):
         found |= {prime * divisor for divisor in found}
     return sorted(found)"),
-    ("bit_count", "", "def bit_count(n):
+    ("bit_count", "def bit_count(n):
     return bin(n).count(\"1\")"),
-    ("bit_length", "", "def bit_length(n):
+    ("bit_length", "def bit_length(n):
     return n.bit_length()"),
-    ("trailing_zeros", "", "def trailing_zeros(n):
+    ("trailing_zeros", "def trailing_zeros(n):
     return (n & -n).bit_length() - 1 if n else 0"),
-    ("zeck_low", "", "def zeck_low(n):
+    ("zeck_low", "def zeck_low(n):
     part, above = 1, 2
     while above <= n:
         part, above = above, part + above
@@ -82,7 +79,6 @@ const SIZES: &str = "sizes";
 
 #[derive(Default)]
 struct Writer {
-    called: BTreeSet<&'static str>,
     /// Whether the sorted heaps are read, which are then sorted once.
     sorts: bool,
     /// Whether a loop asks which sizes occur, which are then put in a set.
@@ -116,68 +112,44 @@ pub(super) fn write(program: &Program) -> String {
         Rule::Formula(_) => (String::new(), formula(&body.expressions[0], program.gives_values)),
         Rule::Period(values, cycle) => period(values, *cycle, &body.expressions[0]),
         Rule::Automaton(it) => automaton(it, &body.expressions, program.gives_values),
-        Rule::Recurrence(it) => (String::new(), writer.recurrence(it, &body.expressions[0])),
+        Rule::Recurrence(it) => (String::new(), recurrence(it, &body.expressions[0])),
     };
     let is_zero = if program.wants_values { "" } else { " == 0" };
-    let outer = match has_inner {
-        _ if program.adds_up => {
-            writer.called.insert("xor");
-            format!("def {name}(heaps):\n    return xor(value(heap) for heap in heaps){is_zero}")
-        }
-        true => format!("def {name}({all_arguments}):\n    return value({all_arguments}){is_zero}"),
-        false => String::new(),
-    };
+    function += &lines;
+    if has_inner {
+        let (taken, value) = match program.adds_up {
+            true => ("heaps", "xor(value(heap) for heap in heaps)".into()),
+            false => (&*all_arguments, format!("value({all_arguments})")),
+        };
+        function += &format!("\n\n\ndef {name}({taken}):\n    return {value}{is_zero}");
+    }
 
-    let used = || HELPERS.iter().filter(|helper| writer.called.contains(helper.0));
-    let mut imports: Vec<&str> = used().map(|it| it.1).filter(|it| !it.is_empty()).collect();
-    imports.sort_unstable_by_key(|import| (import.starts_with("from"), *import));
-    imports.dedup();
-    let mut blocks = vec![imports.join("\n"), tables];
-    blocks.extend(used().map(|helper| helper.2.to_owned()).chain([function + &lines, outer]));
-    blocks.retain(|block| !block.is_empty());
+    let helpers = called_by(&function, &HELPERS).join("\n\n\n");
+    let imports = [
+        helpers.contains("itertools.").then_some("import itertools"),
+        helpers.contains("math.").then_some("import math"),
+        calls(&function, "isqrt").then_some("from math import isqrt"),
+    ];
+    let imports = Vec::from_iter(imports.into_iter().flatten()).join("\n");
     // `math.gcd` takes several numbers from 3.9 on, and `math.isqrt` came with 3.8.
-    let version = match imports.iter().any(|import| import.contains("math")) {
-        true if writer.called.contains("gcd") => "3.9",
+    let version = match imports.contains("math") {
+        true if calls(&function, "gcd") => "3.9",
         true => "3.8",
         false => "3.4",
     };
+    let mut blocks = vec![imports, tables, helpers, function];
+    blocks.retain(|block| !block.is_empty());
     format!("# It needs Python {version} or later.\n\n{}\n", blocks.join("\n\n\n"))
         .replace(&format!("{{{SIZES}}}"), SIZES)
 }
 
 impl Writer {
-    fn recurrence(&mut self, Recurrence { steps, next }: &Recurrence, heap: &Expr) -> String {
-        let mut assign = |name: &str, value: &Expr| {
-            let mut value = value.clone();
-            self.adapt(&mut value, false);
-            format!("        {name} = {value}")
-        };
-        let steps: String = steps.iter().map(|(name, value)| assign(name, value) + "\n").collect();
-        format!(
-            "    heap = {heap}
-    while True:
-{steps}        if place == 0:
-            return most
-{}",
-            assign("heap", next)
-        )
-    }
-
-    /// Notes the helpers that are called, and rewrites the few forms that Python lacks.
+    /// Rewrites the few forms that Python lacks, or would be slow at.
     fn adapt(&mut self, expr: &mut Expr, in_loop: bool) {
         let in_loop = in_loop || matches!(expr.kind.items(), Some(Items::Generated(_)));
         expr.kind.children_mut().into_iter().for_each(|child| self.adapt(child, in_loop));
-        let mut source = expr.kind.source();
-        while let Some(Source::Sorted(list)) = source {
-            source = Some(list.items.source());
-        }
-        self.called.extend(matches!(source, Some(Source::Pairs { .. })).then_some("pairs"));
-        if let Some(Source::Factored(factoring, _)) = source {
-            self.called.extend([factoring.name(), "factors", "is_prime"]);
-        }
         match &mut expr.kind {
             ExprKind::Aggregate(aggregate, items) => {
-                self.called.insert(aggregate.name());
                 let takes_several = matches!(
                     aggregate,
                     Aggregate::Min | Aggregate::Max | Aggregate::Gcd | Aggregate::Distinct
@@ -187,8 +159,6 @@ impl Writer {
                 }
             }
             ExprKind::Next { items, .. } => as_generator(items),
-            ExprKind::XorMod { .. } => drop(self.called.insert("xor_mod")),
-            ExprKind::Outcome(..) => unreachable!("only an assertion asks for an outcome"),
             ExprKind::Ranked { list, index } => {
                 if let Items::Plain(Source::Heaps { .. }) = list.items {
                     let index = (**index).clone();
@@ -197,27 +167,12 @@ impl Writer {
                     *expr = Expr::name(format!("ascending[{index}]"));
                 }
             }
-            ExprKind::Unary(unary, _) => self.called.extend(match unary {
-                Unary::IsSquare => Some("is_square"),
-                Unary::IsPrime => Some("is_prime"),
-                Unary::Apply(function) => Some(function.name()),
-                Unary::Negate | Unary::Invert | Unary::Not | Unary::Abs => None,
-            }),
             ExprKind::Compare { membership: Some(test), .. }
                 if in_loop && matches!(test.source, Source::Heaps { .. }) =>
             {
                 (test.source, self.looks_up) = (Source::List(vec![Expr::name(SIZES)]), true);
             }
-            ExprKind::Number(_)
-            | ExprKind::Name { .. }
-            | ExprKind::Heap { .. }
-            | ExprKind::HeapCount
-            | ExprKind::Item { .. }
-            | ExprKind::Length(_)
-            | ExprKind::Uses { .. }
-            | ExprKind::Binary(..)
-            | ExprKind::Compare { .. }
-            | ExprKind::If { .. } => {}
+            _ => {}
         }
     }
 }
@@ -239,6 +194,17 @@ fn formula(formula: &Expr, is_value: bool) -> String {
         _ if formula.is_condition() => format!("    return {formula}"),
         _ => format!("    return bool({formula})"),
     }
+}
+
+fn recurrence(Recurrence { steps, next }: &Recurrence, heap: &Expr) -> String {
+    let steps: String = steps.iter().map(|(name, it)| format!("        {name} = {it}\n")).collect();
+    format!(
+        "    heap = {heap}
+    while True:
+{steps}        if place == 0:
+            return most
+        heap = {next}"
+    )
 }
 
 fn period(

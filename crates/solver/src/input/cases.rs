@@ -11,7 +11,7 @@ use super::{Entry, Row};
 use bouton_rules::narrow::saturated_size;
 use bouton_rules::number::written::{integer, is_space, number};
 use bouton_rules::words::quoted;
-use bouton_rules::{Error, Game, Natural, Position, Result};
+use bouton_rules::{Error, Game, Position, Result};
 
 /// The tests in a contest's input, read as they are needed. Each row has its first number's line.
 ///
@@ -34,48 +34,30 @@ pub struct Cases<R> {
     ended: bool,
 }
 
-/// Why reading cannot go on.
-enum End {
-    Unreadable(io::Error),
-    OutOfStep(Error),
-}
-
-impl From<io::Error> for End {
-    fn from(error: io::Error) -> Self {
-        End::Unreadable(error)
-    }
-}
-
 impl<R: Read> Cases<R> {
     /// Reads tests with this layout.
     pub fn new(reader: R, layout: Layout) -> Self {
-        let words = Words { lines: Lines::new(reader), line: String::new(), at: 0, last_line: 1 };
-        Self {
-            words,
-            game: Ok(layout.parts[0].game.clone()),
-            layout,
-            announced: None,
-            given: 0,
-            ended: false,
-        }
+        let (lines, game) = (Lines::new(reader), Ok(layout.parts[0].game.clone()));
+        let words = Words { lines, line: String::new(), at: 0, last_line: 1, failure: None };
+        Self { words, game, layout, announced: None, given: 0, ended: false }
     }
 
-    fn test(&mut self) -> Result<Option<(usize, Entry)>, End> {
+    /// An error means that it is no longer known where a test starts.
+    fn test(&mut self) -> Result<Option<Row>> {
         let out_of_step = |message: String| {
-            let help = "check the layout against the input";
-            Err(End::OutOfStep(Error::bad_input(message).with_help(help)))
+            Err(Error::bad_input(message).with_help("check the layout against the input"))
         };
         // With settings before it, the number of tests opens each of several groups.
         while let Some(opening) = &self.layout.opening
             && self.announced.is_none_or(|all| all == self.given && !opening.fields.is_empty())
-            && (self.announced.is_none() || self.words.any_left()?)
+            && (self.announced.is_none() || self.words.any_left())
         {
             let (game, end) = (Ok(opening.game.clone()), opening.fields.len());
             (self.game, self.given) =
                 (self.words.fields(opening, 0..end, game, &mut vec![0; end])?.game, 0);
             self.announced = Some(count(self.words.expect("tests")?, "tests")?);
         }
-        match (self.words.any_left()?, self.announced) {
+        match (self.words.any_left(), self.announced) {
             (true, Some(all)) if self.given == all => {
                 return out_of_step(format!("the input goes on after test {all}, the last"));
             }
@@ -97,7 +79,7 @@ impl<R: Read> Cases<R> {
             Ok(parts) => Entry::Sum(parts),
             Err(error) => Entry::Bad(error),
         };
-        Ok(Some((line, entry)))
+        Ok(Some(Row { line, entry }))
     }
 }
 
@@ -105,20 +87,22 @@ impl<R: Read> Iterator for Cases<R> {
     type Item = io::Result<Row>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let test = if self.ended { None } else { self.test().transpose() }?;
-        self.ended = test.is_err();
-        let (line, entry) = match test {
-            Ok(test) => test,
-            Err(End::OutOfStep(error)) => (self.words.last_line, Entry::Bad(error)),
-            Err(End::Unreadable(error)) => return Some(Err(error)),
-        };
-        Some(Ok(Row { line, entry }))
+        if self.ended {
+            return None;
+        }
+        let test = self.test();
+        self.ended = test.is_err() || self.words.failure.is_some();
+        if let Some(failure) = self.words.failure.take() {
+            return Some(Err(failure));
+        }
+        let line = self.words.last_line;
+        test.unwrap_or_else(|error| Some(Row { line, entry: Entry::Bad(error) })).map(Ok)
     }
 }
 
-fn count(word: &str, name: &str) -> Result<u64, End> {
+fn count(word: &str, name: &str) -> Result<u64> {
     let count = number(word).map(|count| count.to_u64().unwrap_or(u64::MAX));
-    count.map_err(|error| End::OutOfStep(error.about(format!("the count {}", quoted(name)))))
+    count.map_err(|error| error.about(format!("the count {}", quoted(name))))
 }
 
 struct Words<R> {
@@ -127,24 +111,30 @@ struct Words<R> {
     at: usize,
     /// The line of the last word that was seen.
     last_line: usize,
+    /// Why the input could not be read further. The words then seem to end.
+    failure: Option<io::Error>,
 }
 
 impl<R: Read> Words<R> {
-    fn any_left(&mut self) -> io::Result<bool> {
-        loop {
+    fn any_left(&mut self) -> bool {
+        while self.failure.is_none() {
             if let Some(skipped) = self.line[self.at..].find(|c| !is_space(c)) {
                 (self.at, self.last_line) = (self.at + skipped, self.lines.number);
-                return Ok(true);
+                return true;
             }
-            let Some(line) = self.lines.next().transpose()? else { return Ok(false) };
-            (self.line, self.at) = (line, 0);
+            match self.lines.next() {
+                Some(Ok(line)) => (self.line, self.at) = (line, 0),
+                Some(Err(failure)) => self.failure = Some(failure),
+                None => break,
+            }
         }
+        false
     }
 
-    fn expect(&mut self, name: &str) -> Result<&str, End> {
-        if !self.any_left()? {
+    fn expect(&mut self, name: &str) -> Result<&str> {
+        if !self.any_left() {
             let message = format!("the input ends where {} should be", quoted(name));
-            return Err(End::OutOfStep(Error::bad_input(message)));
+            return Err(Error::bad_input(message));
         }
         let rest = &self.line[self.at..];
         let word = &rest[..rest.find(is_space).unwrap_or(rest.len())];
@@ -158,7 +148,7 @@ impl<R: Read> Words<R> {
         part: &Part,
         game: Result<Game>,
         read: &mut Vec<Result<Position>>,
-    ) -> Result<(), End> {
+    ) -> Result<()> {
         let (mut counts, end) = (vec![0; part.fields.len()], part.fields.len());
         let repeated = part.fields.iter().position(|field| field.meaning == Meaning::Parts);
         let common = self.fields(part, 0..repeated.unwrap_or(0), game, &mut counts)?.game;
@@ -167,9 +157,7 @@ impl<R: Read> Words<R> {
         for _ in 0..repeats(copies, &counts, read.len())? {
             let values = self.fields(part, start..end, common.clone(), &mut counts)?;
             match column {
-                None => read.push(
-                    values.game.and_then(|game| position(&game, values.heaps.read, &values.order)),
-                ),
+                None => read.push(values.position()),
                 Some(column) => {
                     let rows = 0..saturated_size(repeats(column.count, &counts, read.len())?);
                     read.extend(rows.map(|row| values.part(part, row)));
@@ -185,7 +173,7 @@ impl<R: Read> Words<R> {
         indexes: Range<usize>,
         game: Result<Game>,
         counts: &mut [u64],
-    ) -> Result<Values, End> {
+    ) -> Result<Values> {
         let (heaps, order, arrays) = Default::default();
         let (mut values, mut first) = (Values { game, heaps, order, arrays }, indexes.start);
         for group in part.fields[indexes].chunk_by(|_, next| next.alternates) {
@@ -195,13 +183,12 @@ impl<R: Read> Words<R> {
                 for (field, array) in group.iter().zip(&mut arrays) {
                     // A word such as `3,5` is the likely reason why the input ends early.
                     let word = field.given.as_deref().map_or_else(|| self.expect(&field.word), Ok);
-                    let word = word.map_err(|end| match (end, &values.game) {
-                        (End::OutOfStep(_), Err(cause)) => End::OutOfStep(cause.clone()),
-                        (end, _) => end,
-                    })?;
+                    let word = word.map_err(|end| values.game.clone().err().unwrap_or(end))?;
                     counts[first] = if is_count { count(word, &field.name)? } else { 0 };
-                    if let Err(error) = values.take(field, word, array) {
-                        values.game = Err(error);
+                    if field.is_column() || field.meaning == Meaning::List {
+                        array.push(word.to_owned());
+                    } else {
+                        values.take(field, word);
                     }
                 }
             }
@@ -233,53 +220,45 @@ struct Values {
 }
 
 impl Values {
-    fn take(&mut self, field: &Field, word: &str, array: &mut Vec<String>) -> Result<()> {
-        let Ok(game) = &self.game else { return Ok(()) };
-        match field.meaning {
-            _ if field.is_column() || field.meaning == Meaning::List => array.push(word.into()),
-            Meaning::Setting => self.game = Ok(with_setting(game, &field.name, word)?),
-            Meaning::Number => drop(number(word.strip_prefix('-').unwrap_or(word))?),
-            Meaning::Heap(heap) => {
-                self.order.push(heap);
-                self.heaps.push(word)?;
-            }
-            _ => self.heaps.push(word)?,
+    /// Takes in the word of a field that is no array, or one item. The first error is kept.
+    fn take(&mut self, field: &Field, word: &str) {
+        let Ok(game) = &self.game else { return };
+        let taken = match field.meaning {
+            Meaning::Setting => with_setting(game, &field.name, word).map(|it| self.game = Ok(it)),
+            Meaning::Number => number(word.strip_prefix('-').unwrap_or(word)).map(drop),
+            Meaning::Heap(heap) => self.heaps.push(word).map(|()| self.order.push(heap)),
+            _ => self.heaps.push(word),
+        };
+        if let Err(error) = taken {
+            self.game = Err(error);
         }
-        Ok(())
     }
 
     /// The part of a sum that has this item of each array.
     fn part(&self, part: &Part, row: usize) -> Result<Position> {
-        let (mut game, mut order) = (self.game.clone()?, self.order.clone());
-        let mut heaps = self.heaps.read.clone();
+        let (game, heaps, order) = (self.game.clone(), self.heaps.clone(), self.order.clone());
+        let mut values = Self { game, heaps, order, arrays: vec![] };
         for (field, array) in part.fields.iter().filter(|it| it.is_column()).zip(&self.arrays) {
-            if let Meaning::Heap(heap) = field.meaning {
-                order.push(heap);
-                let mut size = Sizes::default();
-                size.push(&array[row])?;
-                heaps.extend(size.read);
-            } else {
-                game = with_setting(&game, &field.name, &array[row])?;
-            }
+            values.take(field, &array[row]);
         }
-        position(&game, heaps, &order)
+        values.position()
+    }
+
+    fn position(self) -> Result<Position> {
+        if self.order.is_sorted() {
+            return self.game?.position(self.heaps.read);
+        }
+        let mut named = Vec::from_iter(self.order.iter().zip(self.heaps.read));
+        named.sort_by_key(|&(heap, _)| heap);
+        self.game?.position(named.into_iter().map(|(_, size)| size))
     }
 }
 
-fn position(game: &Game, heaps: Vec<Natural>, order: &[usize]) -> Result<Position> {
-    if order.is_sorted() {
-        return game.position(heaps);
-    }
-    let mut named = Vec::from_iter(order.iter().zip(heaps));
-    named.sort_by_key(|&(heap, _)| heap);
-    game.position(named.into_iter().map(|(_, size)| size))
-}
-
-fn repeats(count: Option<Count>, counts: &[u64], so_far: usize) -> Result<u64, End> {
+fn repeats(count: Option<Count>, counts: &[u64], so_far: usize) -> Result<u64> {
     let count = match count.unwrap_or(Count::Fixed(1)) {
         Count::Fixed(count) => count,
         Count::Read(index) => counts[index],
     };
     let fits = count <= MAX_HEAPS.saturating_sub(so_far) as u64;
-    if fits { Ok(count) } else { Err(End::OutOfStep(too_many_heaps())) }
+    if fits { Ok(count) } else { Err(too_many_heaps()) }
 }

@@ -37,6 +37,7 @@ pub(super) enum Role {
     Other,
 }
 
+#[derive(Default)]
 pub(super) struct Columns {
     pub roles: Vec<Role>,
     /// In the game's order.

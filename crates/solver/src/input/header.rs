@@ -8,6 +8,7 @@ use bouton_rules::number::written::is_digits;
 use bouton_rules::words::{listed, quoted};
 use bouton_rules::{Error, Game, Result};
 
+#[derive(Default)]
 pub(super) struct Header {
     pub text: String,
     pub names: Vec<String>,
@@ -41,30 +42,28 @@ impl Header {
         }
         let delimiter = if names.len() == 1 { ',' } else { between };
         let columns = Columns::by_names(&names, game);
-        let (text, is_chosen, has_row_names) = (text.into(), false, false);
-        Self { text, names, columns, delimiter, is_chosen, is_wrapped, has_row_names }
+        Self { text: text.into(), names, columns, delimiter, is_wrapped, ..Self::default() }
     }
 
-    /// The header with these columns to be read, if it has them all.
-    pub fn choosing(self, wanted: &[String], game: &Game) -> Option<Self> {
-        let picked = wanted.iter().map(String::as_str).map(finder(&self.names));
-        let columns = Columns::chosen(picked.collect::<Option<_>>()?, &self.names, game);
-        Some(Self { columns, is_chosen: true, ..self })
+    /// The header with the `wanted` columns chosen, if there are some and it has them all.
+    pub fn choosing(text: &str, wanted: &[String], game: &Game) -> Self {
+        let header = Self::new(text, game);
+        let picked = wanted.iter().map(String::as_str).map(finder(&header.names));
+        match picked.collect::<Option<Vec<_>>>().filter(|picked| !picked.is_empty()) {
+            Some(picked) => {
+                let columns = Columns::chosen(picked, &header.names, game);
+                Self { columns, is_chosen: true, ..header }
+            }
+            None => header,
+        }
     }
 
     /// For columns that were chosen by their numbers, from 1, in a table with this row.
     pub fn numbered(wanted: &[String], row: &str, game: &Game) -> Option<Self> {
         let column = |word: &String| word.parse::<usize>().ok()?.checked_sub(1);
         let picked = wanted.iter().map(|word| column(word).filter(|&column| column < MAX_HEAPS));
-        Some(Self {
-            text: String::new(),
-            names: vec![],
-            columns: Columns::chosen(picked.collect::<Option<_>>()?, &[], game),
-            delimiter: delimiter(row),
-            is_chosen: true,
-            is_wrapped: false,
-            has_row_names: false,
-        })
+        let columns = Columns::chosen(picked.collect::<Option<_>>()?, &[], game);
+        Some(Self { columns, delimiter: delimiter(row), is_chosen: true, ..Self::default() })
     }
 
     /// Whether it names two or more columns, among them the heaps, and is no sentence.

@@ -45,7 +45,7 @@ pub(super) fn items(mut line: &str) -> impl Iterator<Item = Item<'_>> {
 }
 
 /// Reads the heaps of one position, each from its own word.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Sizes {
     pub read: Vec<Natural>,
     added_digits: usize,

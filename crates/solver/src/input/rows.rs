@@ -181,10 +181,7 @@ impl<R: Read> Rows<R> {
         if !is_text || self.is_question(record.text()) {
             return None;
         }
-        let mut header = Header::new(text, game);
-        if !self.wanted.is_empty() {
-            header = Header::new(text, game).choosing(&self.wanted, game).unwrap_or(header);
-        }
+        let mut header = Header::choosing(text, &self.wanted, game);
         header.has_row_names = record.is_indented();
         if record.is_blank() && !header.is_clear() {
             return None;
@@ -198,14 +195,10 @@ impl<R: Read> Rows<R> {
             // Under a header, a line with a number is a row, and one without may give the units.
             return (!items(text).any(|item| is_number(item.word))).then(String::new);
         }
-        let remark = if header.is_clear() || header.delimiter != ' ' {
-            header.remark()
-        } else {
-            String::new()
-        };
         let is_overruled = !self.wanted.is_empty() && !header.is_chosen;
-        self.header = Some(header);
-        Some(if is_overruled { String::new() } else { remark })
+        let is_used = !is_overruled && (header.is_clear() || header.delimiter != ' ');
+        let header = self.header.insert(header);
+        Some(if is_used { header.remark() } else { String::new() })
     }
 
     /// Whether a line with words in it is nonetheless a position or a sum.
@@ -234,8 +227,9 @@ impl<R: Read> Rows<R> {
             self.header.take_if(|header| !header.governs(row, game));
         } else if !self.header.as_ref().is_some_and(|header| header.is_chosen) {
             let in_comment = self.last_comment.take().filter(|_| self.header.is_none());
-            let in_comment = in_comment
-                .and_then(|(_, text)| Header::new(&text, game).choosing(&self.wanted, game));
+            let in_comment =
+                in_comment.map(|(_, text)| Header::choosing(&text, &self.wanted, game));
+            let in_comment = in_comment.filter(|header| header.is_chosen);
             self.header =
                 Header::numbered(&self.wanted, row, game).or(in_comment).or(self.header.take());
         }

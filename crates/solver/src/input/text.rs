@@ -1,6 +1,8 @@
 //! From bytes to lines, whatever the line ends.
 
+use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read};
+use std::mem::take;
 
 use encoding_rs::{Decoder, UTF_8};
 
@@ -19,10 +21,9 @@ pub(super) struct Lines<R> {
     reader: BufReader<R>,
     /// `None` once the input has ended.
     decoder: Option<Decoder>,
-    text: String,
-    /// Where the next line starts in `text`, and how far it is known to go.
-    start: usize,
-    searched: usize,
+    /// Whole lines that wait to be given out, and the start of the one after them.
+    ready: VecDeque<String>,
+    unfinished: String,
     after_return: bool,
     /// The number of the last line given out.
     pub number: usize,
@@ -30,58 +31,39 @@ pub(super) struct Lines<R> {
 
 impl<R: Read> Lines<R> {
     pub fn new(reader: R) -> Self {
-        Self {
-            reader: BufReader::new(reader),
-            decoder: Some(UTF_8.new_decoder()),
-            text: String::new(),
-            start: 0,
-            searched: 0,
-            after_return: false,
-            number: 0,
-        }
+        let (reader, decoder) = (BufReader::new(reader), Some(UTF_8.new_decoder()));
+        let (ready, unfinished) = Default::default();
+        Self { reader, decoder, ready, unfinished, after_return: false, number: 0 }
     }
 
     fn read_line(&mut self) -> io::Result<Option<String>> {
-        loop {
-            let found = self.text[self.searched..].bytes().position(|it| b"\n\r".contains(&it));
-            if let Some(end) = found.map(|length| self.searched + length) {
-                let line = &self.text[self.start..end];
-                let is_return = self.text[end..].starts_with('\r');
-                let ends_crlf = self.after_return && line.is_empty() && !is_return;
-                (self.start, self.searched, self.after_return) = (end + 1, end + 1, is_return);
-                if !ends_crlf {
-                    return Ok(Some(line.into()));
+        while self.ready.is_empty() {
+            let Some(decoder) = &mut self.decoder else {
+                return Ok(Some(take(&mut self.unfinished)).filter(|line| !line.is_empty()));
+            };
+            if self.unfinished.len() > MAX_LINE_BYTES {
+                let mebibytes = MAX_LINE_BYTES >> 20;
+                return Err(io::Error::other(format!("a line is longer than {mebibytes} MiB")));
+            }
+            let bytes = match self.reader.fill_buf() {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                bytes => bytes?,
+            };
+            let room = decoder.max_utf8_buffer_length(bytes.len()).expect("a buffer is small");
+            let (mut text, is_last) = (String::with_capacity(room), bytes.is_empty());
+            let (_, used, _) = decoder.decode_to_string(bytes, &mut text, is_last);
+            self.reader.consume(used);
+            self.decoder.take_if(|_| is_last);
+            for piece in text.split_inclusive(['\n', '\r']) {
+                match piece.strip_suffix(['\n', '\r']) {
+                    Some(_) if self.after_return && piece == "\n" => {}
+                    Some(end) => self.ready.push_back(take(&mut self.unfinished) + end),
+                    None => self.unfinished += piece,
                 }
-            } else if self.decoder.is_some() {
-                self.decode_more()?;
-            } else {
-                let last = std::mem::take(&mut self.text).split_off(self.start);
-                (self.start, self.searched) = (0, 0);
-                return Ok(Some(last).filter(|line| !line.is_empty()));
+                self.after_return = piece.ends_with('\r');
             }
         }
-    }
-
-    fn decode_more(&mut self) -> io::Result<()> {
-        self.text.drain(..std::mem::take(&mut self.start));
-        self.searched = self.text.len();
-        if self.text.len() > MAX_LINE_BYTES {
-            let mebibytes = MAX_LINE_BYTES >> 20;
-            return Err(io::Error::other(format!("a line is longer than {mebibytes} MiB")));
-        }
-        let bytes = match self.reader.fill_buf() {
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => return Ok(()),
-            bytes => bytes?,
-        };
-        let Some(decoder) = &mut self.decoder else { return Ok(()) };
-        // The decoder touches all the room that it is given, so it gets a piece of its own.
-        let room = decoder.max_utf8_buffer_length(bytes.len()).expect("a buffer is small");
-        let (mut piece, is_last) = (String::with_capacity(room), bytes.is_empty());
-        let (_, used, _) = decoder.decode_to_string(bytes, &mut piece, is_last);
-        self.reader.consume(used);
-        self.text += &piece;
-        self.decoder.take_if(|_| is_last);
-        Ok(())
+        Ok(self.ready.pop_front())
     }
 
     /// Refuses what is no text at all, which would otherwise get an error on every line.
@@ -106,7 +88,7 @@ impl<R: Read> Iterator for Lines<R> {
     fn next(&mut self) -> Option<Self::Item> {
         let line = self.read_line().transpose()?.and_then(|line| self.counted(line));
         if line.as_ref().is_err_and(|error| error.kind() != io::ErrorKind::TimedOut) {
-            (self.decoder, self.text, self.start, self.searched) = (None, String::new(), 0, 0);
+            (self.decoder, self.ready, self.unfinished) = Default::default();
         }
         Some(line)
     }

@@ -12,6 +12,8 @@ use bouton_rules::{Position, Result};
 
 /// So many amounts still read well as a list.
 pub(super) const MAX_LISTED: usize = 6;
+const UP: i8 = 1;
+const DOWN: i8 = -1;
 
 /// The moves that change `heap` without a split, and give the other heaps in `asked` those sizes.
 pub(super) struct Sizes<'a> {
@@ -29,7 +31,7 @@ impl Sizes<'_> {
         let mut sizes: Vec<Int> = Vec::new();
         while sizes.len() <= MAX_LISTED {
             let from = sizes.last().map_or(Int::ZERO, |last| last + Int::ONE);
-            let Some(next) = self.least_from(from)? else { break };
+            let Some(next) = self.nearest(from, UP)? else { break };
             sizes.push(next);
         }
         if sizes.is_empty() {
@@ -50,7 +52,7 @@ impl Sizes<'_> {
             let amounts: Vec<String> = sizes.iter().map(amount).collect();
             return Ok(Some(format!("{verb} {}{heap}", one_of(&amounts))));
         }
-        let (below, above) = (self.greatest_below(wanted)?, self.least_from(wanted + Int::ONE)?);
+        let (below, above) = (self.nearest(wanted + DOWN, DOWN)?, self.nearest(wanted + UP, UP)?);
         let (less, more) = if grows { (below, above) } else { (above, below) };
         Ok(match (less.as_ref().map(amount), more.as_ref().map(amount)) {
             (Some(most), None) => Some(format!("{verb} at most {most}{heap}")),
@@ -63,29 +65,21 @@ impl Sizes<'_> {
         })
     }
 
-    fn least_from(&self, mut low: Int) -> Result<Option<Int>> {
-        let Some(mut least) = self.any(Some(low.clone()), None)? else { return Ok(None) };
-        while low < least {
-            let middle: Int = (&low + &least) / 2;
-            match self.any(Some(low.clone()), Some(middle.clone()))? {
-                Some(size) => least = size,
-                None => low = middle + Int::ONE,
+    /// The first size from `start` on, going [`UP`] or [`DOWN`], by bisection.
+    fn nearest(&self, mut start: Int, step: i8) -> Result<Option<Int>> {
+        let any = |near: &Int, far| match step {
+            UP => self.any(Some(near.clone()), far),
+            _ => self.any(far, Some(near.clone())),
+        };
+        let Some(mut nearest) = any(&start, None)? else { return Ok(None) };
+        while nearest != start {
+            let middle: Int = &start + (&nearest - &start) / 2;
+            match any(&start, Some(middle.clone()))? {
+                Some(size) => nearest = size,
+                None => start = middle + step,
             }
         }
-        Ok(Some(least))
-    }
-
-    fn greatest_below(&self, end: &Int) -> Result<Option<Int>> {
-        let mut high = end - Int::ONE;
-        let Some(mut greatest) = self.any(None, Some(high.clone()))? else { return Ok(None) };
-        while greatest < high {
-            let middle: Int = (&greatest + &high) / 2 + Int::ONE;
-            match self.any(Some(middle.clone()), Some(high.clone()))? {
-                Some(size) => greatest = size,
-                None => high = middle - Int::ONE,
-            }
-        }
-        Ok(Some(greatest))
+        Ok(Some(nearest))
     }
 
     /// Some size between these bounds, other than the present one.

@@ -88,9 +88,8 @@ impl Solver {
 
     /// Lists at most so many winning moves; at least one.
     #[must_use]
-    pub fn with_max_moves(mut self, max_moves: usize) -> Self {
-        self.set_max_moves(max_moves);
-        self
+    pub fn with_max_moves(self, max_moves: usize) -> Self {
+        Self { max_moves: max_moves.clamp(1, usize::MAX - 1), ..self }
     }
 
     /// Who wins a position of this solver's game, and how.
@@ -121,10 +120,6 @@ impl Solver {
     /// The game that this solves.
     pub fn game(&self) -> &Game {
         &self.game
-    }
-
-    pub(crate) fn set_max_moves(&mut self, max_moves: usize) {
-        self.max_moves = max_moves.clamp(1, usize::MAX - 1);
     }
 
     /// The memory kept between questions.

@@ -6,10 +6,9 @@ use bouton_front::solve::describe;
 use bouton_front::{Kind, Refusal, Result};
 use bouton_rules::{Limits, Move, Outcome, Position};
 use bouton_solver::Solver;
-use bouton_solver::play::{Level, choose_move, mistakes};
+use bouton_solver::play::{Attempt, Level, choose_move, mistakes};
 
-use super::board;
-use super::typed::{self, Typed};
+use super::{board, typed};
 use crate::failure::in_one_line;
 use crate::output::STRONG;
 
@@ -116,9 +115,14 @@ impl<W: Write> Session<W> {
                 }
                 Ok(_) => {}
             }
-            let done = match typed::read(&line, &self.position()) {
-                Ok(Typed::Quit) => return Ok(false),
-                typed => typed.and_then(|typed| self.obey(typed)),
+            let line = line.trim().trim_start_matches('\u{feff}');
+            // A token hides a command with its name.
+            let is_token = self.position().tokens().iter().any(|token| token.name == line);
+            let done = match line.to_lowercase().as_str() {
+                _ if is_token => self.attempt(&Attempt::default().spend(line)),
+                "quit" | "q" | "exit" => return Ok(false),
+                "undo" | "u" => self.undo(),
+                command => self.obey(command, line),
             };
             match done {
                 Ok(true) => return Ok(true),
@@ -132,37 +136,38 @@ impl<W: Write> Session<W> {
         }
     }
 
-    /// True if the position changed.
-    fn obey(&mut self, typed: Typed) -> Result<bool> {
-        let position = self.position();
-        match typed {
-            Typed::Move(attempt) => {
-                return self.play(attempt.check(&position, &self.limits)?).map(|()| true);
-            }
-            Typed::Undo => return self.undo(),
-            Typed::Hint => match self.solver.solve(&position)?.winning_moves().first() {
-                Some(found) => writeln!(self.out, "You can win: {}.", describe(&position, found))?,
+    /// `command` is the `line` in lower case. True if the position changed.
+    fn obey(&mut self, command: &str, line: &str) -> Result<bool> {
+        let (position, out) = (self.position(), &mut self.out);
+        match command {
+            "" => {}
+            "hint" | "h" => match self.solver.solve(&position)?.winning_moves().first() {
+                Some(found) => writeln!(out, "You can win: {}.", describe(&position, found))?,
                 None => writeln!(
-                    self.out,
+                    out,
                     "Every move loses against best play. Take little, and hope for a slip."
                 )?,
             },
-            Typed::Why => write!(self.out, "{}", self.solver.solve(&position)?.explain())?,
-            Typed::Shadow => match self.solver.solve(&position)?.shadow() {
+            "why" | "explain" => write!(out, "{}", self.solver.solve(&position)?.explain())?,
+            "shadow" | "s" => match self.solver.solve(&position)?.shadow() {
                 Some(shadow) => {
                     writeln!(
-                        self.out,
+                        out,
                         "The shadow game is plain Nim on these heaps (`why` shows its xor):"
                     )?;
-                    board::heaps(&mut self.out, &shadow.heaps)?;
+                    board::heaps(out, &shadow.heaps)?;
                 }
-                None => writeln!(self.out, "This position has no shadow game; `why` explains it.")?,
+                None => writeln!(out, "This position has no shadow game; `why` explains it.")?,
             },
-            Typed::Rules => writeln!(self.out, "{}", position.game().rules().trim_end())?,
-            Typed::Help => writeln!(self.out, "{}", typed::HELP)?,
-            Typed::Quit | Typed::Nothing => {}
+            "rules" => writeln!(out, "{}", position.game().rules().trim_end())?,
+            "help" | "?" => writeln!(out, "{}", typed::HELP)?,
+            _ => return self.attempt(&typed::attempt(line, &position)?),
         }
         Ok(false)
+    }
+
+    fn attempt(&mut self, attempt: &Attempt) -> Result<bool> {
+        self.play(attempt.check(&self.position(), &self.limits)?).map(|()| true)
     }
 
     /// Goes back to before a person's last move.

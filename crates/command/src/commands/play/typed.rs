@@ -1,4 +1,4 @@
-//! What a player types.
+//! A move as a player types it.
 
 use bouton_front::{Refusal, Result};
 use bouton_rules::{Natural, Position};
@@ -18,36 +18,7 @@ Commands:
 /// As many as a move lists.
 const MAX_EQUAL_PARTS: u64 = 100;
 
-pub enum Typed {
-    Move(Attempt),
-    Hint,
-    Why,
-    Shadow,
-    Undo,
-    Rules,
-    Help,
-    Quit,
-    Nothing,
-}
-
-pub fn read(line: &str, position: &Position) -> Result<Typed> {
-    let line = line.trim().trim_start_matches('\u{feff}');
-    let is_token = position.tokens().iter().any(|token| token.name == line);
-    Ok(match line.to_lowercase().as_str() {
-        _ if is_token => Typed::Move(Attempt::default().spend(line)),
-        "" => Typed::Nothing,
-        "hint" | "h" => Typed::Hint,
-        "why" | "explain" => Typed::Why,
-        "shadow" | "s" => Typed::Shadow,
-        "undo" | "u" => Typed::Undo,
-        "rules" => Typed::Rules,
-        "help" | "?" => Typed::Help,
-        "quit" | "q" | "exit" => Typed::Quit,
-        _ => Typed::Move(attempt(line, position)?),
-    })
-}
-
-fn attempt(line: &str, position: &Position) -> Result<Attempt> {
+pub fn attempt(line: &str, position: &Position) -> Result<Attempt> {
     check_thousands(line)?;
     let words: Vec<&str> =
         line.split([' ', '\t', ',', ';', ':']).filter(|word| !word.is_empty()).collect();
