@@ -166,8 +166,8 @@ pub(super) fn params(game: &Game, open: &[&str]) -> Named<Param> {
 
 /// The fields that open each line, and say which game it is about. The `open` parameters take every
 /// value, and are left out.
-pub fn about(game: &Game, open: &[&str]) -> impl Object + use<> {
-    field("game", game.name().to_owned())
+pub fn about<'a>(game: &'a Game, open: &[&str]) -> impl Object + use<'a> {
+    field("game", game.name())
         .with("misere", game.is_misere())
         .with("params", params(game, open))
         .with("starts", Named::from_iter(game.starts()))

@@ -126,8 +126,12 @@ impl Decided {
 }
 
 /// A counterexample has values of its own for the parameters that the scope leaves open.
-pub(super) fn about_either(wrong: Option<&Position>, game: &Game, scope: &Scope) -> impl Object {
-    match wrong {
+pub(super) fn about_either<'a>(
+    at: Option<&'a Position>,
+    game: &'a Game,
+    scope: &Scope,
+) -> impl Object {
+    match at {
         Some(position) => about(position.game(), &[]),
         None => about(game, &scope.open_params(game)),
     }

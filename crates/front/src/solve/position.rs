@@ -46,19 +46,19 @@ pub fn changes(found: &Move) -> Vec<ChangeFields> {
 
 pub fn fields(answer: &Answer) -> impl Object {
     let (position, moves) = (answer.position(), answer.winning_moves());
-    about(position.game(), &[])
-        .with("heaps", heaps(position))
+    // Each `with` moves the fields before it, so short chains are quicker for a file of positions.
+    let question = field("heaps", heaps(position))
         .with("tokens", tokens(position))
         .with("state", state(position))
-        .with("outcome", OutcomeName::from(answer.outcome()))
-        .and(next_fields(position, moves.first()))
-        .with("grundy", answer.grundy().map(Decimal))
+        .with("outcome", OutcomeName::from(answer.outcome()));
+    let details = field("grundy", answer.grundy().map(Decimal))
         .with("misere_grundy", answer.misere_grundy().map(Decimal))
         .with("basis", answer.basis().name())
         .with("method", answer.method())
         .with("digits", answer.digits().map(|digits| digits.to_string()))
         .with("moves", Vec::from_iter(moves.iter().map(|found| move_fields(position, found))))
-        .with("all_moves", answer.lists_all_moves())
+        .with("all_moves", answer.lists_all_moves());
+    about(position.game(), &[]).and(question).and(next_fields(position, moves.first()).and(details))
 }
 
 pub fn text(answer: &Answer, request: SolveRequest) -> Text {
