@@ -2,13 +2,14 @@
 
 use std::io::{BufRead, IsTerminal, Read, Write};
 
+use bouton_front::solve::describe;
+use bouton_front::{Kind, Refusal, Result};
 use bouton_rules::{Limits, Move, Outcome, Position};
 use bouton_solver::Solver;
-use bouton_solver::play::{Level, choose_move, mistakes};
+use bouton_solver::play::{Attempt, Level, choose_move, mistakes};
 
-use super::board;
-use super::typed::{self, Typed};
-use crate::failure::{Exit, Failure, Result};
+use super::{board, typed};
+use crate::failure::in_one_line;
 use crate::output::STRONG;
 
 /// Room for several heaps of the most digits.
@@ -78,7 +79,7 @@ impl<W: Write> Session<W> {
             self.out.flush()?;
             if let Player::Computer { level, seed } = mover {
                 let chosen = choose_move(&mut self.solver, &position, level, seed)?;
-                self.play(chosen.ok_or_else(|| Failure::no_answer("the computer found no move"))?)?;
+                self.play(chosen.ok_or_else(|| Refusal::no_answer("the computer found no move"))?)?;
             } else if !self.ask(mover, &mut input)? {
                 writeln!(self.out, "Game stopped.")?;
                 break;
@@ -110,63 +111,63 @@ impl<W: Write> Session<W> {
             match read {
                 Ok(0) | Err(_) => return Ok(false),
                 Ok(count) if count as u64 == MAX_LINE_BYTES => {
-                    return Err(Failure::bad_input("the line is too long"));
+                    return Err(Refusal::bad_input("the line is too long"));
                 }
                 Ok(_) => {}
             }
-            let done = match typed::read(&line, &self.position()) {
-                Ok(Typed::Quit) => return Ok(false),
-                typed => typed.and_then(|typed| self.obey(typed)),
+            let line = line.trim().trim_start_matches('\u{feff}');
+            // A token hides a command with its name.
+            let is_token = self.position().tokens().iter().any(|token| token.name == line);
+            let done = match line.to_lowercase().as_str() {
+                _ if is_token => self.attempt(&Attempt::default().spend(line)),
+                "quit" | "q" | "exit" => return Ok(false),
+                "undo" | "u" => self.undo(),
+                command => self.obey(command, line),
             };
             match done {
                 Ok(true) => return Ok(true),
                 Ok(false) => {}
-                Err(failure) if failure.exit == Exit::BadInput => {
-                    writeln!(self.out, "Illegal move: {}.", failure.in_one_line())?
-                }
-                Err(failure) if failure.exit == Exit::NoAnswer => {
-                    writeln!(self.out, "No answer: {}.", failure.in_one_line())?
-                }
-                Err(failure) => return Err(failure),
+                Err(refusal) => match refusal.kind {
+                    Kind::Input => writeln!(self.out, "Illegal move: {}.", in_one_line(&refusal))?,
+                    Kind::Limit => writeln!(self.out, "No answer: {}.", in_one_line(&refusal))?,
+                    _ => return Err(refusal),
+                },
             }
         }
     }
 
-    /// True if the position changed.
-    fn obey(&mut self, typed: Typed) -> Result<bool> {
-        let position = self.position();
-        match typed {
-            Typed::Move(attempt) => {
-                return self.play(attempt.check(&position, &self.limits)?).map(|()| true);
-            }
-            Typed::Undo => return self.undo(),
-            Typed::Hint => match self.solver.solve(&position)?.winning_moves().first() {
-                Some(found) => writeln!(
-                    self.out,
-                    "You can win: {}.",
-                    bouton_front::solve::describe(&position, found)
-                )?,
+    /// `command` is the `line` in lower case. True if the position changed.
+    fn obey(&mut self, command: &str, line: &str) -> Result<bool> {
+        let (position, out) = (self.position(), &mut self.out);
+        match command {
+            "" => {}
+            "hint" | "h" => match self.solver.solve(&position)?.winning_moves().first() {
+                Some(found) => writeln!(out, "You can win: {}.", describe(&position, found))?,
                 None => writeln!(
-                    self.out,
+                    out,
                     "Every move loses against best play. Take little, and hope for a slip."
                 )?,
             },
-            Typed::Why => write!(self.out, "{}", self.solver.solve(&position)?.explain())?,
-            Typed::Shadow => match self.solver.solve(&position)?.shadow() {
+            "why" | "explain" => write!(out, "{}", self.solver.solve(&position)?.explain())?,
+            "shadow" | "s" => match self.solver.solve(&position)?.shadow() {
                 Some(shadow) => {
                     writeln!(
-                        self.out,
+                        out,
                         "The shadow game is plain Nim on these heaps (`why` shows its xor):"
                     )?;
-                    board::heaps(&mut self.out, &shadow.heaps)?;
+                    board::heaps(out, &shadow.heaps)?;
                 }
-                None => writeln!(self.out, "This position has no shadow game; `why` explains it.")?,
+                None => writeln!(out, "This position has no shadow game; `why` explains it.")?,
             },
-            Typed::Rules => writeln!(self.out, "{}", position.game().rules().trim_end())?,
-            Typed::Help => writeln!(self.out, "{}", typed::HELP)?,
-            Typed::Quit | Typed::Nothing => {}
+            "rules" => writeln!(out, "{}", position.game().rules().trim_end())?,
+            "help" | "?" => writeln!(out, "{}", typed::HELP)?,
+            _ => return self.attempt(&typed::attempt(line, &position)?),
         }
         Ok(false)
+    }
+
+    fn attempt(&mut self, attempt: &Attempt) -> Result<bool> {
+        self.play(attempt.check(&self.position(), &self.limits)?).map(|()| true)
     }
 
     /// Goes back to before a person's last move.
