@@ -1,6 +1,6 @@
 //! The table, as cells for the page to draw and as files to keep.
 
-use std::io::Cursor;
+use std::io::{self, Write};
 
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +11,7 @@ use crate::picture::{ImageFormat, Legend};
 use crate::table::{Format, Rows, TableRequest};
 use bouton_rules::Limits;
 use bouton_rules::budget::Budget;
-use bouton_rules::narrow::{Narrow, whole};
+use bouton_rules::narrow::whole;
 use bouton_rules::number::Int;
 use bouton_rules::term::Slots;
 
@@ -128,11 +128,32 @@ pub fn download(request: Download, context: &mut Context) -> Result<usize> {
         FileKind::Png => Format::Image(ImageFormat::Png),
         FileKind::Svg => Format::Image(ImageFormat::Svg),
     };
-    let mut file = Cursor::new(vec![0; MAX_FILE_BYTES].into_boxed_slice());
-    let written = request.table.rows(context.limits)?.write(format, &mut file);
-    let length = file.position().to_usize();
-    if written.is_err() && length == MAX_FILE_BYTES {
-        return Err(too_large(format!("{} MiB in a file", MAX_FILE_BYTES >> 20)));
+    let mut file = BoundedFile::default();
+    match request.table.rows(context.limits)?.write(format, &mut file) {
+        Err(_) if file.overflowed => {
+            Err(too_large(format!("{} MiB in a file", MAX_FILE_BYTES >> 20)))
+        }
+        written => written.map(|()| context.download(file.bytes)),
     }
-    written.map(|()| context.download(&file.get_ref()[..length]))
+}
+
+#[derive(Default)]
+struct BoundedFile {
+    bytes: Vec<u8>,
+    overflowed: bool,
+}
+
+impl Write for BoundedFile {
+    fn write(&mut self, more: &[u8]) -> io::Result<usize> {
+        self.overflowed |= self.bytes.len() + more.len() > MAX_FILE_BYTES;
+        if self.overflowed {
+            Err(io::ErrorKind::FileTooLarge.into())
+        } else {
+            self.bytes.write(more)
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }

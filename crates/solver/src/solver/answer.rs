@@ -6,6 +6,7 @@ use bouton_rules::{Move, Natural, Outcome, Position};
 /// Who wins a position, how, and how that is known.
 #[derive(Clone, Debug)]
 pub struct Answer {
+    #[doc(hidden)]
     pub position: Position,
     #[doc(hidden)]
     pub finding: Finding,

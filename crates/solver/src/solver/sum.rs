@@ -22,6 +22,7 @@ use bouton_rules::{Error, Limits, Move, Natural, Outcome, Position, Result};
 pub struct Sum {
     #[doc(hidden)]
     pub parts: Vec<Position>,
+    #[doc(hidden)]
     pub values: Vec<Int>,
     bases: Vec<Basis>,
     moves: Vec<(usize, Move)>,
