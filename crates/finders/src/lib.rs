@@ -1,4 +1,5 @@
 //! What guesses formulas and looks for proofs.
 
 pub mod fit;
+pub mod lists;
 pub mod proof;

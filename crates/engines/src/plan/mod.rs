@@ -26,7 +26,7 @@ pub use comparisons::{Comparing, ComparingAll, MAP_GLANCE, Overlaying};
 pub(crate) use filling::Filling;
 pub(crate) use heaps::{Evaluating, HeapFacts, STRIP_TRIAL, period_search};
 pub use positions::{PositionFacts, Solving};
-pub use proofs::{Deciding, Discovering, DiscoveryFacts, Enclosing, Extending, Seeking};
+pub use proofs::{Deciding, Discovering, DiscoveryFacts, Extending, Seeking};
 pub use stops::Stops;
 pub use tables::{TableFacts, Tabulating};
 pub use theorems::Generalising;

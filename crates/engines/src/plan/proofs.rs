@@ -48,7 +48,7 @@ impl Method for Seeking {
 }
 
 impl Plan<Seeking> {
-    /// Where the pattern itself is the answer.
+    /// Where the pattern itself is the answer. Each step that learns goes on from the one before.
     pub fn for_pattern(work_limit: u64) -> Self {
         use Seeking::*;
         let full = scaled(work_limit);
@@ -253,7 +253,7 @@ impl Plan<Extending> {
     pub fn for_rest_of_claim(is_closed: bool) -> Self {
         use Extending::*;
         let steps = [
-            (!is_closed, Step::new(LearnRest, Trial).guessing(QUICK / 2, 2)),
+            (!is_closed, Step::new(LearnRest, Trial).guessing(QUICK / 4, 2)),
             (!is_closed, Step::new(Strategy, Trial).within(EXTRA)),
             (!is_closed, Step::new(LearnRest, Attempt).guessing(QUICK, 2)),
             (true, Step::new(Scan, Trial).guessing(QUICK / 3, ALL)),
@@ -267,35 +267,13 @@ impl Plan<Extending> {
     }
 }
 
-/// Ways to a set of positions that holds those of a claim, and that play never leaves.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Enclosing {
-    Exactly,
-    Widened,
-}
-
-impl Method for Enclosing {
-    fn name(self) -> &'static str {
-        match self {
-            Self::Exactly => "follow the moves",
-            Self::Widened => "follow them from all smaller positions",
-        }
-    }
-}
-
-impl Plan<Enclosing> {
-    /// If neither way succeeds, all legal positions will do.
-    pub fn for_region(work_left: u64) -> Self {
-        let step = |method| (true, Step::new(method, Trial).within(SECOND.min(work_left / 4)));
-        Self::new("find what play reaches", [Enclosing::Exactly, Enclosing::Widened].map(step))
-    }
-}
-
 /// The attempts on the side of a proof.
 impl Aside {
     pub const PERIOD_OF_A_HEAP: Self = Self::new("see the period of one heap", EXTRA / 10);
     pub const TABLE_FOR_LINES: Self = Self::new("tabulate two heaps", EXTRA / 2);
     pub const EXAMPLES: Self = Self::new("tabulate examples", ALL).or_one_part_in(2);
+    /// If it fails, all legal positions will do.
+    pub const REACH_OF_PLAY: Self = Self::new("find what play reaches", SECOND).or_one_part_in(4);
     pub const CLAIM_BEYOND_SCOPE: Self = Self::new("try the claim beyond its scope", QUICK);
     pub const BEYOND_RETURN: Self = Self::new("learn where play never returns", 4 * QUICK);
     pub const SETTLING: Self = Self::new("settle the smallest positions", QUICK);
@@ -342,8 +320,10 @@ impl Aside {
         (spent >= EXTRA).then(|| Self::new("check a guess from the highest digit", spent / 8))
     }
 
-    pub fn mistake_among_examples(spent: u64) -> Self {
-        Self::new("find a mistake among the examples", (EXTRA / 20).max(spent / 8))
+    /// It helps some games much and others never, so it is left out while too much of it is `wasted`.
+    pub fn mistake_among_examples(spent: u64, wasted: u64) -> Option<Self> {
+        let steps = (EXTRA / 20).max(spent / 8);
+        (wasted <= spent / 12).then(|| Self::new("find a mistake among the examples", steps))
     }
 
     /// If they take longer, the guess has passed.
@@ -351,8 +331,10 @@ impl Aside {
         Self::new("try a guess on random positions", effort / 2)
     }
 
-    pub fn reconsidering(work_left: u64) -> Self {
-        Self::new("reconsider a guess", (2 * EXTRA / 5).min(work_left / 8))
+    /// A wild guess takes far longer than one that is nearly right.
+    pub fn reconsidering(spent: u64, work_left: u64) -> Self {
+        let steps = (spent / 4).clamp(EXTRA / 20, 2 * EXTRA / 5);
+        Self::new("reconsider a guess", steps.min(work_left / 8))
     }
 
     pub fn repairs(effort: u64) -> Self {

@@ -160,8 +160,8 @@ impl<'a> Composer<'a> {
             return Ok(vec![]);
         }
         budget.spend(100 * self.conditions.len() as u64 + 2000 * self.keys.len() as u64)?;
-        let fitted = self.keys.iter().flat_map(|key| key.fitted(&draft.lost, &draft.won));
-        let fitted: Vec<Condition> = fitted.collect();
+        let fitted = |key: &Key| [true, false].map(|all| key.fitted(&draft.lost, &draft.won, all));
+        let fitted: Vec<Condition> = self.keys.iter().flat_map(fitted).flatten().collect();
         let all = self.conditions.iter().chain(&fitted);
         let mut ranked: Vec<(u32, &Condition)> =
             all.map(|condition| (draft.mistakes(condition).count(), condition)).collect();

@@ -224,18 +224,21 @@ pub(super) struct Key {
 }
 
 impl Key {
-    /// Conditions that hold in all of one set of examples, or in none of the other.
-    pub fn fitted(&self, lost: &Bits, won: &Bits) -> impl Iterator<Item = Condition> {
-        let seen = self.classes.iter().map(|(n, class)| (*n, class.meets(lost), class.meets(won)));
-        let seen: Vec<(i64, bool, bool)> = seen.filter(|&(_, lost, won)| lost || won).collect();
-        let choices: [fn(bool, bool) -> bool; 2] = [|lost, _| lost, |_, won| !won];
-        choices.into_iter().filter_map(move |chosen| {
-            let values = |wanted: bool| {
-                let picked = seen.iter().filter(|&&(_, lost, won)| chosen(lost, won) == wanted);
-                picked.map(|&(value, ..)| value).collect::<Vec<_>>()
-            };
-            self.separating(&values(true), &values(false))
-        })
+    /// A condition that holds in none of the examples `outside`, and in the others that the key
+    /// tells from those. With `takes_all`, it holds in all that are `inside` instead, unless that
+    /// comes to the same.
+    pub fn fitted(&self, inside: &Bits, outside: &Bits, takes_all: bool) -> Option<Condition> {
+        let (mut chosen, mut others, mut is_mixed) = (Vec::new(), Vec::new(), false);
+        for (value, class) in &self.classes {
+            let (is_in, is_out) = (class.meets(inside), class.meets(outside));
+            is_mixed |= is_in && is_out;
+            if is_in && (takes_all || !is_out) {
+                chosen.push(*value);
+            } else if is_out {
+                others.push(*value);
+            }
+        }
+        if takes_all && !is_mixed { None } else { self.separating(&chosen, &others) }
     }
 
     /// Whether there is reason to think that a set has no member after `last`. Otherwise it only

@@ -21,6 +21,9 @@ const LONG_TEXT: usize = 12;
 /// What it takes to write one expression, as so many numbers worked out.
 const WORK_PER_EXPRESSION: u64 = 1500;
 
+/// A member for each hole of a pattern.
+type Choice<'t> = Vec<(&'t str, Quantity)>;
+
 /// A function has only a hash for its values, and a part of a loop's body has none.
 #[derive(Default)]
 struct Class {
@@ -47,12 +50,22 @@ pub(super) struct Enumeration<'a> {
     /// The heaps that vary, and whether those are all; nothing if their number varies.
     named: Option<(Vec<Expr>, bool)>,
     classes: FxHashMap<&'static str, Class>,
+    /// Whether an expression with these values tells the results of all examples by itself.
+    is_answer: Box<dyn Fn(&[i64]) -> bool + 'a>,
+    /// Longer expressions are not built, since a formula of this length is in hand.
+    max_cost: u32,
 }
 
 impl<'a> Enumeration<'a> {
-    pub fn new(rules: &'a Rules, columns: Columns, named: Option<(Vec<Expr>, bool)>) -> Self {
+    pub fn new(
+        rules: &'a Rules,
+        columns: Columns,
+        named: Option<(Vec<Expr>, bool)>,
+        is_answer: impl Fn(&[i64]) -> bool + 'a,
+    ) -> Self {
         let (argument, classes) = (rules.unused_name(ARGUMENT), FxHashMap::default());
-        Self { rules, argument, columns, named, classes }
+        let (is_answer, max_cost) = (Box::new(is_answer), u32::MAX);
+        Self { rules, argument, columns, named, classes, is_answer, max_cost }
     }
 
     /// What a function's expression calls its argument.
@@ -66,7 +79,17 @@ impl<'a> Enumeration<'a> {
             true => self.on_heaps(&expr).map(|it| [hash(&it.numbers).cast_signed()].into()),
             false => self.columns.of(&expr),
         };
-        let member = Quantity { expr: expr.into(), cost, values: values.unwrap_or_default() };
+        self.insert(
+            class,
+            Quantity { expr: expr.into(), cost, values: values.unwrap_or_default() },
+        );
+    }
+
+    fn insert(&mut self, class: &'static str, member: Quantity) {
+        // Each xor is offered as the value, and with `== 0`.
+        if class == "Xor" && member.varies() && (self.is_answer)(&member.values) {
+            self.max_cost = self.max_cost.min(member.cost + 2);
+        }
         self.classes.entry(class).or_default().add(member);
     }
 
@@ -94,7 +117,7 @@ impl<'a> Enumeration<'a> {
         for line in idioms.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
             let (first, rest) = line.split_once(' ').expect("a line has several words");
             if first == "when" {
-                applies = !self.choices("0", rest).is_empty();
+                applies = !self.choices(0, "0", rest).is_empty();
             } else if applies {
                 let (cost, rest) = rest.split_once(" = ").expect("a class has patterns");
                 let (patterns, condition) = rest.split_once(" where ").unwrap_or((rest, ""));
@@ -107,42 +130,43 @@ impl<'a> Enumeration<'a> {
 
     fn extend(&mut self, class: &'static str, own: u32, text: &str, condition: &str) {
         let pattern = self.read(text);
-        for choice in self.choices(text, condition) {
-            let cost = own + choice.iter().map(|(_, member)| member.cost).sum::<u32>();
+        for (choice, cost) in self.choices(own, text, condition) {
             match choice.iter().find(|(hole, _)| pattern.is_name(hole)) {
-                Some((_, member)) => {
-                    self.classes.entry(class).or_default().add(Quantity { cost, ..member.clone() });
-                }
+                Some((_, member)) => self.insert(class, Quantity { cost, ..member.clone() }),
                 None => self.add(class, cost, self.filled(&pattern, &choice)),
             }
         }
     }
 
     /// The ways to give a member to each hole, such that `condition`, if any, holds in all examples.
+    /// Each comes with its cost: that of its members, plus the pattern's `own`.
     fn choices<'t>(
         &mut self,
+        own: u32,
         pattern: &'t str,
         condition: &'t str,
-    ) -> Vec<Vec<(&'t str, Quantity)>> {
+    ) -> Vec<(Choice<'t>, u32)> {
         let words = [pattern, condition].into_iter().flat_map(|it| it.split(is_separator));
         let holes: BTreeSet<&str> = words.filter(|word| is_hole(word)).collect();
         // Each with the place after that of its last member.
-        let mut choices = vec![(vec![], 0)];
+        let mut choices = vec![(vec![], own, 0)];
         for hole in holes {
             let class = hole.trim_end_matches(char::is_numeric);
             let members = self.members(class);
-            let longer = choices.iter().flat_map(|(choice, after)| {
+            let longer = choices.iter().flat_map(|(choice, cost, after)| {
                 let later = members.iter().zip(1..).skip(if class == hole { 0 } else { *after });
-                later.map(|(member, after)| {
-                    ([choice, &[(hole, member.clone())][..]].concat(), after)
+                let short = later.filter(|(member, _)| *cost + member.cost <= self.max_cost);
+                short.map(|(member, after)| {
+                    ([choice, &[(hole, member.clone())][..]].concat(), *cost + member.cost, after)
                 })
             });
             choices = longer.collect();
         }
-        let mut choices: Vec<_> = choices.into_iter().map(|(choice, _)| choice).collect();
+        let mut choices: Vec<_> =
+            choices.into_iter().map(|(choice, cost, _)| (choice, cost)).collect();
         if !condition.is_empty() {
             let condition = self.read(condition);
-            choices.retain(|choice| {
+            choices.retain(|(choice, _)| {
                 let condition = self.filled(&condition, choice);
                 self.columns.of(&condition).is_some_and(|holds| !holds.contains(&0))
             });

@@ -37,7 +37,7 @@ pub struct Family {
 }
 
 /// A game with its parameters set, and their values.
-pub type Setting = (Game, Vec<(String, u64)>);
+type Setting = (Game, Vec<(String, u64)>);
 
 impl Family {
     /// The lost positions of any number of heaps.
@@ -61,7 +61,7 @@ impl Family {
     }
 
     /// The xor of a formula for the value of one heap: a short one, or else its period spelt out.
-    pub fn by_one_heap(&self, effort: u64, budget: &Budget) -> Result<Option<Fitted<()>>> {
+    pub(crate) fn by_one_heap(&self, effort: u64, budget: &Budget) -> Result<Option<Fitted<()>>> {
         let is_single = self.heaps == Some(1);
         let space = match is_single {
             true => Space::new(&self.game, 1, None)?.for_values()?,
@@ -79,14 +79,8 @@ impl Family {
                     return Ok(None);
                 };
                 let tested = Tested { heaps: vec![(1, last)], positions: last + 1 };
-                (
-                    if is_single {
-                        value
-                    } else {
-                        xor_over_heaps(value, &space.names[0].to_string())
-                    },
-                    tested,
-                )
+                let name = space.names[0].to_string();
+                (if is_single { value } else { xor_over_heaps(value, &name) }, tested)
             }
         };
         let value = if self.game.setup.rules.splits() { value } else { plainest(value) };
@@ -109,7 +103,7 @@ impl Family {
     }
 
     /// Small values of the parameters that the given condition allows, the smallest first.
-    pub fn settings(&self) -> Result<Vec<Setting>> {
+    fn settings(&self) -> Result<Vec<Setting>> {
         let wanted = SETTINGS[usize::from(self.heaps.is_none())];
         let mut settings = self.smallest_settings(3 * wanted)?;
         // With several parameters, the smallest settings differ too little from each other.

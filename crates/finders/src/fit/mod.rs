@@ -228,11 +228,7 @@ fn shortest(
         return Ok(None);
     };
     if results.iter().all(|&result| result == first) {
-        return Ok(Some(if values {
-            Expr::number(first)
-        } else {
-            Expr::number(u8::from(first == 0))
-        }));
+        return Ok(Some(Expr::number(if values { first } else { (first == 0).into() })));
     }
     budget.spend(0)?;
     let [lost, won] = [true, false].map(|lost| Bits::filter(&results, |it| (it == 0) == lost));

@@ -189,7 +189,7 @@ impl Space {
         std::iter::successors(Some(self.origin()), next)
     }
 
-    pub(super) fn origin(&self) -> Vec<u64> {
+    pub fn origin(&self) -> Vec<u64> {
         self.fixed.iter().map(|value| value.unwrap_or(0)).collect()
     }
 }

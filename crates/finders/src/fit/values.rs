@@ -125,7 +125,7 @@ fn extend(
     let mut longer = Vec::new();
     for value in &values {
         let (right, wrong) = (draft.open & value.holds, draft.open & !value.holds);
-        let fitted = pieces.keys.iter().flat_map(|key| key.fitted(&right, &wrong));
+        let fitted = pieces.keys.iter().filter_map(|key| key.fitted(&right, &wrong, false));
         let fitted: Vec<Condition> = fitted.collect();
         budget.spend(15 * GUARDS as u64 + 2000 * pieces.keys.len() as u64)?;
         let mut guards: Vec<&Condition> = (pieces.conditions.iter().take(GUARDS).chain(&fitted))

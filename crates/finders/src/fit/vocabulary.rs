@@ -84,18 +84,15 @@ pub(super) fn offer_all(
 /// Fills the classes that `idioms.txt` begins with, and then follows it. The search is made once.
 pub(super) fn enumerate<'a>(
     spaces: &'a [Space],
-    examples: &[Example],
+    examples: &'a [Example],
     extras: Extras,
     findings: &mut Option<Findings>,
     budget: &Budget,
 ) -> Result<Enumeration<'a>> {
     let (space, mut columns) = (&spaces[0], Columns::new(spaces, examples));
     let mut varying = |names: &[Expr]| -> Vec<Expr> {
-        names
-            .iter()
-            .filter(|name| columns.of(name).is_some_and(|it| varies(&it)))
-            .cloned()
-            .collect()
+        let is_varying = |name: &&Expr| columns.of(name).is_some_and(|it| varies(&it));
+        names.iter().filter(is_varying).cloned().collect()
     };
     let params = varying(&Vec::from_iter(space.params.iter().map(|(name, _)| Expr::name(name))));
     let mut heaps = varying(&space.names[..if space.any_count { 0 } else { space.heaps }]);
@@ -107,7 +104,11 @@ pub(super) fn enumerate<'a>(
     let (count, is_ordered) = (heaps.len(), !spaces.iter().all(|space| space.symmetric));
     let is_sorted = extras.sorted && is_whole;
     let named = (!space.any_count).then(|| (heaps.clone(), is_whole));
-    let mut idioms = Enumeration::new(&space.game.setup.rules, columns, named);
+    let is_answer = move |values: &[i64]| {
+        let told = |value: i64| if space.wants_values() { value } else { (value != 0).into() };
+        values.iter().zip(examples).all(|(&value, it)| told(value) == it.result as i64)
+    };
+    let mut idioms = Enumeration::new(&space.game.setup.rules, columns, named, is_answer);
 
     let Symmetry { rotation, reflection } = extras.symmetry;
     idioms.add("Count", 0, Expr::number(count));
@@ -141,21 +142,16 @@ pub(super) fn enumerate<'a>(
     if let Some(cycle) = extras.cycle.filter(|_| count != 1 || space.wants_values()) {
         let remainder = idioms.argument().by(Operator::Mod, cycle.len() as i64);
         let entries = (0..).zip(cycle).filter(|it| *it.1 != 0).map(|(at, &n)| (at, n as i64));
-        idioms.add(
-            "Cycle",
-            11 + cycle.len().to_u32(),
-            remainder.looked_up(entries, Expr::number(0)),
-        );
+        let value = remainder.looked_up(entries, Expr::number(0));
+        idioms.add("Cycle", 11 + cycle.len().to_u32(), value);
     }
     let (atoms, others) = include_str!("idioms.txt").split_once("\nsearch").expect("two parts");
     idioms.follow(atoms);
-    if findings.is_none() {
-        *findings = Some(probes::search(&mut idioms, space, examples, extras, budget)?);
-    }
-    findings
-        .iter()
-        .flatten()
-        .for_each(|(class, cost, expr)| idioms.add(class, *cost, expr.clone()));
+    let findings = match findings {
+        Some(known) => known,
+        none => none.insert(probes::search(&mut idioms, space, examples, extras, budget)?),
+    };
+    findings.iter().for_each(|(class, cost, expr)| idioms.add(class, *cost, expr.clone()));
     idioms.follow(others);
     Ok(idioms)
 }

@@ -57,9 +57,10 @@ struct Rest {
 }
 
 impl Sample {
+    /// What a `smaller` one has is not looked up again.
     pub fn new(
         split: &SplitSet,
-        side: u32,
+        (side, smaller): (u32, Option<&Self>),
         examples: &mut dyn Examples,
         budget: &Budget,
     ) -> Result<Self> {
@@ -67,16 +68,17 @@ impl Sample {
         let (mut sample, mut meter) =
             (Self { wide, gaps, side, lost, is_lost }, Meter::new(budget));
         examples.cover(split.small_reach().max(side.into()), budget)?;
+        let (known, position) = (smaller.map_or(0, |it| it.side), &mut split.point());
         for (index, case) in (0..split.cases()).rev().take(MAX_CASES).enumerate() {
-            let (mut lost, mut codes) = (Vec::new(), Vec::new());
-            for point in std::iter::successors(Some(Point::default()), |&it| sample.after(it)) {
+            let mut lost = smaller.map_or(vec![], |it| it.lost[index].clone());
+            let points = std::iter::successors(Some(Point::default()), |&it| sample.after(it));
+            for point in points.filter(|point| sample.size(point) >= known) {
                 meter.spend(100)?;
-                let numbers = point[..split.wide.len()].iter();
-                codes.clear();
-                codes.extend(numbers.map(|&number| split.numeration.encode_small(number.into())));
-                if let Some(position) = split.position(case, &codes)
-                    && examples.is_lost(&position, budget)? == Some(true)
-                {
+                let mut codes = [0; MAX_NUMBERS];
+                for (code, &number) in codes.iter_mut().zip(&point[..split.wide.len()]) {
+                    *code = split.numeration.encode_small(number.into());
+                }
+                if split.has(case, &codes, position) && examples.is_lost(position, budget)? {
                     lost.push(point);
                 }
             }

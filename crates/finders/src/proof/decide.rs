@@ -2,13 +2,11 @@
 
 use super::learning::Learning;
 use super::outcomes::Outcomes;
-use super::region::{Partial, Truth};
-use super::rule_automata::as_formula;
+use super::region::{Partial, Region, Truth};
+use super::rule_automata::{as_formula, precedes};
 use super::scan::Scan;
-use super::scope::CompiledScope;
 use super::verdict::{Counterexample, Obstacle, Proof, Verdict};
-use super::views::{self, View};
-use super::{Solution, strategy};
+use super::{Solution, strategy, views};
 use bouton_engines::plan::effort::ALL;
 use bouton_engines::plan::{Aside, Deciding, Extending, Plan, Step};
 use bouton_kernel::automata::{Automaton, Formula, Order};
@@ -17,7 +15,6 @@ use bouton_kernel::logic::Translation;
 use bouton_kernel::{Proposition, Proved, Scope};
 use bouton_rules::budget::{Budget, within_limits};
 use bouton_rules::error::Stop;
-use bouton_rules::number::Int;
 use bouton_rules::{Error, Result};
 
 /// The lost positions, and that they are those of a claim.
@@ -57,10 +54,13 @@ pub(super) struct Decider<'a> {
     refutation: Refutation<'a>,
     /// Play leaves the scope.
     is_open: bool,
+    /// The region that has shown this, unless more work might find a smaller one.
+    open_region: Option<Region>,
     /// For each order of reading, why it is of no use.
     failures: [Option<Error>; 2],
-    /// While it starts again in another view than it was begun in: that view. And a proof from there.
-    view: Option<View>,
+    /// While it starts again in another view: whether that one reads gaps.
+    in_gaps: Option<bool>,
+    /// The proof from such a view.
     in_other_view: Option<Confirmed>,
 }
 
@@ -71,8 +71,9 @@ impl<'a> Decider<'a> {
             outcomes: Outcomes::new(&statement.scope.game, statement.scope.heaps),
             refutation: Refutation { statement, best: None },
             is_open: false,
+            open_region: None,
             failures: [None, None],
-            view: None,
+            in_gaps: None,
             in_other_view: None,
         })
     }
@@ -108,20 +109,21 @@ impl<'a> Decider<'a> {
         let Proposition { scope, text, claim, .. } = self.refutation.statement;
         // Of two obstacles, one in the claim is the cheaper to find.
         Translation::new("the claim", scope.names().len(), &scope.coding).condition(claim)?;
-        let compiled = CompiledScope::new(&Scope { order, ..scope.clone() }, budget)?;
-        self.is_open = !compiled.is_closed();
+        let (work, known) = (budget.work_left(), self.open_region.take());
+        let region =
+            known.map_or_else(|| Region::of(&Scope { order, ..scope.clone() }, budget), Ok)?;
+        self.is_open = !region.is_closed();
         if self.is_open && !is_last {
+            let had_enough = work - budget.work_left() < work / 8;
+            self.open_region = (had_enough && order == Order::LowestFirst).then_some(region);
             return Ok(None);
         }
-        Ok(Some(match self.by_automata(compiled, budget)? {
-            Ok((solution, proved)) => Verdict::Proved(Proof::fixed(
-                proved,
-                text,
-                solution.states(),
-                solution.is_extended(),
-            )),
-            Err(counterexample) => Verdict::Refuted(counterexample),
-        }))
+        let (solution, proved) = match self.by_automata(region, budget)? {
+            Ok(confirmed) => confirmed,
+            Err(counterexample) => return Ok(Some(Verdict::Refuted(counterexample))),
+        };
+        let (states, is_extended) = (solution.states(), solution.is_extended());
+        Ok(Some(Verdict::Proved(Proof::fixed(proved, text, states, is_extended))))
     }
 
     /// Looks at more small positions. True if the smallest counterexample is known.
@@ -134,17 +136,17 @@ impl<'a> Decider<'a> {
     /// The verdict of the automata.
     pub fn by_automata(
         &mut self,
-        compiled: CompiledScope,
+        region: Region,
         budget: &Budget,
     ) -> Result<Result<Confirmed, Counterexample>> {
-        let claim = compiled.prediction(&self.refutation.statement.claim, budget)?;
-        let truth = self.truth(&compiled, claim.holds(), true, budget)?;
+        let claim = region.prediction(&self.refutation.statement.claim, budget)?;
+        let truth = self.truth(&region, claim.holds(), true, budget)?;
         if let Some(truth) = &truth {
             if let Ok(proved) = truth.agreeing(&claim).check(budget)? {
-                return Ok(Ok((Solution::new(compiled, truth, budget)?, proved)));
+                return Ok(Ok((Solution::new(region, truth, budget)?, proved)));
             }
             let everywhere = (&truth.automaton(&truth.lost, budget)?, &Automaton::constant(true));
-            self.refutation.compare(&compiled, claim.holds(), everywhere, budget)?;
+            self.refutation.compare(&region, claim.holds(), everywhere, budget)?;
         }
         let verdict = self.refutation.best.take().map(Err).or(self.in_other_view.take().map(Ok));
         verdict.ok_or_else(|| Error::nothing_found("the pattern that was found fails its check"))
@@ -154,37 +156,36 @@ impl<'a> Decider<'a> {
     /// smallest counterexample or a proof in another view is known.
     pub fn truth(
         &mut self,
-        compiled: &CompiledScope,
+        region: &Region,
         claim: &Formula,
         may_stop: bool,
         budget: &Budget,
     ) -> Result<Option<Truth>> {
-        let CompiledScope { rules, region, .. } = compiled;
         // Beyond its scope a claim is only a guess, though often a good one.
-        let check = |share: &Budget| region.check(rules, claim, share);
-        let checked = match compiled.is_closed() {
+        let check = |share: &Budget| region.check(claim, share);
+        let checked = match region.is_closed() {
             true => Some(check(budget)?),
             false => Aside::CLAIM_BEYOND_SCOPE.attempt(budget, check)?,
         };
         match checked {
             Some(Ok(truth)) => return Ok(Some(truth)),
             Some(Err(partial))
-                if may_stop && self.refutation.settle(compiled, claim, &partial, budget)? =>
+                if may_stop && self.refutation.settle(region, claim, &partial, budget)? =>
             {
                 return Ok(None);
             }
             _ => {}
         }
-        self.learn_the_rest(compiled, claim, may_stop, budget)
+        self.learn_the_rest(region, claim, may_stop, budget)
     }
 
     /// Starts again in the view that a table suggests. True if that gave a verdict.
     fn by_other_view(&mut self, scope: &Scope, budget: &Budget) -> Result<bool> {
         let Some(view) = views::likeliest(scope, budget)? else { return Ok(false) };
-        let compiled = CompiledScope::new(&view.of(scope), budget)?.with_free_states(budget)?;
-        self.view = Some(view);
-        let verdict = self.by_automata(compiled, budget);
-        self.view = None;
+        let region = view.region(scope, budget)?;
+        self.in_gaps = Some(view.in_gaps);
+        let verdict = self.by_automata(region, budget);
+        self.in_gaps = None;
         match verdict? {
             Ok(confirmed) => self.in_other_view = Some(confirmed),
             Err(counterexample) => self.refutation.best = Some(counterexample),
@@ -194,43 +195,41 @@ impl<'a> Decider<'a> {
 
     fn learn_the_rest(
         &mut self,
-        compiled: &CompiledScope,
+        region: &Region,
         claim: &Formula,
         may_stop: bool,
         budget: &Budget,
     ) -> Result<Option<Truth>> {
-        let CompiledScope { rules, region, .. } = compiled;
-        let in_scope = compiled.within_scope(claim, budget)?;
-        let end = Plan::for_rest_of_claim(compiled.is_closed()).run(budget, |step, share| {
-            let assumed = match step.method {
-                Extending::Scan => {
-                    return Ok((may_stop && self.look(step.effort, share)?).then_some(None));
-                }
+        let (claimed, mut learnings) = (region.asked_with(claim, budget)?, [None, None]);
+        let end = Plan::for_rest_of_claim(region.is_closed()).run(budget, |step, share| {
+            // `Some(None)` ends the plan without the truth.
+            Ok(match step.method {
+                Extending::Scan => (may_stop && self.look(step.effort, share)?).then_some(None),
                 Extending::Strategy => {
-                    return Ok(
-                        strategy::prove(compiled, claim, &mut self.outcomes, share)?.map(Some)
-                    );
+                    strategy::prove(region, claim, &mut self.outcomes, share)?.map(Some)
                 }
-                Extending::OtherView if !may_stop || self.view.is_some() => return Ok(None),
-                Extending::OtherView => {
-                    return Ok(self.by_other_view(compiled.scope(), share)?.then_some(None));
+                Extending::OtherView if !may_stop || self.in_gaps.is_some() => None,
+                Extending::OtherView => self.by_other_view(region.scope(), share)?.then_some(None),
+                Extending::LearnRest | Extending::LearnAll => {
+                    let assumed = (step.method == Extending::LearnRest).then(|| claimed.clone());
+                    let in_gaps = self.in_gaps == Some(true);
+                    let learning = match &mut learnings[usize::from(assumed.is_some())] {
+                        Some(begun) => begun,
+                        none => {
+                            none.insert(Learning::new(region.clone(), in_gaps, assumed, share)?)
+                        }
+                    };
+                    let enough = &mut |partial: &Partial| {
+                        Ok(may_stop && self.refutation.settle(region, claim, partial, budget)?)
+                    };
+                    Some(learning.run(&mut self.outcomes, enough, step.effort, share)?)
                 }
-                Extending::LearnRest => Some((&region.scope, &in_scope)),
-                Extending::LearnAll => None,
-            };
-            let in_gaps = self.view.as_ref().is_some_and(|view| view.in_gaps);
-            let enough = &mut |partial: &Partial| {
-                Ok(may_stop && self.refutation.settle(compiled, claim, partial, budget)?)
-            };
-            let mut learning = Learning { rules, region, in_gaps, assumed, enough };
-            Ok(Some(learning.run(&mut self.outcomes, step.effort, share)?))
+            })
         })?;
         end.or_else(|stops| {
             budget.spend(0)?;
-            let failure = stops.last().message().to_owned();
-            Err(Error::nothing_found(format!(
-                "play leaves the positions of the claim, and {failure}"
-            )))
+            let (leaves, failure) = ("play leaves the positions of the claim", stops.last());
+            Err(Error::nothing_found(format!("{leaves}, and {}", failure.message())))
         })
     }
 }
@@ -244,36 +243,29 @@ struct Refutation<'a> {
 impl Refutation<'_> {
     /// True if it is known to be the smallest.
     fn offer(&mut self, found: Counterexample) -> bool {
-        let (smallest, point) = (found.smallest, found.position.coordinates());
-        if !self.best.as_ref().is_some_and(|old| self.precedes(&old.position.coordinates(), &point))
-        {
+        let (smallest, heaps) = (found.smallest, self.statement.scope.heaps);
+        if !self.best.as_ref().is_some_and(|old| precedes(&old.point, &found.point, heaps)) {
             self.best = Some(found);
         }
         smallest
     }
 
-    /// By the total of the heaps, and then lexicographically.
-    fn precedes(&self, first: &[Int], second: &[Int]) -> bool {
-        let total = |point: &[Int]| point[..self.statement.scope.heaps].iter().sum::<Int>();
-        (total(first), first) < (total(second), second)
-    }
-
     /// Looks among what a failed proof has settled. True if the smallest was there.
     fn settle(
         &mut self,
-        compiled: &CompiledScope,
+        region: &Region,
         claim: &Formula,
         partial: &Partial,
         budget: &Budget,
     ) -> Result<bool> {
         let (mut settling, mut partial) = (Aside::SETTLING, partial.clone());
         for _ in 0..SETTLING_ROUNDS {
-            match self.compare(compiled, claim, (&partial.lost, &partial.settled), budget)? {
+            match self.compare(region, claim, (&partial.lost, &partial.settled), budget)? {
                 Some(false) => {}
                 smallest => return Ok(smallest.is_some()),
             }
             let guess = as_formula(partial.lost.clone());
-            let check = |share: &Budget| compiled.region.check(&compiled.rules, &guess, share);
+            let check = |share: &Budget| region.check(&guess, share);
             match within_limits(settling.draw(budget, check))? {
                 Some(Err(further)) => partial = further,
                 Some(Ok(_)) => partial.settled = Automaton::constant(true),
@@ -287,17 +279,17 @@ impl Refutation<'_> {
     /// says whether the smallest counterexample was found.
     fn compare(
         &mut self,
-        compiled: &CompiledScope,
+        region: &Region,
         claim: &Formula,
         (lost, settled): (&Automaton, &Automaton),
         budget: &Budget,
     ) -> Result<Option<bool>> {
-        let (CompiledScope { rules, region }, scope) = (compiled, compiled.scope());
+        let (Region { rules, asked, .. }, scope) = (region, region.scope());
         let claimed = rules.arena.automaton(claim, budget)?;
-        let wrong = lost.xor(&claimed, budget)?.and(&region.scope, budget)?.and(settled, budget)?;
+        let wrong = lost.xor(&claimed, budget)?.and(asked, budget)?.and(settled, budget)?;
         let Some(point) = rules.smallest(&wrong, budget)? else { return Ok(None) };
-        let first_open = rules.smallest(&region.scope.without(settled, budget)?, budget)?;
-        let smallest = first_open.is_none_or(|open| self.precedes(&point, &open));
+        let first_open = rules.smallest(&asked.without(settled, budget)?, budget)?;
+        let smallest = first_open.is_none_or(|open| precedes(&point, &open, scope.heaps));
         let winning = rules.moves_into(&point, lost, 1, budget)?.pop();
         let stuck = rules.moves_into(&point, &rules.legal, 1, budget)?.is_empty();
         let (is_lost, position) = (rules.contains(lost, &point), scope.game.at(point));

@@ -59,13 +59,8 @@ fn the_table_suggests_the_digits_in_which_a_game_is_proved() {
         let game = game(&rules);
         let likely = views::likely_digits(&Scope::new(&game, heaps), &budget()).unwrap();
         assert_eq!(likely, Some(digits), "{rules}");
-        let solution = Solution::learn(
-            &game,
-            heaps,
-            None,
-            bouton_engines::plan::effort::QUICK,
-            &reading(digits),
-        );
+        let solution = Seeker::new(Scope::new(&game, heaps))
+            .learn(bouton_engines::plan::effort::QUICK, &reading(digits));
         let solution = solution.unwrap_or_else(|error| panic!("{rules}: {error}"));
         assert!(agrees(&solution, &game, &testing::positions(&game, heaps, side)) > 15);
     }
@@ -78,7 +73,7 @@ fn random_games_learnt_in_other_digits_agree_with_the_plain_search() {
     for seed in 0..60 {
         let (game, heaps) = random_game(seed, RandomRules { nonlinear: false, splits: false });
         let budget = reading(all[seed.to_usize() % 3]).step(20_000_000, u64::MAX);
-        match within_limits(Solution::learn(&game, heaps, None, 15_000_000, &budget)) {
+        match within_limits(Seeker::new(Scope::new(&game, heaps)).learn(15_000_000, &budget)) {
             Ok(None) => {}
             Ok(Some(solution)) => {
                 learnt[seed.to_usize() % 3] += 1;
@@ -86,7 +81,7 @@ fn random_games_learnt_in_other_digits_agree_with_the_plain_search() {
                 compared += agrees(&solution, &game, &positions);
             }
             Err(error) => {
-                let binary = Solution::learn(&game, heaps, None, 0, &testing::budget());
+                let binary = Seeker::new(Scope::new(&game, heaps)).learn(0, &testing::budget());
                 assert_eq!(binary.unwrap_err(), error, "{}", game.rules());
             }
         }

@@ -1,8 +1,8 @@
 //! Solving positions of any size with an automaton that is learnt and proved on the spot.
 
+use super::seeker::Seeker;
 use super::solution::Solution;
 use bouton_engines::plan::{Plan, Seeking, Step};
-use bouton_engines::sequence::nim_on_values;
 use bouton_kernel::Scope;
 use bouton_kernel::induction::fixed::MAX_COORDINATES;
 use bouton_rules::budget::{Budget, within_limits};
@@ -10,7 +10,7 @@ use bouton_rules::engine::{Basis, Engine, Finding, Question};
 use bouton_rules::number::{Int, is_negative};
 use bouton_rules::term::{Term, Var};
 use bouton_rules::words::counted;
-use bouton_rules::{Error, ErrorKind, Game, Position, Result};
+use bouton_rules::{Game, Position, Result};
 
 /// A slice fixes the heaps and states below this.
 const SMALL: u64 = 16;
@@ -49,30 +49,29 @@ impl AutomatonEngine {
         let whole = Slice { heaps: vec![ANY; position.heaps.len()], extras: extras.clone() };
         let slice = Slice { heaps: position.heaps.iter().map(small).collect(), extras };
         let allowed = if budget.is_share() { budget.work_left() } else { u64::MAX };
-        let end = Plan::for_answers(budget.work_limit(), position.heaps.len()).run(
-            budget,
-            |step, share| {
-                let slice = if step.method == Seeking::LearnSlice { &slice } else { &whole };
-                // A brief trial that fails must not rule out a full one.
-                let mut tried = step;
-                tried.effort = step.effort.min(allowed / 4);
-                if !slice.heaps.contains(&ANY) || self.is_hopeless(slice, tried) {
-                    return Ok(None);
-                }
-                let has_all = budget.work_left() >= allowed - allowed / 8;
-                let found = seek(&self.scope(slice), step, share);
-                if let Ok(Some(solution)) = found {
-                    let shadow = within_limits(solution.shadow(share))?.flatten();
-                    return Ok(Some((slice.clone(), solution, shadow)));
-                }
-                // One that is cut short counts only if it had all the work, as it would next time.
-                if !has_all || budget.work_left() > 0 {
-                    budget.spend(0)?;
-                }
-                self.failures.push((slice.clone(), step.method, tried.effort));
-                budget.spend(0).and(found.map(|_| None))
-            },
-        )?;
+        let mut seekers = [&whole, &slice].map(|it| Seeker::new(self.scope(it)));
+        let plan = Plan::for_answers(budget.work_limit(), position.heaps.len());
+        let end = plan.run(budget, |step, share| {
+            let slice = if step.method == Seeking::LearnSlice { &slice } else { &whole };
+            // A brief trial that fails must not rule out a full one.
+            let mut tried = step;
+            tried.effort = step.effort.min(allowed / 4);
+            if !slice.heaps.contains(&ANY) || self.is_hopeless(slice, tried) {
+                return Ok(None);
+            }
+            let has_all = budget.work_left() >= allowed - allowed / 8;
+            let found = seekers[usize::from(*slice != whole)].for_answers(step, share);
+            if let Ok(Some(solution)) = found {
+                let shadow = within_limits(solution.shadow(share))?.flatten();
+                return Ok(Some((slice.clone(), solution, shadow)));
+            }
+            // One that is cut short counts only if it had all the work, as it would next time.
+            if !has_all || budget.work_left() > 0 {
+                budget.spend(0)?;
+            }
+            self.failures.push((slice.clone(), step.method, tried.effort));
+            budget.spend(0).and(found.map(|_| None))
+        })?;
         self.solutions.extend(end.ok());
         Ok(())
     }
@@ -116,63 +115,23 @@ impl AutomatonEngine {
         let Some(((slice, solution, shadow), lost)) = known.next() else { return Ok(None) };
         let moves =
             solution.winning_moves(&point, if lost { 0 } else { question.max_moves }, budget)?;
-        let whole = slice.heaps.iter().all(|&heap| heap == ANY);
-        let digits = solution.numeration();
-        let method = format!(
-            "an automaton of {}{}, proved for all sizes of {}",
-            counted(solution.states(), "state"),
-            if digits.is_binary() {
-                String::new()
-            } else {
-                format!(" on {} digits", digits.adjective())
-            },
-            if whole { "the heaps" } else { "the large heaps" }
-        );
+        let (digits, states) = (solution.numeration(), counted(solution.states(), "state"));
+        let reading =
+            if digits.is_binary() { "" } else { &format!(" on {} digits", digits.adjective()) };
+        let heaps = if slice.heaps.iter().all(|&it| it == ANY) { "heaps" } else { "large heaps" };
+        let method =
+            format!("an automaton of {states}{reading}, proved for all sizes of the {heaps}");
         // The shadow explains the answer only if it can mirror the winning moves as well.
         let mirrors = |shifts: &Vec<Int>, position: &Position| {
-            solution.speaks_of(&position.coordinates())
-                && position
-                    .heaps
-                    .iter()
-                    .zip(shifts)
-                    .all(|(heap, shift)| !is_negative(&(heap + shift)))
+            let mut shifted = position.heaps.iter().zip(shifts).map(|(heap, shift)| heap + shift);
+            solution.speaks_of(&position.coordinates()) && shifted.all(|it| !is_negative(&it))
         };
         let shadow = shadow.clone().filter(|shifts| {
             mirrors(shifts, position) && moves.iter().all(|it| mirrors(shifts, &position.after(it)))
         });
-        Ok(Some(Finding {
-            shadow,
-            digits: Some(digits),
-            ..Finding::new(lost, moves, Basis::Proof, method)
-        }))
+        let finding = Finding::new(lost, moves, Basis::Proof, method);
+        Ok(Some(Finding { shadow, digits: Some(digits), ..finding }))
     }
-}
-
-/// One step towards a solution that is only to give answers.
-pub(super) fn seek(
-    scope: &Scope,
-    step: Step<Seeking>,
-    budget: &Budget,
-) -> Result<Option<Solution>> {
-    let Scope { game, heaps, .. } = scope;
-    let found = match step.method {
-        Seeking::Learn | Seeking::LearnSlice => Solution::of(scope, step.effort, budget).map(Some),
-        Seeking::LearnInViews | Seeking::LearnInBestView => Solution::in_views(scope, step, budget),
-        Seeking::Lines => Solution::along_lines(game, *heaps, budget),
-        Seeking::Periods => match nim_on_values(game, *heaps, budget) {
-            Some(formula) => {
-                let claim = game.claim_of(&formula, *heaps)?.term;
-                Solution::confirm(game, *heaps, None, &claim, budget).map(Result::ok)
-            }
-            None => Ok(None),
-        },
-        Seeking::Fit | Seeking::ProveFitted => Ok(None),
-    };
-    found.map_err(|error| match error.kind() {
-        // It may lie where play from the positions asked about never goes.
-        ErrorKind::BadInput => Error::not_applicable(error.message()),
-        _ => error,
-    })
 }
 
 impl Engine for AutomatonEngine {

@@ -1,7 +1,7 @@
 //! Handing a verdict to MONA or Lean, to be checked again.
 
 use super::decide::Decider;
-use super::scope::CompiledScope;
+use super::region::Region;
 use super::verdict::Grounds;
 use super::{Verdict, general, lean, mona, values};
 use bouton_engines::plan::Aside;
@@ -76,32 +76,32 @@ impl Verdict {
         if let Some(argument) = values::exact_argument(statement)? {
             return single_heaps(&argument);
         } else if statement.is_general() {
-            return general::to_mona(&general::argument_for(statement, &budget)?);
+            return general::to_mona(&general::argue(&GeneralClaim::of(statement)?, &budget)?);
         }
-        let compiled = CompiledScope::new(&statement.scope, &budget)?;
-        let claim = compiled.prediction(&statement.claim, &budget)?;
+        let region = Region::of(&statement.scope, &budget)?;
+        let claim = region.prediction(&statement.claim, &budget)?;
         let truth = match self {
-            _ if compiled.is_closed() => None,
+            _ if region.is_closed() => None,
             Verdict::Unknown(obstacle) => return Err(obstacle.reason.clone()),
             // With the truth at hand MONA shows where the claim is wrong, but it is invalid anyway.
             _ => Aside::TRUTH_FOR_EXPORT.attempt(&budget, |share| {
-                Decider::new(statement)?.truth(&compiled, claim.holds(), false, share)
+                Decider::new(statement)?.truth(&region, claim.holds(), false, share)
             })?,
         };
-        let as_claimed = || compiled.region.enclosure.classified(claim.holds(), None);
+        let as_claimed = || region.enclosure.classified(claim.holds(), None);
         let argument = truth.flatten().map_or_else(as_claimed, Ok)?;
         fixed(&argument.agreeing(&claim), &argument, &statement.text)
     }
 }
 
-fn name(track: Track) -> String {
+pub(super) fn name(track: Track) -> String {
     format!("{}{}", if track.is_multiple_of(2) { 'X' } else { 'Y' }, track / 2)
 }
 
 /// The file for an argument that builds on this classification.
 pub(super) fn fixed<T>(argument: &Argument<T>, of: &Classification, claim: &str) -> Result<String> {
     let scope @ Scope { game, given_text, .. } = &of.arena.scope;
-    let mut lines = heading(game, &[], given_text.as_deref(), claim);
+    let mut lines = heading(game, &[], given_text.as_deref(), Some(claim));
     let names = of.arena.coding.names(scope.names()).into_iter().enumerate();
     lines.extend(names.map(|(index, name)| format!("X{index} is {name}; Y{index}, after a move")));
     mona::write(argument, &lines, &name)
@@ -109,8 +109,7 @@ pub(super) fn fixed<T>(argument: &Argument<T>, of: &Classification, claim: &str)
 
 fn asserted(argument: &Argument<Reading>) -> Result<String> {
     let Scope { game, given_text, .. } = argument.scope();
-    let mut lines = heading(game, &[], given_text.as_deref(), "");
-    lines.pop();
+    let mut lines = heading(game, &[], given_text.as_deref(), None);
     lines.push(format!("True at every position: {}", argument.claim()));
     lines.push(
         "The last part reads a position, and then the answers that the claim asks for.".into(),
@@ -120,7 +119,7 @@ fn asserted(argument: &Argument<Reading>) -> Result<String> {
 
 fn single_heaps(argument: &Argument<SumOfHeaps>) -> Result<String> {
     let Proposition { scope, text, .. } = &argument.proposition;
-    let mut lines = heading(&scope.game, &[], scope.given_text.as_deref(), text);
+    let mut lines = heading(&scope.game, &[], scope.given_text.as_deref(), Some(text));
     let legend = [
         "The heaps are independent, so by the Sprague-Grundy theorem their values add up as in \
          Nim.",
@@ -132,7 +131,12 @@ fn single_heaps(argument: &Argument<SumOfHeaps>) -> Result<String> {
 }
 
 /// What a file is about, in the user's words. The `open` parameters take every value.
-pub(super) fn heading(game: &Game, open: &[&str], given: Option<&str>, claim: &str) -> Vec<String> {
+pub(super) fn heading(
+    game: &Game,
+    open: &[&str],
+    given: Option<&str>,
+    claim: Option<&str>,
+) -> Vec<String> {
     let mut lines = vec![
         "Written by bouton. MONA prints \"Formula is valid\" if the statement holds.".into(),
         format!("Rules{}:", if game.is_misere() { ", in misere play" } else { "" }),
@@ -145,6 +149,6 @@ pub(super) fn heading(game: &Game, open: &[&str], given: Option<&str>, claim: &s
     let settings = game.params_in_brief(open).into_iter().chain(game.starts());
     lines.extend(settings.map(|(name, value)| format!("With {name} = {value}")));
     lines.extend(given.map(|given| format!("Given: {given}")));
-    lines.push(format!("Lost exactly when: {claim}"));
+    lines.extend(claim.map(|claim| format!("Lost exactly when: {claim}")));
     lines
 }

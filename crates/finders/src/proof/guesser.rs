@@ -1,5 +1,7 @@
 //! Putting a set of positions to the learner, and making a set of positions of its guess.
 
+use std::rc::Rc;
+
 use super::gaps;
 use super::learn::{Learner, Teacher};
 use super::rule_automata::{as_formula, contains_small, largest};
@@ -29,8 +31,8 @@ pub(super) trait Examples {
     /// Gets ready for coordinates below `reach`.
     fn cover(&mut self, reach: u64, budget: &Budget) -> Result<()>;
 
-    /// Whether a legal position is lost, if that is known.
-    fn is_lost(&mut self, point: &[u64], budget: &Budget) -> Result<Option<bool>>;
+    /// Whether a legal position is lost.
+    fn is_lost(&mut self, point: &[u64], budget: &Budget) -> Result<bool>;
 }
 
 /// A set of positions, split into cases by the coordinates that stay small in it, such as tokens.
@@ -86,11 +88,14 @@ impl SplitSet {
         self.cases.iter().flatten().max().map_or(0, |&most| self.numeration.decode_small(most) + 1)
     }
 
-    /// The position that is read as these numbers in this case, if it is in the domain.
-    pub fn position(&self, case: usize, numbers: &[u64]) -> Option<Vec<u64>> {
-        let mut point = vec![0; self.small.len() + self.wide.len()];
-        let is_code = self.place(case, numbers, &mut point);
-        (is_code && contains_small(&self.domain, &point)).then_some(point)
+    /// Room for the coordinates of a position.
+    pub fn point(&self) -> Vec<u64> {
+        vec![0; self.small.len() + self.wide.len()]
+    }
+
+    /// Writes the position that is read as these numbers in this case. True if it is in the domain.
+    pub fn has(&self, case: usize, numbers: &[u64], point: &mut [u64]) -> bool {
+        self.place(case, numbers, point) && contains_small(&self.domain, point)
     }
 
     /// False if a gap is no code of a number.
@@ -135,70 +140,49 @@ impl SplitSet {
     }
 }
 
-/// The learner, at work on one set of positions.
-pub(super) struct Guesser<'a> {
+/// The learner, at work on one set of positions. What it has learnt outlasts an interruption.
+pub(super) struct Guesser {
+    pub split: Rc<SplitSet>,
     learner: Learner,
-    labels: Labels<'a>,
-    /// The learner has drawn a lesson from a mistake of the last guess.
-    is_corrected: bool,
+    /// The wide coordinates of the examples so far are below this.
+    pub reach: u64,
+    /// The next guess needs no larger examples, since the last one was corrected or not finished.
+    pub keeps_reach: bool,
     /// The reach and the number of states of the last guess.
     last: Option<(u64, usize)>,
 }
 
-impl<'a> Guesser<'a> {
-    pub fn new(
-        split: &'a SplitSet,
-        examples: &'a mut dyn Examples,
-        budget: &'a Budget,
-    ) -> Result<Self> {
+impl Guesser {
+    pub fn new(split: SplitSet) -> Result<Self> {
         let learner = Learner::new(split.cases.len(), split.wide.len(), split.order)?;
-        let point = vec![0; split.small.len() + split.wide.len()];
-        let labels = Labels { split, examples, budget, reach: 0, bounds: [0; 2], point };
-        Ok(Self { learner, labels, is_corrected: false, last: None })
+        Ok(Self { split: split.into(), learner, reach: 0, keeps_reach: false, last: None })
     }
 
-    /// The wide coordinates of the examples so far are below this.
-    pub fn reach(&self) -> u64 {
-        self.labels.reach
-    }
-
-    /// Takes in larger examples: half as large again, or a third.
-    fn widen(&mut self) -> Result<()> {
-        let reach = match self.labels.reach {
+    /// Learns from the mistake that was noted, or else from larger examples.
+    pub fn improve(&mut self, examples: &mut dyn Examples, budget: &Budget) -> Result<()> {
+        // It grows by a half and by a third in turn.
+        self.reach = match self.reach {
+            same if std::mem::take(&mut self.keeps_reach) => same,
             0 => 4,
             power if power.is_power_of_two() => power / 2 * 3,
             between => between / 3 * 4,
         };
-        let small = self.labels.split.small_reach();
-        if reach > MAX_REACH {
+        if self.reach > MAX_REACH {
             return Err(self.failure());
         }
-        self.labels.examples.cover(reach.max(small), self.labels.budget)?;
-        self.labels.reach = reach;
-        self.labels.bounds = [reach, 8 * reach].map(|it| self.labels.numeration().encode_small(it));
-        Ok(())
-    }
-
-    /// Learns from the mistake that was noted, or else from larger examples.
-    pub fn improve(&mut self) -> Result<()> {
-        if !std::mem::take(&mut self.is_corrected) {
-            self.widen()?;
+        examples.cover(self.reach.max(self.split.small_reach()), budget)?;
+        budget.report("looking for a pattern", self.reach, None);
+        if !self.split.cases.is_empty() {
+            self.learner
+                .fit(&mut Labels::new(&self.split, self.reach, examples, budget), budget)?;
         }
-        let budget = self.labels.budget;
-        budget.report("looking for a pattern", self.reach(), None);
-        if !self.labels.split.cases.is_empty() {
-            self.learner.fit(&mut self.labels, budget)?;
-        }
-        self.last = Some((self.reach(), self.learner.states()));
+        self.last = Some((self.reach, self.learner.states()));
         Ok(())
     }
 
     /// A pattern that fits the examples, in the numbers as they are read.
-    pub fn guess(&self) -> Result<Automaton> {
-        match self.labels.split.cases() {
-            0 => Ok(Automaton::constant(false)),
-            cases => self.union(0..cases),
-        }
+    pub fn guess(&self, budget: &Budget) -> Result<Automaton> {
+        self.union(0..self.split.cases(), budget)
     }
 
     /// Lets the learner decide what the examples left open by looking one move ahead of its last
@@ -208,17 +192,15 @@ impl<'a> Guesser<'a> {
         ahead: &mut dyn FnMut(&[u64]) -> Result<bool>,
         budget: &Budget,
     ) -> Result<usize> {
-        let split = self.labels.split;
-        let mut hint = |case, numbers: &[u64]| match split.position(case, numbers) {
-            Some(point) => ahead(&point),
-            None => Ok(false),
-        };
+        let point = &mut self.split.point();
+        let mut hint =
+            |case, numbers: &[u64]| Ok(self.split.has(case, numbers, point) && ahead(point)?);
         self.learner.reconsider(&mut hint, budget)
     }
 
     /// Random positions of the domain, most of them beyond the examples.
     pub fn spot_checks(&self) -> impl Iterator<Item = Vec<u64>> {
-        let (split, side) = (self.labels.split, 8 * self.reach());
+        let (split, side) = (&self.split, 8 * self.reach);
         let count = 100 + 30 * self.learner.states();
         let mut random = fastrand::Rng::with_seed(side);
         let attempts = (0..10 * count).filter_map(move |_| {
@@ -228,22 +210,22 @@ impl<'a> Guesser<'a> {
                 0 => random.u64(..side) >> random.u32(..=side.ilog2()),
                 _ => random.u64(..side),
             };
-            split.position(
-                case,
-                &split
-                    .wide
-                    .iter()
-                    .map(|_| split.numeration.encode_small(number()))
-                    .collect::<Vec<_>>(),
-            )
+            let codes = split.wide.iter().map(|_| split.numeration.encode_small(number()));
+            let mut point = split.point();
+            split.has(case, &Vec::from_iter(codes), &mut point).then_some(point)
         });
         attempts.take(count)
     }
 
     /// Notes a position about which the last guess is wrong. True if the examples let the learner
     /// learn from it.
-    pub fn note(&mut self, mistake: &[Int]) -> Result<bool> {
-        let split = self.labels.split;
+    pub fn note(
+        &mut self,
+        mistake: &[Int],
+        examples: &mut dyn Examples,
+        budget: &Budget,
+    ) -> Result<bool> {
+        let split = &self.split;
         let pick = |indexes: &[usize]| -> Option<Vec<u64>> {
             let code = |&index: &usize| split.numeration.encode(&mistake[index]).try_into().ok();
             indexes.iter().map(code).collect()
@@ -251,10 +233,10 @@ impl<'a> Guesser<'a> {
         let small = pick(&split.small);
         let case = split.cases.iter().position(|case| Some(case) == small.as_ref());
         if let (Some(case), Some(numbers)) = (case, pick(&split.wide)) {
-            self.is_corrected =
-                self.learner.correct(case, &split.read(numbers), &mut self.labels)?;
+            let labels = &mut Labels::new(split, self.reach, examples, budget);
+            self.keeps_reach = self.learner.correct(case, &split.read(numbers), labels)?;
         }
-        Ok(self.is_corrected)
+        Ok(self.keeps_reach)
     }
 
     /// What was tried, for when the effort has run out.
@@ -264,18 +246,20 @@ impl<'a> Guesser<'a> {
             Some((reach, states)) => format!(
                 "no pattern in the {} digits of the heaps was proved: those up to {} \
                  suggest an automaton of {}, which is wrong beyond them",
-                self.labels.numeration().adjective(),
+                self.split.numeration.adjective(),
                 reach - 1,
                 counted(states, "state")
             ),
         })
     }
 
-    fn union(&self, cases: std::ops::Range<usize>) -> Result<Automaton> {
-        let (split, budget) = (self.labels.split, self.labels.budget);
-        if cases.len() > 1 {
-            let middle = cases.start + cases.len() / 2;
-            return self.union(cases.start..middle)?.or(&self.union(middle..cases.end)?, budget);
+    fn union(&self, cases: std::ops::Range<usize>, budget: &Budget) -> Result<Automaton> {
+        let (split, middle) = (&self.split, cases.start + cases.len() / 2);
+        if cases.is_empty() {
+            return Ok(Automaton::constant(false));
+        } else if cases.len() > 1 {
+            let first = self.union(cases.start..middle, budget)?;
+            return first.or(&self.union(middle..cases.end, budget)?, budget);
         }
         let tracks: Vec<Track> = split.wide.iter().copied().map(now).collect();
         let fixed = (split.small.iter().zip(&split.cases[cases.start]))
@@ -294,6 +278,18 @@ struct Labels<'a> {
     /// The codes of the reach, and of what counts as far beyond it.
     bounds: [u64; 2],
     point: Vec<u64>,
+}
+
+impl<'a> Labels<'a> {
+    fn new(
+        split: &'a SplitSet,
+        reach: u64,
+        examples: &'a mut dyn Examples,
+        budget: &'a Budget,
+    ) -> Self {
+        let bounds = [reach, 8 * reach].map(|it| split.numeration.encode_small(it));
+        Self { split, examples, budget, reach, bounds, point: split.point() }
+    }
 }
 
 impl Teacher for Labels<'_> {
@@ -322,12 +318,11 @@ impl Teacher for Labels<'_> {
         if numbers.iter().any(|&number| number >= self.bounds[1]) {
             return Ok(None);
         }
-        let is_code = self.split.place(case, numbers, &mut self.point);
-        let known = self.split.wide.iter().all(|&index| self.point[index] < self.bounds[0]);
-        if !is_code || !contains_small(&self.split.domain, &self.point) {
+        if !self.split.has(case, numbers, &mut self.point) {
             return Ok(Some(false));
         }
-        if known { self.examples.is_lost(&self.point, self.budget) } else { Ok(None) }
+        let known = self.split.wide.iter().all(|&index| self.point[index] < self.bounds[0]);
+        known.then(|| self.examples.is_lost(&self.point, self.budget)).transpose()
     }
 }
 
@@ -340,7 +335,7 @@ impl Examples for Coded<'_> {
         self.1.cover(reach, budget)
     }
 
-    fn is_lost(&mut self, codes: &[u64], budget: &Budget) -> Result<Option<bool>> {
+    fn is_lost(&mut self, codes: &[u64], budget: &Budget) -> Result<bool> {
         let Arena { coding, numeration, .. } = self.0;
         if !numeration.is_binary() {
             let point: Vec<u64> = codes.iter().map(|&code| numeration.decode_small(code)).collect();

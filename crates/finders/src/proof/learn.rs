@@ -100,6 +100,7 @@ impl Suffix {
 struct Row {
     /// Which answers are known, and which of those are yes.
     words: Vec<(u64, u64)>,
+    /// So many suffixes have been asked about, at the present reach.
     length: usize,
     kind: usize,
     /// How many bits of a digit the prefix ends with.
@@ -181,7 +182,8 @@ impl Learner {
     /// Guesses, and improves the guess until a sample of the teacher's answers shows no mistake.
     pub fn fit(&mut self, teacher: &mut dyn Teacher, budget: &Budget) -> Result<()> {
         if std::mem::replace(&mut self.reach, teacher.reach()) != self.reach {
-            self.rows.clear();
+            // The known answers stay. The missing ones are asked for again, if the row is still used.
+            self.rows.retain(|_, row| std::mem::take(&mut row.length) > 0);
         }
         loop {
             self.guess(teacher, budget)?;
@@ -308,21 +310,23 @@ impl Learner {
             bits: prefix.unfinished_bits(teacher.numeration().width()),
             ..Row::default()
         });
-        let missing = &self.suffixes[row.length..];
         row.words.resize(self.suffixes.len().div_ceil(64), (0, 0));
-        for suffix in missing {
-            if let Some(label) = prefix.label(suffix, teacher)? {
-                let (known, yes) = &mut row.words[row.length / 64];
-                *known |= 1 << (row.length % 64);
-                *yes |= u64::from(label) << (row.length % 64);
+        let mut asked = 0;
+        for (at, suffix) in self.suffixes.iter().enumerate().skip(row.length) {
+            if row.answer(at).is_none() {
+                let (label, (known, yes)) =
+                    (prefix.label(suffix, teacher)?, &mut row.words[at / 64]);
+                *known |= u64::from(label.is_some()) << (at % 64);
+                *yes |= u64::from(label == Some(true)) << (at % 64);
+                asked += 1;
             }
-            row.length += 1;
         }
+        row.length = self.suffixes.len();
         let rows = || self.states.iter().map(|(_, row)| row);
         let found = rows().position(|other| row.kind == other.kind && row.matches(other));
         let found = found.or_else(|| rows().position(|other| row.matches(other)));
         let compared = found.unwrap_or(self.states.len());
-        budget.spend((200 + 60 * missing.len() + 6 * compared) as u64)?;
+        budget.spend((200 + 60 * asked + 6 * compared) as u64)?;
         if found.is_none() {
             if self.states.len() == MAX_STATES || prefix.depth == MAX_DEPTH {
                 let states = self.states.len();

@@ -2,11 +2,12 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::guesser::Coded;
-use super::guesser::{Examples, Guesser, SplitSet};
+use super::guesser::{Coded, Examples, Guesser, SplitSet};
 use super::judge::{Guess, Judge};
+use super::outcomes::Outcomes;
+use super::ranking;
 use super::region::{Partial, Region, Truth};
-use super::rule_automata::{Lookahead, RuleAutomata, as_formula};
+use super::rule_automata::{Lookahead, as_formula};
 use super::window::{Shift, Window};
 use bouton_engines::plan::Aside;
 use bouton_kernel::automata::{Automaton, Formula, Order, Value};
@@ -28,95 +29,104 @@ const MAX_WINDOW: u64 = 128;
 /// So many heaps have few enough orders for any pattern in their gaps to be put in the heaps.
 const FEW_GAPS: usize = 3;
 
-/// A search for the lost positions of a region.
-pub(super) struct Learning<'a> {
-    pub rules: &'a RuleAutomata,
-    pub region: &'a Region,
-    /// The learner reads the large heaps sorted, as the gaps between them.
-    pub in_gaps: bool,
-    /// Where the guess is taken as given, and what it is there.
-    pub assumed: Option<(&'a Automaton, &'a Automaton)>,
-    /// Hears what each failed proof did settle, and says whether that is enough.
-    pub enough: &'a mut dyn FnMut(&Partial) -> Result<bool>,
+/// A search for the lost positions of a region. When its effort runs out, it can be taken up again.
+pub(super) struct Learning {
+    pub region: Region,
+    /// The lost ones among the positions that were asked about, if those are taken as given.
+    assumed: Option<Automaton>,
+    guesser: Guesser,
+    /// The steps of all earlier runs.
+    spent: u64,
+    /// The steps that have gone into looking for mistakes among the examples, and taught nothing.
+    wasted: u64,
 }
+
+/// Hears what a failed proof did settle, and says whether that is enough.
+type Enough<'a> = &'a mut dyn FnMut(&Partial) -> Result<bool>;
 
 /// The result of checking a guess: the end of the search, or a mistake.
 type Checked = ControlFlow<Option<Truth>, Vec<Int>>;
 
-/// The lost positions in a `part` of a region that play never leaves.
+/// The lost positions of a region.
 pub(super) fn lost_within(
-    (rules, whole): (&RuleAutomata, &Region),
-    part: &Automaton,
-    examples: &mut dyn Examples,
+    region: Region,
+    outcomes: &mut Outcomes,
     effort: u64,
     budget: &Budget,
 ) -> Result<Automaton> {
-    let ranking = whole.enclosure.ranking.clone();
-    let enclosure = rules.arena.enclosed(&as_formula(part.clone()), ranking)?;
-    let region = &Region { scope: part.clone(), all: part.clone(), enclosure };
-    let truth = truth((rules, region), false, examples, effort, budget)?;
+    let truth = Learning::new(region, false, None, budget)?.truth(outcomes, effort, budget)?;
     truth.automaton(&truth.lost, budget)
 }
 
-/// A guess that holds in all of the region.
-pub(super) fn truth(
-    (rules, region): (&RuleAutomata, &Region),
-    in_gaps: bool,
-    examples: &mut dyn Examples,
-    effort: u64,
-    budget: &Budget,
-) -> Result<Truth> {
-    let mut learning =
-        Learning { rules, region, in_gaps, assumed: None, enough: &mut |_| Ok(false) };
-    Ok(learning.run(examples, effort, budget)?.expect("nothing short of a proof is enough"))
-}
+impl Learning {
+    /// With `in_gaps`, the learner reads the large heaps sorted, as the gaps between them.
+    pub fn new(
+        region: Region,
+        in_gaps: bool,
+        assumed: Option<Automaton>,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let domain = match assumed {
+            Some(_) => region.all.without(&region.asked, budget)?,
+            None => region.all.clone(),
+        };
+        let mut split = SplitSet::new(domain, &region.rules.arena, budget)?;
+        split.read_gaps(if in_gaps { region.rules.arena.heaps } else { 0 });
+        Ok(Self { region, assumed, guesser: Guesser::new(split)?, spent: 0, wasted: 0 })
+    }
 
-impl Learning<'_> {
-    /// A guess that holds, or nothing if `enough` was satisfied first. Guessing takes at most `effort`
-    /// steps; the proof of a likely guess may use the whole budget.
+    /// A guess that holds in all of the region. Guessing takes at most `effort` more steps; the proof
+    /// of a likely guess may use the whole budget.
+    pub fn truth(
+        &mut self,
+        outcomes: &mut Outcomes,
+        effort: u64,
+        budget: &Budget,
+    ) -> Result<Truth> {
+        let truth = self.run(outcomes, &mut |_| Ok(false), effort, budget)?;
+        Ok(truth.expect("nothing short of a proof is enough"))
+    }
+
+    /// The same, or nothing if `enough` is satisfied first.
     pub fn run(
         &mut self,
-        examples: &mut dyn Examples,
+        outcomes: &mut Outcomes,
+        enough: Enough,
         effort: u64,
         budget: &Budget,
     ) -> Result<Option<Truth>> {
-        Aside::guessing(effort)
-            .run(budget, |guessing| self.guess(examples, effort, guessing, budget))
+        let (arena, start) = (self.region.rules.arena.clone(), budget.spent());
+        let examples = &mut Coded(&arena, outcomes);
+        let guess = |guessing: &Budget| self.guess(examples, enough, effort, [guessing, budget]);
+        let end = Aside::guessing(effort).run(budget, guess);
+        self.spent += budget.spent() - start;
+        self.guesser.keeps_reach = true;
+        end
     }
 
     fn guess(
         &mut self,
         examples: &mut dyn Examples,
+        enough: Enough,
         effort: u64,
-        guessing: &Budget,
-        budget: &Budget,
+        [guessing, budget]: [&Budget; 2],
     ) -> Result<Option<Truth>> {
-        // It may be less than the effort.
-        let allowed = guessing.work_left();
-        let domain = match self.assumed {
-            Some((scope, _)) => self.region.all.without(scope, guessing)?,
-            None => self.region.all.clone(),
-        };
-        let mut split = SplitSet::new(domain, &self.rules.arena, guessing)?;
-        if self.in_gaps {
-            split.read_gaps(self.rules.arena.heaps);
-        }
-        let examples = &mut Coded(&self.rules.arena, examples);
-        let mut guesser = Guesser::new(&split, examples, guessing)?;
+        let (origin, own) = (budget.spent() - self.spent, self.region.rules.arena.order());
         let mut repairs = Aside::repairs(effort);
         // A guess whose check was cut short. It gets the whole budget if more examples agree.
         let mut pending: Option<Guess> = None;
         loop {
-            let (guess, trusted) = match self.likely_guess(&mut guesser, &split, effort, guessing) {
+            let (guess, trusted) = match self.likely_guess(examples, (origin, effort), guessing) {
                 Ok(guess) => (guess.clone(), pending.take().is_some_and(|it| it.set == guess.set)),
                 Err(error) if !error.is_limit() => return Err(error),
                 Err(_) => {
                     budget.spend(0)?;
-                    (pending.take().ok_or_else(|| guesser.failure())?, true)
+                    (pending.take().ok_or_else(|| self.guesser.failure())?, true)
                 }
             };
-            let (spent, own) = (allowed - guessing.work_left(), self.rules.arena.order());
-            let mut check = |order, share: &Budget| self.check(&guess.formula, order, share);
+            let spent = budget.spent() - origin;
+            let mut check =
+                |order, share: &Budget| self.check(&guess.formula, order, enough, share);
             // A small automaton may have a huge proof in one order, and a small one in the other.
             let from_top = match Aside::check_from_top(spent) {
                 Some(aside) if own == Order::LowestFirst => {
@@ -138,41 +148,64 @@ impl Learning<'_> {
                     continue;
                 }
             };
-            if is_far(&mistake, &split, guesser.reach()) {
+            if is_far(&mistake, &self.guesser) {
                 let repair =
-                    |share: &Budget| self.repair(guess.set, mistake.clone(), &split, share);
+                    |share: &Budget| self.repair(guess.set, mistake.clone(), enough, share);
                 if let Some(end) = within_limits(repairs.draw(guessing, repair))? {
                     return Ok(end);
                 }
             }
-            guesser.note(&mistake)?;
+            self.guesser.note(&mistake, examples, guessing)?;
         }
     }
 
     /// A guess that passes spot checks. Refuting a wild guess by automata can take far longer than
-    /// proving the right one.
+    /// proving the right one. The steps of the search are counted from `origin`.
     fn likely_guess(
-        &self,
-        guesser: &mut Guesser,
-        split: &SplitSet,
-        effort: u64,
+        &mut self,
+        examples: &mut dyn Examples,
+        (origin, effort): (u64, u64),
         budget: &Budget,
     ) -> Result<Guess> {
+        let Self { region, assumed, guesser, wasted, .. } = self;
+        let (region, assumed, split) = (&*region, &*assumed, &*guesser.split.clone());
+        let in_heaps = |pattern: Automaton| {
+            let formula = split.positions(pattern, budget)?;
+            let mut set = region.rules.arena.automaton(&formula, budget)?;
+            if split.gaps > 0 {
+                set = set.and(&split.domain, budget)?;
+            }
+            Ok(match assumed {
+                Some(assumed) => Guess::of(set.or(assumed, budget)?),
+                None => Guess { set, formula },
+            })
+        };
+        // A wild pattern in many gaps has a huge automaton in the heaps.
+        let lists_moves = split.gaps > FEW_GAPS && assumed.is_none();
+        let judge_of = |pattern: Automaton| match lists_moves {
+            true => Ok(Judge::Moves { pattern, split, game: &region.scope().game }),
+            false => in_heaps(pattern).map(|guess| {
+                let lookahead = Lookahead::new(&region.rules, &guess.set);
+                Judge::Automata(guess, lookahead)
+            }),
+        };
         loop {
-            guesser.improve()?;
-            if !self.lists_moves(split) {
-                let guess = self.in_heaps(guesser.guess()?, split, budget)?.set;
-                let search =
-                    |share: &Budget| self.mistake_below(&guess, split, guesser.reach(), share);
-                let aside = Aside::mistake_among_examples(effort - budget.work_left());
+            guesser.improve(examples, budget)?;
+            let (spent, start) = (budget.spent() - origin, budget.spent());
+            if let Some(aside) =
+                Aside::mistake_among_examples(spent, *wasted).filter(|_| !lists_moves)
+            {
+                let guess = in_heaps(guesser.guess(budget)?)?.set;
+                let search = |share: &Budget| mistake_below(region, &guess, guesser, share);
                 if let Some(mistake) = aside.attempt(budget, search)?.flatten()
-                    && guesser.note(&mistake)?
+                    && guesser.note(&mistake, examples, budget)?
                 {
                     continue;
                 }
+                *wasted += budget.spent() - start;
             }
-            let mut judge = self.settled_guess(guesser, split, budget)?;
-            let mut spot_check = |share: &Budget| {
+            let mut judge = settled(guesser, &judge_of, spent, budget)?;
+            let spot_check = |share: &Budget| {
                 for point in guesser.spot_checks() {
                     if judge.ahead(&point, share)? != judge.says(&point) {
                         return Ok(false);
@@ -180,95 +213,26 @@ impl Learning<'_> {
                 }
                 Ok(true)
             };
-            let share = Aside::spot_checks(effort);
-            if share.attempt(&budget.unlogged(), &mut spot_check)? != Some(false) {
+            if Aside::spot_checks(effort).attempt(&budget.unlogged(), spot_check)? != Some(false) {
                 budget.spend(0)?;
                 return match judge {
                     Judge::Automata(guess, _) => Ok(guess),
-                    Judge::Moves { pattern, .. } => self.in_heaps(pattern, split, budget),
+                    Judge::Moves { pattern, .. } => in_heaps(pattern),
                 };
             }
         }
     }
 
-    /// Whether guesses are judged by listing moves. A wild pattern in many gaps has a huge
-    /// automaton in the heaps.
-    fn lists_moves(&self, split: &SplitSet) -> bool {
-        split.gaps > FEW_GAPS && self.assumed.is_none()
-    }
-
-    fn in_heaps(&self, pattern: Automaton, split: &SplitSet, budget: &Budget) -> Result<Guess> {
-        let formula = split.positions(pattern, budget)?;
-        let mut set = self.rules.arena.automaton(&formula, budget)?;
-        if split.gaps > 0 {
-            set = set.and(&split.domain, budget)?;
-        }
-        Ok(match self.assumed {
-            Some((_, claimed)) => Guess::of(set.or(claimed, budget)?),
-            None => Guess { set, formula },
-        })
-    }
-
-    /// The guess, reconsidered for as long as that brings it nearer to rest. The smallest errors go
-    /// first, so this often finds the pattern with examples several times too small to show it.
-    fn settled_guess<'a>(
-        &'a self,
-        guesser: &mut Guesser,
-        split: &'a SplitSet,
-        budget: &Budget,
-    ) -> Result<Judge<'a>> {
-        let (mut aside, quietly) = (Aside::reconsidering(budget.work_left()), budget.unlogged());
-        let (mut fewest, mut setbacks) = (usize::MAX, 0);
-        loop {
-            let pattern = guesser.guess()?;
-            let mut judge = if self.lists_moves(split) {
-                Judge::Moves { pattern, split, game: &self.rules.arena.scope.game }
-            } else {
-                let guess = self.in_heaps(pattern, split, budget)?;
-                let lookahead = Lookahead::new(self.rules, &guess.set);
-                Judge::Automata(guess, lookahead)
-            };
-            if setbacks >= MAX_SETBACKS {
-                return Ok(judge);
-            }
-            let reconsider =
-                |share: &Budget| guesser.reconsider(&mut |it| judge.ahead(it, share), share);
-            match aside.draw(&quietly, reconsider) {
-                Ok(0) => return Ok(judge),
-                Ok(changes) => {
-                    setbacks += usize::from(changes >= fewest - fewest / 8);
-                    fewest = fewest.min(changes);
-                }
-                Err(error) if error.is_limit() => setbacks = MAX_SETBACKS,
-                Err(error) => return Err(error),
-            }
-        }
-    }
-
-    /// A contradiction among the examples themselves, which the learner only samples.
-    fn mistake_below(
+    fn check(
         &self,
-        guess: &Automaton,
-        split: &SplitSet,
-        reach: u64,
+        guess: &Formula,
+        order: Order,
+        enough: Enough,
         budget: &Budget,
-    ) -> Result<Option<Vec<Int>>> {
-        let side = Value::constant(reach);
-        let near = Formula::all(split.wide.iter().map(|&index| before(index).below(&side)));
-        let few = self.rules.compile(&near, budget)?.and(&split.domain, budget)?;
-        let lost = self.rules.consequence(guess, &few, true, budget)?;
-        let guessed = guess.and(&few, budget)?;
-        self.region.lowest(self.rules, lost.xor(&guessed, budget)?, budget)
-    }
-
-    fn check(&mut self, guess: &Formula, order: Order, budget: &Budget) -> Result<Checked> {
-        let enclosure = self.region.enclosure.clone().in_order(order);
-        let region = Region { enclosure, ..self.region.clone() };
-        let rules =
-            RuleAutomata { arena: self.rules.arena.clone().in_order(order), ..self.rules.clone() };
-        Ok(match region.check(&rules, guess, budget)? {
+    ) -> Result<Checked> {
+        Ok(match self.region.clone().in_order(order).check(guess, budget)? {
             Ok(truth) => Break(Some(truth)),
-            Err(partial) if (self.enough)(&partial)? => Break(None),
+            Err(partial) if enough(&partial)? => Break(None),
             Err(partial) => Continue(partial.mistake),
         })
     }
@@ -277,46 +241,83 @@ impl Learning<'_> {
     /// the automata can work out a window of positions above it. A new pattern is learnt from
     /// those, for everything above the mistake; and so on, from mistake to mistake.
     fn repair(
-        &mut self,
+        &self,
         mut guess: Automaton,
         mut corner: Vec<Int>,
-        whole: &SplitSet,
+        enough: Enough,
         budget: &Budget,
     ) -> Result<Option<Truth>> {
+        let (rules, wide) = (&self.region.rules, &self.guesser.split.wide);
         loop {
-            let shift = Shift { corner: &corner, wide: &whole.wide, rules: self.rules };
+            let shift = Shift { corner: &corner, wide, rules };
             let domain = shift.down(&self.region.all, budget)?;
-            let above = shift.up(&domain, budget)?;
-            let split = SplitSet::new(domain, &self.rules.arena, budget)?;
-            let mut window = Window::new(self.rules, shift, &above, guess.clone());
-            let mut guesser = Guesser::new(&split, &mut window, budget)?;
+            let (above, covered) = (&shift.up(&domain, budget)?, (0, Automaton::constant(false)));
+            let window = &mut Window { shift, above, lost: guess.clone(), covered };
+            let mut guesser = Guesser::new(SplitSet::new(domain, &rules.arena, budget)?)?;
             corner = loop {
-                guesser.improve()?;
-                let local = guesser.guess()?.and(&split.domain, budget)?;
+                guesser.improve(window, budget)?;
+                let local = guesser.guess(budget)?.and(&guesser.split.domain, budget)?;
                 let inside = above.and(&shift.up(&local, budget)?, budget)?;
-                guess = inside.or(&guess.without(&above, budget)?, budget)?;
-                let mistake = match self.check(
-                    &as_formula(guess.clone()),
-                    self.rules.arena.order(),
-                    budget,
-                )? {
+                guess = inside.or(&guess.without(above, budget)?, budget)?;
+                let formula = as_formula(guess.clone());
+                let mistake = match self.check(&formula, rules.arena.order(), enough, budget)? {
                     Break(end) => return Ok(end),
                     Continue(mistake) => mistake,
                 };
-                let near = Int::ZERO..Int::from(MAX_WINDOW.min(4 * guesser.reach()));
+                let near = Int::ZERO..Int::from(MAX_WINDOW.min(4 * guesser.reach));
                 let local = shift.local(&mistake);
-                if guesser.reach() >= MAX_WINDOW
-                    || !whole.wide.iter().all(|&i| near.contains(&local[i]))
-                {
+                if guesser.reach >= MAX_WINDOW || !wide.iter().all(|&i| near.contains(&local[i])) {
                     break mistake;
                 }
-                guesser.note(&local)?;
+                guesser.note(&local, window, budget)?;
             };
         }
     }
 }
 
-fn is_far(mistake: &[Int], split: &SplitSet, reach: u64) -> bool {
+/// The guess, reconsidered for as long as that brings it nearer to rest. The smallest errors go
+/// first, so this often finds the pattern with examples several times too small to show it.
+fn settled<'a>(
+    guesser: &mut Guesser,
+    judge_of: &dyn Fn(Automaton) -> Result<Judge<'a>>,
+    spent: u64,
+    budget: &Budget,
+) -> Result<Judge<'a>> {
+    let (mut aside, quietly) = (Aside::reconsidering(spent, budget.work_left()), budget.unlogged());
+    let (mut fewest, mut setbacks) = (usize::MAX, 0);
+    loop {
+        let mut judge = judge_of(guesser.guess(budget)?)?;
+        if setbacks >= MAX_SETBACKS {
+            return Ok(judge);
+        }
+        let reconsider =
+            |share: &Budget| guesser.reconsider(&mut |it| judge.ahead(it, share), share);
+        match within_limits(aside.draw(&quietly, reconsider))? {
+            Some(0) => return Ok(judge),
+            Some(changes) => {
+                setbacks += usize::from(changes >= fewest - fewest / 8);
+                fewest = fewest.min(changes);
+            }
+            None => setbacks = MAX_SETBACKS,
+        }
+    }
+}
+
+/// A contradiction among the examples themselves, which the learner only samples.
+fn mistake_below(
+    region: &Region,
+    guess: &Automaton,
+    Guesser { split, reach, .. }: &Guesser,
+    budget: &Budget,
+) -> Result<Option<Vec<Int>>> {
+    let side = Value::constant(*reach);
+    let near = Formula::all(split.wide.iter().map(|&index| before(index).below(&side)));
+    let few = region.rules.compile(&near, budget)?.and(&split.domain, budget)?;
+    let lost = region.rules.consequence(guess, &few, true, budget)?;
+    ranking::lowest(region, lost.xor(&guess.and(&few, budget)?, budget)?, budget)
+}
+
+fn is_far(mistake: &[Int], Guesser { split, reach, .. }: &Guesser) -> bool {
     let side = split.wide.iter().map(|&index| approximate(&mistake[index])).fold(0.0, f64::max);
-    side > 8.0 * reach as f64 && side.powi(split.wide.len().narrow::<i32>()) > NEAR_POSITIONS
+    side > 8.0 * *reach as f64 && side.powi(split.wide.len().narrow::<i32>()) > NEAR_POSITIONS
 }

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::engine::seek;
+use super::seeker::Seeker;
 use super::solution::Solution;
 use bouton_engines::members::{Affine, each_member, total};
 use bouton_engines::plan::{Plan, Seeking};
@@ -170,16 +170,14 @@ fn solve(game: &Game, ranges: &[(Int, Int)], budget: &Budget) -> Result<Solution
     let fixed = ranges.iter().enumerate().filter(|(_, (low, high))| low == high);
     let given =
         Term::all(fixed.map(|(index, (size, _))| heap(index).equals(Term::Const(size.clone()))));
-    let slice = Scope { given, ..whole.clone() };
-    let end =
-        Plan::for_answers(budget.work_limit(), ranges.len()).run(
-            budget,
-            |step, share| match step.method {
-                Seeking::LearnSlice if slice.given == Term::TRUE => Ok(None),
-                Seeking::LearnSlice => seek(&slice, step, share),
-                _ => seek(&whole, step, share),
-            },
-        )?;
+    let is_sliced = given != Term::TRUE;
+    let [mut slice, mut whole] = [Scope { given, ..whole.clone() }, whole].map(Seeker::new);
+    let plan = Plan::for_answers(budget.work_limit(), ranges.len());
+    let end = plan.run(budget, |step, share| match step.method {
+        Seeking::LearnSlice if !is_sliced => Ok(None),
+        Seeking::LearnSlice => slice.for_answers(step, share),
+        _ => whole.for_answers(step, share),
+    })?;
     end.map_err(|stops| stops.last())
 }
 

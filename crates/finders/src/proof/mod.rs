@@ -1,8 +1,9 @@
 //! Proofs for all heap sizes.
 
 // All of this only looks for certificates, which `bouton_kernel` checks. `rule_automata` lets it
-// compute with the rules. A `scope` of positions gets a `region` that play stays in, and a `ranking`.
-// `learning` guesses the lost ones, and `decide` runs it all for a claim.
+// compute with the rules. The positions of a question get a `region` that play stays in, and a
+// `ranking`. `learning` guesses the lost ones. `decide` runs all that for a claim, and `seeker` for
+// a game without one.
 mod assertion;
 mod classes;
 mod codings;
@@ -29,6 +30,7 @@ mod region;
 mod rule_automata;
 mod scan;
 mod scope;
+mod seeker;
 mod solution;
 mod strategy;
 #[cfg(test)]
@@ -43,6 +45,7 @@ mod window;
 pub use engine::AutomatonEngine;
 pub use general::GeneralEngine;
 pub use lost_set::LostSet;
+pub use seeker::Seeker;
 pub use solution::Solution;
 pub use values::ValueEngine;
 pub use verdict::{Counterexample, Obstacle, Proof, Verdict};

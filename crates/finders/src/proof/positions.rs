@@ -39,13 +39,8 @@ impl Positions {
             }
         }
         let cost = 150 + 15 * (require.size() + given.size() + size) as u64;
-        Ok(Self {
-            scope: scope.clone(),
-            starts: scope.starts()?,
-            tests,
-            cost,
-            only_ascending: false,
-        })
+        let (starts, scope) = (scope.starts()?, scope.clone());
+        Ok(Self { scope, starts, tests, cost, only_ascending: false })
     }
 
     /// Whether none is skipped. A free state has infinitely many values, so some are.
@@ -138,4 +133,12 @@ pub(super) fn holds(
     let result = term.holds_counting(&mut Slots { now: at.coordinates(), ..Slots::default() });
     let (holds, cost) = result.map_err(|fault| fault_error(fault, source, at))?;
     budget.spend(cost.steps(pass) - pass).map(|()| holds)
+}
+
+/// Why these heaps are no position of their game, if they are none.
+pub(super) fn illegality(position: &Position) -> Result<Option<String>> {
+    if position.heaps.iter().any(is_negative) {
+        return Ok(Some("a heap is negative".into()));
+    }
+    Ok(position.broken_requirement()?.map(|require| position.objection(require)))
 }

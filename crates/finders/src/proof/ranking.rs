@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::region::Region;
 use super::rule_automata::{RuleAutomata, largest};
 use bouton_engines::members::least_in;
 use bouton_kernel::automata::{Automaton, Compiler, Formula, Track};
@@ -114,15 +115,14 @@ fn tracks_added(measure: &Term) -> Option<Vec<Track>> {
 
 /// A member of lowest rank: the smallest of those.
 pub(super) fn lowest(
-    rules: &RuleAutomata,
-    ranking: &[Descent],
+    Region { rules, enclosure, .. }: &Region,
     mut set: Automaton,
     budget: &Budget,
 ) -> Result<Option<Vec<Int>>> {
     if set.is_empty() {
         return Ok(None);
     }
-    let (arena, measures) = (&*rules.arena, measures(&rules.arena, ranking));
+    let (arena, measures) = (&*rules.arena, measures(&rules.arena, &enclosure.ranking.0));
     // The last totals are left to the search for a least member. Each earlier measure gets a track.
     let first_total =
         measures.iter().rposition(|it| tracks_added(it).is_none()).map_or(0, |at| at + 1);

@@ -63,6 +63,15 @@ impl Relation {
     }
 }
 
+/// The union of a set for each of some kinds of move.
+pub(super) fn over_moves<'a>(
+    moves: impl IntoIterator<Item = &'a Relation>,
+    budget: &Budget,
+    each: &dyn Fn(&Relation) -> Result<Automaton>,
+) -> Result<Automaton> {
+    moves.into_iter().try_fold(Automaton::constant(false), |all, it| all.or(&each(it)?, budget))
+}
+
 impl RuleAutomata {
     pub fn new(arena: Argument<Arena>, budget: &Budget) -> Result<Self> {
         let (mut compiler, positions) = (arena.compiler(budget), &arena.positions);
@@ -126,10 +135,8 @@ impl RuleAutomata {
             Err(fault) => fault_error(fault, hazard.source, &arena.scope.game.at(values.now)),
             Ok(_) => {
                 arena.scope.game.start(point[..arena.heaps].to_vec()).err().unwrap_or_else(|| {
-                    Error::not_applicable(format!(
-                        "{} may have no value at some position",
-                        hazard.source
-                    ))
+                    let source = hazard.source;
+                    Error::not_applicable(format!("{source} may have no value at some position"))
                 })
             }
         };
@@ -199,7 +206,10 @@ impl RuleAutomata {
 
     pub fn contains(&self, set: &Automaton, point: &[Int]) -> bool {
         let codes = self.arena.encode(point);
-        set.accepts(digits(&codes), |track| &codes[track as usize / 2])
+        match codes.iter().map(u64::try_from).collect::<Result<Vec<_>, _>>() {
+            Ok(small) => contains_small(set, &small),
+            Err(_) => set.accepts(digits(&codes), |track| &codes[track as usize / 2]),
+        }
     }
 }
 
@@ -264,11 +274,22 @@ pub(super) fn largest(
     Ok(least(&bounds, &[], &[bound], budget)?.map(|least| numeration.decode(&least[0])))
 }
 
+/// The set of the one position with these codes. A coordinate that is left out takes every value.
+pub(super) fn at_point<'a>(codes: impl Iterator<Item = (usize, &'a Int)>) -> Formula {
+    Formula::all(codes.map(|(at, code)| before(at).equals(&Value::Constant(code.clone()))))
+}
+
+/// Counterexamples are ordered by the total of so many heaps, and then lexicographically.
+pub(super) fn precedes(first: &[Int], second: &[Int], heaps: usize) -> bool {
+    let total = |point: &[Int]| point[..heaps].iter().sum::<Int>();
+    (total(first), first) < (total(second), second)
+}
+
 pub(super) fn digits_small(point: &[u64]) -> u32 {
     64 - point.iter().fold(0, |all, value| all | value).leading_zeros()
 }
 
-fn digits(point: &[Int]) -> usize {
+pub(super) fn digits(point: &[Int]) -> usize {
     point.iter().map(bit_length).max().unwrap_or(0)
 }
 

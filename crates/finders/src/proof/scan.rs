@@ -4,7 +4,6 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::guesser::Examples;
 use super::outcomes::Outcomes;
 use super::positions::{Positions, holds};
 use super::verdict::Counterexample;
@@ -14,9 +13,6 @@ use bouton_rules::budget::Budget;
 use bouton_rules::number::Int;
 use bouton_rules::term::Slots;
 use bouton_rules::{Position, Result};
-
-/// Up to this total, a search is done before a table is set up.
-const TABLE_FROM: u64 = 16;
 
 /// Says whether the claim is right about a position. It may set the size of a Nim heap.
 type Judge<'a> = dyn FnMut(&mut Position, &Budget) -> Result<bool> + 'a;
@@ -82,9 +78,7 @@ impl Scan {
                 return Ok(statement.claim.holds(&mut values) == Ok(true));
             }
             let total = u64::try_from(position.heaps.iter().sum::<Int>()).unwrap_or(0);
-            if total >= TABLE_FROM {
-                outcomes.cover((total + 1).next_power_of_two(), budget)?;
-            }
+            outcomes.prepare(total, budget)?;
             Ok(outcomes.position_is_lost(position, budget)? == claimed)
         };
         let Some(wrong) = self.find(steps, budget, is_right)? else { return Ok(None) };

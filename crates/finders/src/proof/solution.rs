@@ -1,37 +1,30 @@
 //! A proved description of a game's lost positions, learnt from its rules alone.
 
 use super::decide::Decider;
-use super::outcomes::Outcomes;
-use super::region::Truth;
-use super::rule_automata::{RuleAutomata, as_formula};
-use super::scope::CompiledScope;
-use super::views::{self, View};
-use super::{codings, export, gaps, learning};
-use crate::fit::beatty;
+use super::region::{Region, Truth};
+use super::rule_automata::{RuleAutomata, as_formula, digits};
+use super::{codings, export, gaps, views};
 use bouton_engines::members::{completions, digit_states};
-use bouton_engines::plan::{Aside, Seeking, Step};
 use bouton_kernel::automata::{Automaton, Bitwise, Formula, Track, Value};
 use bouton_kernel::induction::fixed::Classification;
 use bouton_kernel::logic::{before, needed_digits, now};
 use bouton_kernel::{Proposition, Proved, Scope};
 use bouton_rules::budget::Budget;
 use bouton_rules::narrow::Narrow;
-use bouton_rules::number::{Int, bit_length, is_negative};
+use bouton_rules::number::{Int, is_negative};
 use bouton_rules::random::Portable;
 use bouton_rules::term::Term;
-use bouton_rules::{ErrorKind, Game, Move, Numeration, Position, Result};
+use bouton_rules::{Game, Move, Numeration, Position, Result};
 
 /// The largest shift, either way, that is tried for all heaps alike.
 const MAX_SHIFT: i32 = 8;
 /// Each is first tried on so many positions.
 const SHADOW_TRIALS: usize = 60;
-/// So many views get a brief try.
-const MAX_VIEWS: usize = 2;
 
 /// The lost positions among those asked about, the *scope*, and all that play reaches from them.
 #[derive(Debug)]
 pub struct Solution {
-    compiled: CompiledScope,
+    region: Region,
     proved: Proved<Classification>,
     /// The automata of its sets.
     known: Automaton,
@@ -39,63 +32,6 @@ pub struct Solution {
 }
 
 impl Solution {
-    /// Learns and proves, or fails with a limit error that says why. States and tokens have their
-    /// starting values unless `given` mentions them. Guessing takes about `effort` steps at most.
-    pub fn learn(
-        game: &Game,
-        heaps: usize,
-        given: Option<&str>,
-        effort: u64,
-        budget: &Budget,
-    ) -> Result<Self> {
-        let scope = Scope::narrowed(game, heaps, given)?;
-        Self::of(&scope, effort, budget)
-    }
-
-    /// The same in the other views that a table speaks for, with the step's effort for each.
-    pub fn learn_in_views(
-        game: &Game,
-        heaps: usize,
-        given: Option<&str>,
-        step: Step<Seeking>,
-        budget: &Budget,
-    ) -> Result<Option<Self>> {
-        Self::in_views(&Scope::narrowed(game, heaps, given)?, step, budget)
-    }
-
-    pub(super) fn in_views(
-        scope: &Scope,
-        step: Step<Seeking>,
-        budget: &Budget,
-    ) -> Result<Option<Self>> {
-        let (mut refusal, outcomes) = (None, &mut Outcomes::new(&scope.game, scope.heaps));
-        let most = if step.method == Seeking::LearnInBestView { 1 } else { MAX_VIEWS };
-        for view in views::suggested(scope, outcomes, step.effort, budget)?.into_iter().take(most) {
-            budget.log(|| format!("reading {view}"));
-            let learn = |share: &Budget| Self::in_view(scope, &view, outcomes, step.effort, share);
-            match Aside::one_view(step.effort).run(budget, learn) {
-                Err(error) if error.is_limit() => refusal = refusal.or(Some(error)),
-                end => return end.map(Some),
-            }
-        }
-        refusal.map_or(Ok(None), Err)
-    }
-
-    /// For all positions of two heaps and nothing else, if a table shows the lost ones on lines.
-    pub fn along_lines(game: &Game, heaps: usize, budget: &Budget) -> Result<Option<Self>> {
-        if heaps != 2 || game.setup.extras() > 0 || game.setup.rules.splits() {
-            return Ok(None);
-        }
-        let found = beatty::of_table(game, budget).and_then(|claim| {
-            claim.map(|claim| Self::confirm(game, 2, None, &claim, budget)).transpose()
-        });
-        match found {
-            // A table also meets faults in positions that nobody has asked about.
-            Err(error) if error.kind() == ErrorKind::BadInput => Ok(None),
-            found => Ok(found?.and_then(Result::ok)),
-        }
-    }
-
     /// Proves a claim without learning it first, or finds a position where it is wrong.
     pub fn confirm(
         game: &Game,
@@ -110,53 +46,23 @@ impl Solution {
         let scope = Scope { order: views::order_for(&scope, budget)?, ..scope };
         let (text, reach) = Default::default();
         let statement = Proposition { scope, text, claim: claim.clone(), reach };
-        let decision = Decider::new(&statement)?
-            .by_automata(CompiledScope::new(&statement.scope, budget)?, budget)?;
-        Ok(decision.map(|(solution, _)| solution).map_err(|wrong| wrong.position))
+        let region = Region::of(&statement.scope, budget)?;
+        let decision = Decider::new(&statement)?.by_automata(region, budget)?;
+        Ok(decision.map(|(solution, _)| solution).map_err(|wrong| wrong.position().clone()))
     }
 
-    pub(super) fn of(scope: &Scope, effort: u64, budget: &Budget) -> Result<Self> {
-        let outcomes = &mut Outcomes::new(&scope.game, scope.heaps);
-        let order = scope.order.max(views::order_for(scope, budget)?);
-        let scope = &Scope { order, ..scope.clone() };
-        Self::learnt(CompiledScope::new(scope, budget)?, false, outcomes, effort, budget)
-    }
-
-    pub(super) fn in_view(
-        scope: &Scope,
-        view: &View,
-        outcomes: &mut Outcomes,
-        effort: u64,
-        budget: &Budget,
-    ) -> Result<Self> {
-        let compiled = CompiledScope::new(&view.of(scope), budget)?.with_free_states(budget)?;
-        Self::learnt(compiled, view.in_gaps, outcomes, effort, budget)
-    }
-
-    fn learnt(
-        compiled: CompiledScope,
-        in_gaps: bool,
-        outcomes: &mut Outcomes,
-        effort: u64,
-        budget: &Budget,
-    ) -> Result<Self> {
-        let CompiledScope { rules, region, .. } = &compiled;
-        let truth = learning::truth((rules, region), in_gaps, outcomes, effort, budget)?;
-        Self::new(compiled, &truth, budget)
-    }
-
-    pub(super) fn new(compiled: CompiledScope, truth: &Truth, budget: &Budget) -> Result<Self> {
+    pub(super) fn new(region: Region, truth: &Truth, budget: &Budget) -> Result<Self> {
         let proved = truth.check(budget)?.map_err(|breach| breach.reason())?;
         // The check may have read in another order than the rules do.
-        let arena = &compiled.rules.arena;
+        let arena = &region.rules.arena;
         let (known, lost) =
             (arena.automaton(&proved.known, budget)?, arena.automaton(&proved.lost, budget)?);
-        Ok(Self { compiled, proved, known, lost })
+        Ok(Self { region, proved, known, lost })
     }
 
     /// Whether the position with these coordinates is in the scope, and so legal.
     pub fn speaks_of(&self, point: &[Int]) -> bool {
-        self.compiled.rules.contains(&self.compiled.region.scope, point)
+        self.region.rules.contains(&self.region.asked, point)
     }
 
     /// Whether the position with these coordinates is lost, if play can reach it from the scope.
@@ -166,14 +72,18 @@ impl Solution {
         (fits && rules.contains(&self.known, point)).then(|| rules.contains(&self.lost, point))
     }
 
-    /// For a game with a Nim heap: the size of it that makes the position with these coordinates
-    /// lost, which is the Grundy value of the rest.
-    pub fn value(&self, point: &[Int], budget: &Budget) -> Result<Option<Int>> {
-        let (scope, rules) = (self.compiled.scope(), self.rules());
-        let nim_heap = scope.game.nim_heap().filter(|_| self.speaks_of(point));
-        let Some(nim_heap) = nim_heap.map(|extra| scope.heaps + extra) else { return Ok(None) };
-        let mut codes = rules.arena.encode(point);
-        let digits = codes.iter().map(bit_length).max().unwrap_or(0);
+    /// For a game with a Nim heap: the size of it that makes a position lost, which is the Grundy
+    /// value of the rest. These are the coordinates of that rest.
+    pub fn value(&self, rest: &[Int], budget: &Budget) -> Result<Option<Int>> {
+        let (scope, rules) = (self.region.scope(), self.rules());
+        let Some(extra) = scope.game.nim_heap() else { return Ok(None) };
+        let (nim_heap, mut point) = (scope.heaps + extra, rest.to_vec());
+        point.insert(nim_heap, Int::ZERO);
+        if !self.speaks_of(&point) {
+            return Ok(None);
+        }
+        let mut codes = rules.arena.encode(&point);
+        let digits = digits(&codes);
         budget.spend(100 + 30 * digits as u64)?;
         // Most values are small, and trying one is much quicker than searching for it.
         let is_lost = |&code: &u8| {
@@ -191,15 +101,15 @@ impl Solution {
 
     /// Up to `most` winning moves from a position that [`is_lost`](Self::is_lost) knows.
     pub fn winning_moves(&self, point: &[Int], most: usize, budget: &Budget) -> Result<Vec<Move>> {
-        self.compiled.rules.moves_into(point, &self.lost, most, budget)
+        self.region.rules.moves_into(point, &self.lost, most, budget)
     }
 
     /// The smallest position of the scope about which a claim is wrong. Nothing means proved.
     pub fn counterexample(&self, claim: &Term, budget: &Budget) -> Result<Option<Position>> {
-        let (CompiledScope { rules, region }, scope) = (&self.compiled, self.compiled.scope());
-        let claim = self.compiled.prediction(claim, budget)?;
+        let (Region { rules, asked, .. }, scope) = (&self.region, self.region.scope());
+        let claim = self.region.prediction(claim, budget)?;
         let claimed = self.proved.automaton(claim.holds(), budget)?;
-        let wrong = claimed.xor(&self.lost, budget)?.and(&region.scope, budget)?;
+        let wrong = claimed.xor(&self.lost, budget)?.and(asked, budget)?;
         match rules.smallest(&wrong, budget)? {
             Some(point) => Ok(Some(scope.game.at(point))),
             None => {
@@ -211,7 +121,7 @@ impl Solution {
     /// Shifts for which the lost positions of the scope are those with `xor(heap + shift) == 0`,
     /// wherever no shifted heap is negative.
     pub fn shadow(&self, budget: &Budget) -> Result<Option<Vec<Int>>> {
-        let (CompiledScope { rules, region }, scope) = (&self.compiled, self.compiled.scope());
+        let (Region { rules, asked, .. }, scope) = (&self.region, self.region.scope());
         if self.is_divided() || !self.numeration().is_binary() {
             return Ok(None);
         }
@@ -224,7 +134,7 @@ impl Solution {
             let shadow =
                 || (0..).zip(&shifts).map(|(heap, shift)| before(heap).plus(shift.clone()));
             let defined = Formula::all(shadow().map(Formula::non_negative));
-            let within = rules.compile(&defined, budget)?.and(&region.scope, budget)?;
+            let within = rules.compile(&defined, budget)?.and(asked, budget)?;
             let balanced =
                 rules.compile(&Formula::zero(Value::bits(Bitwise::Xor, shadow())), budget)?;
             let expected = balanced.and(&within, budget)?;
@@ -257,26 +167,19 @@ impl Solution {
     /// The lost positions of the scope, with the names of the numbers that are read: the heaps or
     /// their codes, and whatever else `given` mentions. The `i`th of them is on track `i`.
     pub fn automaton(&self, budget: &Budget) -> Result<(Automaton, Vec<String>)> {
-        let scope = self.compiled.scope();
+        let scope = self.region.scope();
         let shown = |&index: &usize| index < scope.heaps || scope.free[index - scope.heaps];
         let rank = |track: Track| (0..track as usize / 2).filter(shown).count().to_u32();
         let lost = self.lost_in_scope(budget)?;
         let lost = lost.exists(|track| !shown(&(track as usize / 2)), budget)?.renamed(rank);
-        let names = self
-            .proved
-            .arena
-            .coding
-            .names(scope.names())
-            .into_iter()
-            .enumerate()
-            .filter(|(index, _)| shown(index));
-        Ok((lost, names.map(|(_, name)| name).collect()))
+        let names = self.proved.arena.coding.names(scope.names()).into_iter().enumerate();
+        Ok((lost, names.filter(|it| shown(&it.0)).map(|it| it.1).collect()))
     }
 
     /// [`automaton`](Self::automaton), but reading the least heap and the gaps between neighbours in
     /// size. Nothing unless the heaps may be shuffled.
     pub fn automaton_of_gaps(&self, budget: &Budget) -> Result<Option<(Automaton, Vec<String>)>> {
-        let (arena, heaps) = (&self.rules().arena, self.compiled.scope().heaps);
+        let (arena, heaps) = (&self.rules().arena, self.region.scope().heaps);
         if heaps < 2 || self.is_divided() {
             return Ok(None);
         }
@@ -295,11 +198,11 @@ impl Solution {
 
     /// The rules and the automaton for MONA to check, with a claim that should agree with it.
     pub fn to_mona(&self, claim: Option<&str>, budget: &Budget) -> Result<String> {
-        let Scope { game, heaps, .. } = self.compiled.scope();
+        let Scope { game, heaps, .. } = self.region.scope();
         let Some(text) = claim else {
             return export::fixed(&self.proved, &self.proved, "the automaton accepts");
         };
-        let claim = self.compiled.prediction(&game.claim(text, *heaps)?.term, budget)?;
+        let claim = self.region.prediction(&game.claim(text, *heaps)?.term, budget)?;
         export::fixed(&self.proved.agreeing(&claim), &self.proved, text)
     }
 
@@ -310,12 +213,12 @@ impl Solution {
 
     /// Whether its automata read some heap as a quotient and a remainder.
     pub fn is_divided(&self) -> bool {
-        !self.compiled.rules.arena.coding.is_plain()
+        !self.region.rules.arena.coding.is_plain()
     }
 
     /// The digits that its automata read.
     pub fn numeration(&self) -> Numeration {
-        self.compiled.rules.arena.numeration
+        self.region.rules.arena.numeration
     }
 
     pub(super) fn proved(&self) -> &Proved<Classification> {
@@ -323,16 +226,16 @@ impl Solution {
     }
 
     pub(super) fn rules(&self) -> &RuleAutomata {
-        &self.compiled.rules
+        &self.region.rules
     }
 
     pub(super) fn lost_in_scope(&self, budget: &Budget) -> Result<Automaton> {
-        self.lost.and(&self.compiled.region.scope, budget)
+        self.lost.and(&self.region.asked, budget)
     }
 
     /// Whether it covers more than the scope.
     pub(super) fn is_extended(&self) -> bool {
-        self.known != self.compiled.region.scope
+        self.known != self.region.asked
     }
 
     pub(super) fn states(&self) -> usize {
@@ -340,11 +243,8 @@ impl Solution {
     }
 
     pub(super) fn bytes(&self) -> u64 {
-        let CompiledScope { rules, region, .. } = &self.compiled;
-        let sets = [&self.lost, &rules.legal, &region.all, &region.scope];
-        sets.into_iter()
-            .chain(rules.moves.iter().map(|rule| &rule.pairs))
-            .map(Automaton::bytes)
-            .sum()
+        let Region { rules, all, asked, .. } = &self.region;
+        let moves = rules.moves.iter().map(|rule| &rule.pairs);
+        moves.chain([&self.lost, &rules.legal, all, asked]).map(Automaton::bytes).sum()
     }
 }

@@ -1,4 +1,4 @@
-use super::scope::CompiledScope;
+use super::region::Region;
 use super::*;
 use bouton_engines::plan::effort::{FULL, QUICK};
 use bouton_kernel::logic::Coding;
@@ -56,7 +56,8 @@ fn term(rules: &str, heaps: usize, claim: &str) -> Term {
 }
 
 fn learn(rules: &str, heaps: usize, given: Option<&str>) -> Solution {
-    let learnt = Solution::learn(&game(rules), heaps, given, FULL, &budget());
+    let learnt =
+        Seeker::new(Scope::narrowed(&game(rules), heaps, given).unwrap()).learn(FULL, &budget());
     learnt.unwrap_or_else(|error| panic!("{rules}: {error}"))
 }
 
@@ -213,10 +214,10 @@ fn a_family_that_is_wrong_far_away_has_no_strategy() {
     for (claim, holds) in [("b == c", true), ("b == c and a != 5000000000", false)] {
         let statement = Statement::new(&game("nim2"), 4, claim).unwrap();
         let statement = statement.given("a == d and min(heaps) >= 2").unwrap().formula();
-        let compiled = CompiledScope::new(&statement.scope, &budget()).unwrap();
-        let claimed = compiled.prediction(&statement.claim, &budget()).unwrap();
+        let region = Region::of(&statement.scope, &budget()).unwrap();
+        let claimed = region.prediction(&statement.claim, &budget()).unwrap();
         let mut outcomes = outcomes::Outcomes::new(&statement.scope.game, 4);
-        let truth = strategy::prove(&compiled, claimed.holds(), &mut outcomes, &budget()).unwrap();
+        let truth = strategy::prove(&region, claimed.holds(), &mut outcomes, &budget()).unwrap();
         assert_eq!(truth.is_some(), holds, "{claim}");
     }
 }
@@ -300,7 +301,8 @@ fn patterns_in_quotients_are_learnt_and_agree_with_the_plain_search() {
 #[test]
 fn chaotic_games_are_given_up() {
     for (rules, heaps) in [("nim2", 4), ("antonim", 4), ("nim-pass", 3), ("wythoff", 2)] {
-        let error = Solution::learn(&game(rules), heaps, None, QUICK, &budget()).unwrap_err();
+        let error =
+            Seeker::new(Scope::new(&game(rules), heaps)).learn(QUICK, &budget()).unwrap_err();
         assert!(error.is_limit() && error.message().contains("no pattern"), "{rules}: {error}");
     }
 }
@@ -356,9 +358,9 @@ fn counterexamples_in_random_games_are_those_of_the_plain_search() {
         statement.scope.coding = Coding(vec![divisor; heaps]);
         // Straight to the automata: the look at small positions would answer first.
         let budget = testing::share(40_000_000);
-        let Ok(compiled) = CompiledScope::new(&statement.scope, &budget) else { continue };
+        let Ok(region) = Region::of(&statement.scope, &budget) else { continue };
         let mut decider = decide::Decider::new(&statement).unwrap();
-        let Ok(verdict) = decider.by_automata(compiled, &budget) else { continue };
+        let Ok(verdict) = decider.by_automata(region, &budget) else { continue };
         let mut positions = testing::positions(&game, heaps, 7);
         let total = |position: &Position| position.heaps.iter().sum::<bouton_rules::number::Int>();
         positions.retain(|position| total(position) <= 7.into());

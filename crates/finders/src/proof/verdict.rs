@@ -4,7 +4,6 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::general::Survey;
-use super::values::WrongValue;
 use bouton_kernel::assertion::{Periodic, Reading};
 use bouton_kernel::induction::fixed::Confirmation;
 use bouton_kernel::induction::general::Generalisation;
@@ -13,7 +12,9 @@ use bouton_kernel::period::{Cycle, Trust};
 use bouton_kernel::{Proposition, Proved};
 use bouton_rules::budget::Budget;
 use bouton_rules::narrow::saturated_size;
-use bouton_rules::words::counted;
+use bouton_rules::number::Int;
+use bouton_rules::term::Slots;
+use bouton_rules::words::{brief, counted};
 use bouton_rules::{Error, Move, Natural, Numeration, Outcome, Position, Result};
 
 /// Whether a [`Statement`](super::Statement) holds, or with other parts a comparison.
@@ -136,80 +137,100 @@ impl Proof {
 pub struct Counterexample {
     /// Nothing for an assertion.
     pub(super) statement: Option<Box<Proposition>>,
-    /// For a claim about values, it has a Nim heap.
-    pub(super) position: Position,
-    lost: bool,
+    /// Its coordinates as the prover sees them: for a claim about values, with a Nim heap.
+    pub(super) point: Vec<Int>,
     pub(super) smallest: bool,
-    why: Why,
-}
-
-/// How the claim is known to be wrong.
-#[derive(Clone, Debug)]
-enum Why {
-    Wins(Move),
-    Ended,
-    Stuck,
-    EveryMoveLoses,
-    Value(Box<WrongValue>),
-    /// What is false of an assertion, in words.
-    Objection(String),
+    position: Position,
+    lost: bool,
+    value: Option<Int>,
+    winning: Option<Move>,
+    explanation: String,
 }
 
 impl Counterexample {
+    pub(super) fn explained(
+        position: Position,
+        lost: bool,
+        explanation: String,
+        smallest: bool,
+    ) -> Self {
+        let (point, statement, value, winning) = (position.coordinates(), None, None, None);
+        Self { statement, point, smallest, position, lost, value, winning, explanation }
+    }
+
     /// `stuck` says that there is no move.
     pub(super) fn new(
         statement: &Proposition,
         position: Position,
         lost: bool,
-        winning_move: Option<Move>,
+        winning: Option<Move>,
         stuck: bool,
         smallest: bool,
     ) -> Result<Self> {
         let ended = position.ending()?.is_some();
-        let winning_move = winning_move.filter(|_| !ended);
-        let why = match (WrongValue::of(statement, &position, winning_move.as_ref())?, winning_move)
-        {
-            (Some(wrong), _) => Why::Value(wrong.into()),
-            (_, Some(winning)) => Why::Wins(winning),
-            _ if ended => Why::Ended,
-            _ if stuck => Why::Stuck,
-            _ => Why::EveryMoveLoses,
+        let winning = winning.filter(|_| !ended);
+        let why = match &winning {
+            Some(winning) => {
+                let left = position.after(winning).in_brief();
+                &format!("{winning}, which leaves the lost position {left}")
+            }
+            None if ended => "a rule ends the game here",
+            None if stuck && lost => "there is no move",
+            None if stuck => "there is no move, and in misère play that wins",
+            None => "every move leaves a position that the opponent wins",
         };
-        Ok(Self { statement: Some(statement.clone().into()), position, lost, smallest, why })
+        let (said, truth) = if lost { ("won", "loses") } else { ("lost", "wins") };
+        let why = format!("The claim calls it {said}, but the player to move {truth}: {why}.");
+        let found = Self { winning, ..Self::explained(position, lost, why, smallest) };
+        Self { statement: Some(statement.clone().into()), ..found }.in_values(&statement.text)
     }
 
-    pub(super) fn to_assertion(
-        position: Position,
-        lost: bool,
-        why: String,
-        smallest: bool,
-    ) -> Self {
-        Self { statement: None, position, lost, smallest, why: Why::Objection(why) }
-    }
-
-    fn in_values(&self) -> Option<&WrongValue> {
-        if let Why::Value(wrong) = &self.why { Some(wrong) } else { None }
+    /// For a claim `grundy == EXPR`, the same without the Nim heap. That must be the smallest one
+    /// with which the claim is wrong about this position.
+    fn in_values(mut self, claim: &str) -> Result<Self> {
+        let (sum, heaps) = (&self.position, self.position.heaps.len());
+        let Some(claimed) = sum.game.stated_value(claim, heaps)? else { return Ok(self) };
+        let values = &mut Slots { now: self.point.clone(), ..Slots::default() };
+        let claimed = sum.game.quantity_of(&claimed, heaps)?.evaluate(values);
+        let claimed = brief(&claimed.map_err(|fault| sum.fault(fault))?);
+        let (game, mut point) = (sum.game.without_nim_heap(), self.point.clone());
+        let nim_heap = game.setup.rules.states.len();
+        let (size, position) = (point.remove(heaps + nim_heap), game.at(point));
+        // A winning move in the Nim heap leaves the true value there.
+        let winning = self.winning.take().map(|mut it| (it.extras.remove(nim_heap), it));
+        let (value, why) = match winning {
+            Some((left, option)) if left == size => {
+                let left = position.after(&option).in_brief();
+                (None, format!("one move reaches that value: {option}, which leaves {left}"))
+            }
+            winning => {
+                let value = winning.map_or(size, |it| it.0);
+                (Some(value.clone()), format!("its Grundy value is {}", brief(&value)))
+            }
+        };
+        let explanation = format!("The claim gives it the value {claimed}, but {why}.");
+        Ok(Self { position, lost: value == Some(Int::ZERO), value, explanation, ..self })
     }
 
     /// The position. Its game has the values of any parameters that the statement leaves open.
     pub fn position(&self) -> &Position {
-        self.in_values().map_or(&self.position, |wrong| &wrong.position)
+        &self.position
     }
 
     /// Its true outcome.
     pub fn outcome(&self) -> Outcome {
-        Outcome::from_lost(self.in_values().map_or(self.lost, |wrong| wrong.is_lost()))
+        Outcome::from_lost(self.lost)
     }
 
     /// For a claim `grundy == EXPR`: the true value, unless it is only known to be above EXPR.
     pub fn value(&self) -> Option<Natural> {
-        self.in_values()?.value.clone().map(Natural)
+        self.value.clone().map(Natural)
     }
 
     /// A move that wins, if the position is won and the game is not over. None is sought for a claim
     /// about values.
     pub fn winning_move(&self) -> Option<&Move> {
-        if let Why::Wins(winning) = &self.why { Some(winning) } else { None }
+        self.winning.as_ref()
     }
 
     /// Whether it is known to have the least total of all counterexamples, and to be the first of
@@ -221,20 +242,7 @@ impl Counterexample {
 
 impl fmt::Display for Counterexample {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let why = match &self.why {
-            Why::Value(wrong) => return wrong.fmt(f),
-            Why::Objection(said) => return f.write_str(said),
-            Why::Wins(winning) => {
-                let left = self.position.after(winning).in_brief();
-                &format!("{winning}, which leaves the lost position {left}")
-            }
-            Why::Ended => "a rule ends the game here",
-            Why::Stuck if self.lost => "there is no move",
-            Why::Stuck => "there is no move, and in misère play that wins",
-            Why::EveryMoveLoses => "every move leaves a position that the opponent wins",
-        };
-        let (said, truth) = if self.lost { ("won", "loses") } else { ("lost", "wins") };
-        write!(f, "The claim calls it {said}, but the player to move {truth}: {why}.")
+        f.write_str(&self.explanation)
     }
 }
 

@@ -3,7 +3,6 @@
 use std::ops::ControlFlow;
 
 use super::digit_tests::agrees;
-use super::outcomes::Outcomes;
 use super::views::{self, View};
 use super::*;
 use bouton_engines::plan::effort::QUICK;
@@ -32,13 +31,8 @@ fn random_games_learnt_in_every_view_agree_with_the_plain_search() {
         let numeration = if kind < 3 { Numeration::BINARY } else { Numeration::FIBONACCI };
         // Gaps are tried where the heaps are not alike, too. Nothing wrong may come of it.
         let view = View { numeration, coding: coding(), order, in_gaps };
-        let found = Solution::in_view(
-            &Scope::new(&game, heaps),
-            &view,
-            &mut Outcomes::new(&game, heaps),
-            15_000_000,
-            &share(20_000_000),
-        );
+        let found =
+            Seeker::new(Scope::new(&game, heaps)).in_view(&view, 15_000_000, &share(20_000_000));
         match within_limits(found) {
             Ok(None) => {}
             Ok(Some(solution)) => {
@@ -46,7 +40,7 @@ fn random_games_learnt_in_every_view_agree_with_the_plain_search() {
                 agrees(&solution, &game, &testing::positions(&game, heaps, [0, 25, 6, 3][heaps]));
             }
             Err(error) => {
-                let plain = Solution::learn(&game, heaps, None, 0, &budget());
+                let plain = Seeker::new(Scope::new(&game, heaps)).learn(0, &budget());
                 assert_eq!(plain.unwrap_err(), error, "{}", game.rules());
             }
         }
@@ -62,7 +56,8 @@ fn solved_from_the_top(with_nim_heap: bool) -> Vec<(Game, usize, Solution)> {
         let others = [Numeration::FIBONACCI, Numeration::base(3), Numeration::BRONZE];
         let numeration = others.get(seed.to_usize() % 6).copied().unwrap_or_default();
         let scope = Scope { order: HighestFirst, ..Scope::new(&played, heaps) };
-        let solution = Solution::of(&scope.in_digits(numeration), 8_000_000, &share(12_000_000));
+        let solution =
+            Seeker::new(scope.in_digits(numeration)).learn(8_000_000, &share(12_000_000));
         let solution = solution.ok()?;
         let is_from_top = solution.lost_in_scope(&budget()).unwrap().order() == HighestFirst;
         is_from_top.then_some((game, heaps, solution))
@@ -133,8 +128,7 @@ fn values_from_the_top_agree_with_the_plain_search() {
     for (game, heaps, solution) in solved {
         let mut plain = Plain::new(&game);
         for position in testing::positions(&game, heaps, [0, 25, 6, 3][heaps]) {
-            let mut point = position.coordinates();
-            point.insert(heaps + game.setup.rules.states.len(), Int::ZERO);
+            let point = position.coordinates();
             let expected = Some(plain.value(&position).into());
             assert_eq!(solution.value(&point, &budget()), Ok(expected), "{}", game.rules());
         }
@@ -150,9 +144,7 @@ fn the_table_suggests_the_end_to_read_from_and_the_gaps() {
         let scope = Scope::new(&game, heaps);
         let view = views::likeliest(&scope, &budget()).unwrap().unwrap();
         assert_eq!((view.order, view.in_gaps), (order, in_gaps), "{rules}");
-        let solution =
-            Solution::in_view(&scope, &view, &mut Outcomes::new(&game, heaps), QUICK, &budget())
-                .unwrap();
+        let solution = Seeker::new(scope).in_view(&view, QUICK, &budget()).unwrap();
         assert!(agrees(&solution, &game, &testing::positions(&game, heaps, 3)) > 30);
     }
 }

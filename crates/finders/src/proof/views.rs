@@ -6,12 +6,12 @@ use super::classes::{MAX_NUMBERS, Sample};
 use super::codings;
 use super::guesser::{Coded, SplitSet};
 use super::outcomes::Outcomes;
-use super::rule_automata::{RuleAutomata, as_formula};
-use super::scope::{CompiledScope, fixed_digits};
+use super::region::Region;
+use super::scope::fixed_digits;
 use bouton_engines::plan::Aside;
 use bouton_engines::plan::effort::QUICK;
 use bouton_kernel::Scope;
-use bouton_kernel::automata::{Formula, Order};
+use bouton_kernel::automata::Order;
 use bouton_kernel::logic::Coding;
 use bouton_rules::budget::{Budget, Meter, within_limits};
 use bouton_rules::term::{Reduce, Term};
@@ -49,8 +49,10 @@ struct Evidence {
 
 impl View {
     /// The gaps are left to the learner.
-    pub fn of(&self, scope: &Scope) -> Scope {
-        Scope { coding: self.coding.clone(), order: self.order, ..scope.in_digits(self.numeration) }
+    pub fn region(&self, scope: &Scope, budget: &Budget) -> Result<Region> {
+        let (coding, order) = (self.coding.clone(), self.order);
+        let scope = Scope { coding, order, ..scope.in_digits(self.numeration) };
+        Region::of(&scope, budget)?.with_free_states(budget)
     }
 }
 
@@ -61,26 +63,6 @@ impl Evidence {
         let weight = if self.view.in_gaps { 4 } else { 2 };
         let weight = weight * if self.view.order == Order::HighestFirst { 3 } else { 2 };
         weight * self.late * self.late / self.early.max(1)
-    }
-}
-
-impl CompiledScope {
-    /// Lets each large state take every value, if play is as well behaved there. Which of its values
-    /// play reaches is a pattern of its own, which would only hide that of the outcomes.
-    pub fn with_free_states(mut self, budget: &Budget) -> Result<Self> {
-        let (RuleAutomata { arena, legal, .. }, region) = (&self.rules, &mut self.region);
-        let mut large = SplitSet::new(region.all.clone(), arena, budget)?.wide;
-        large.retain(|index| (arena.heaps..arena.heaps + arena.states).contains(index));
-        let all = region.all.exists(|track| large.contains(&(track as usize / 2)), budget)?;
-        let all = all.and(legal, budget)?;
-        if all != region.all {
-            let set = if all == *legal { Formula::Constant(true) } else { as_formula(all.clone()) };
-            let enclosure = arena.enclosed(&set, region.enclosure.ranking.clone())?;
-            if enclosure.check(budget)?.is_ok() {
-                (region.all, region.enclosure) = (all, enclosure);
-            }
-        }
-        Ok(self)
     }
 }
 
@@ -128,12 +110,12 @@ fn survey(
     let fixed = fixed_digits(scope, budget)?;
     let (numeration, coding) = (fixed.unwrap_or_default(), Coding::default());
     let plain = View { numeration, coding, order: Order::LowestFirst, in_gaps: false };
-    let compiled = CompiledScope::new(&plain.of(scope), budget)?.with_free_states(budget)?;
-    let mut split = SplitSet::new(compiled.region.all.clone(), &compiled.rules.arena, budget)?;
+    let Region { rules, all, .. } = plain.region(scope, budget)?;
+    let mut split = SplitSet::new(all, &rules.arena, budget)?;
     if !(1..=MAX_NUMBERS).contains(&split.wide.len()) {
         return Ok(());
     }
-    let examples = &mut Coded(&compiled.rules.arena, outcomes);
+    let examples = &mut Coded(&rules.arena, outcomes);
     let Some(of_heaps) = largest_sample(&split, examples, cells, budget)? else { return Ok(()) };
     split.read_gaps(scope.heaps);
     let of_gaps = match split.gaps > 1 && of_heaps.can_sort(split.gaps) {
@@ -188,7 +170,8 @@ fn largest_sample(
     for part in [64, 16, 4, 1] {
         let fits = |&side: &u32| cells(side) <= (most / u64::from(part)) as f64;
         let Some(side) = (4..=MAX_SIDE / part).take_while(fits).last() else { continue };
-        match within_limits(aside.draw(budget, |it| Sample::new(split, side, examples, it)))? {
+        let grow = |share: &Budget| Sample::new(split, (side, largest.as_ref()), examples, share);
+        match within_limits(aside.draw(budget, grow))? {
             Some(sample) => largest = Some(sample),
             None => break,
         }

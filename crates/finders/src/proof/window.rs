@@ -42,46 +42,38 @@ impl Shift<'_> {
 
 /// The outcomes just above a corner, counted from the corner.
 pub(super) struct Window<'a> {
-    rules: &'a RuleAutomata,
-    shift: Shift<'a>,
-    above: &'a Automaton,
-    lost: Automaton,
-    shifted: Automaton,
-}
-
-impl<'a> Window<'a> {
-    /// `lost` is taken on trust outside the window, which lies in `above`.
-    pub fn new(
-        rules: &'a RuleAutomata,
-        shift: Shift<'a>,
-        above: &'a Automaton,
-        lost: Automaton,
-    ) -> Self {
-        Self { rules, shift, above, lost, shifted: Automaton::constant(false) }
-    }
+    pub shift: Shift<'a>,
+    /// The positions that the window may hold.
+    pub above: &'a Automaton,
+    /// Outside the window, this is taken on trust.
+    pub lost: Automaton,
+    /// The side of the window so far, and its lost positions.
+    pub covered: (u64, Automaton),
 }
 
 impl Examples for Window<'_> {
     fn cover(&mut self, reach: u64, budget: &Budget) -> Result<()> {
-        let inside = |&index: &usize| {
-            before(index).below(&Value::Constant(&self.shift.corner[index] + reach))
-        };
-        let near = self.rules.compile(&Formula::all(self.shift.wide.iter().map(inside)), budget)?;
+        let Shift { corner, wide, rules } = self.shift;
+        if self.covered.0 == reach {
+            return Ok(());
+        }
+        let inside = |&index: &usize| before(index).below(&Value::Constant(&corner[index] + reach));
+        let near = rules.compile(&Formula::all(wide.iter().map(inside)), budget)?;
         let window = self.above.and(&near, budget)?;
         // Each round settles at least one more layer, since every play ends.
         let outside = self.lost.without(&window, budget)?;
         loop {
             let lost =
-                self.rules.consequence(&self.lost, &window, false, budget)?.or(&outside, budget)?;
+                rules.consequence(&self.lost, &window, false, budget)?.or(&outside, budget)?;
             if lost == self.lost {
-                self.shifted = self.shift.down(&lost.and(&window, budget)?, budget)?;
+                self.covered = (reach, self.shift.down(&lost.and(&window, budget)?, budget)?);
                 return Ok(());
             }
             self.lost = lost;
         }
     }
 
-    fn is_lost(&mut self, point: &[u64], _: &Budget) -> Result<Option<bool>> {
-        Ok(Some(contains_small(&self.shifted, point)))
+    fn is_lost(&mut self, point: &[u64], _: &Budget) -> Result<bool> {
+        Ok(contains_small(&self.covered.1, point))
     }
 }

@@ -7,7 +7,9 @@ use bouton_engines::plan::effort::{QUICK, SECOND};
 use bouton_engines::plan::{Plan, Seeking, Step};
 use bouton_engines::sequence::{nim_on_values, xor_of_values};
 use bouton_finders::fit::{Fitted, Space};
-use bouton_finders::proof::Solution;
+use bouton_finders::lists::lists;
+use bouton_finders::proof::{Seeker, Solution};
+use bouton_kernel::Scope;
 use bouton_rules::budget::{Budget, within_limits};
 use bouton_rules::error::Stop;
 use bouton_rules::rules::syntax::Expr;
@@ -19,17 +21,19 @@ const MAX_SLICES: usize = 4;
 /// No proof takes more heaps, however small most of them are.
 const MAX_SLICED_HEAPS: usize = 64;
 
-pub(super) struct Seeker<'a> {
+pub(super) struct Attempts<'a> {
     space: &'a Space,
+    seeker: Seeker,
     /// A formula that fits a table, and is neither proved nor refuted.
     conjecture: Option<Fitted<Solution>>,
     /// The length of the formula to improve on.
     known: Option<usize>,
 }
 
-impl<'a> Seeker<'a> {
-    pub fn new(space: &'a Space) -> Self {
-        Self { space, conjecture: None, known: None }
+impl<'a> Attempts<'a> {
+    pub fn new(space: &'a Space) -> Result<Self> {
+        let scope = Scope::narrowed(space.subject(), space.heaps, space.given.as_deref())?;
+        Ok(Self { space, seeker: Seeker::new(scope), conjecture: None, known: None })
     }
 
     /// A proved pattern, with the shortest formula found.
@@ -45,14 +49,9 @@ impl<'a> Seeker<'a> {
         Ok(within_limits(shorter)?.unwrap_or(pattern))
     }
 
-    /// The same for values whose period is proved, so that only a formula would add to it.
-    pub fn formula_of_period(&mut self, budget: &Budget) -> Result<Pattern> {
-        self.follow(Plan::for_formula(true), 0, budget)
-    }
-
-    /// A brief try at a formula that fits a table.
-    pub fn formula_in_passing(&mut self, budget: &Budget) -> Result<Pattern> {
-        self.follow(Plan::for_formula(false), 0, budget)
+    /// A brief try at a formula for one heap, where only that would add to its values.
+    pub fn formula(&mut self, has_period: bool, budget: &Budget) -> Result<Pattern> {
+        self.follow(Plan::for_formula(has_period), 0, budget)
     }
 
     pub fn into_conjecture(self) -> Option<(Claim, Evidence)> {
@@ -78,16 +77,8 @@ impl<'a> Seeker<'a> {
 
     fn attempt(&mut self, step: Step<Seeking>, budget: &Budget) -> Result<Option<Proved>> {
         let (game, heaps) = (self.space.subject(), self.space.heaps);
-        let (given, bare) = (self.space.given.as_deref(), |solution| (solution, None));
         match step.method {
-            Seeking::Learn | Seeking::LearnSlice => {
-                Solution::learn(game, heaps, given, step.effort, budget).map(bare).map(Some)
-            }
-            Seeking::LearnInViews | Seeking::LearnInBestView => {
-                Ok(Solution::learn_in_views(game, heaps, given, step, budget)?.map(bare))
-            }
-            Seeking::Lines if given.is_some() => Ok(None),
-            Seeking::Lines => Ok(Solution::along_lines(game, heaps, budget)?.map(bare)),
+            Seeking::Lines if self.space.given.is_some() => Ok(None),
             Seeking::Fit => Ok(match formula::of_table(self.space, step.effort, budget)? {
                 Some(Fitted { claim, proof: Some(solution), .. }) => Some((solution, Some(claim))),
                 guess => {
@@ -111,6 +102,7 @@ impl<'a> Seeker<'a> {
                 self.conjecture = None;
                 Ok(proved)
             }
+            _ => Ok(self.seeker.attempt(step, budget)?.map(|solution| (solution, None))),
         }
     }
 
@@ -126,7 +118,7 @@ type Proved = (Solution, Option<Expr>);
 
 /// A brief try, for where a pattern would only be an extra.
 pub(super) fn in_passing(space: &Space, budget: &Budget) -> Result<Option<Pattern>> {
-    within_limits(Seeker::new(space).follow(Plan::for_pattern_in_passing(), QUICK, budget))
+    within_limits(Attempts::new(space)?.follow(Plan::for_pattern_in_passing(), QUICK, budget))
 }
 
 /// Regular parts of a game that is not: those with one heap small, or failing that two, and so on.
@@ -170,16 +162,12 @@ fn series(space: &Space, heaps: &[usize], budget: &Budget) -> Result<Vec<Pattern
 
 /// Sorted lists of small sizes, by their largest. With many heaps, only the last three vary.
 fn ascending_sizes(count: usize) -> Vec<Vec<u64>> {
-    let mut lists = vec![vec![0; count.saturating_sub(3)]];
-    for _ in 0..count.min(3) {
-        let longer = |list: &Vec<u64>| {
-            let sizes = list.last().copied().unwrap_or(0)..SLICE_SIZES;
-            sizes.map(|size| [&list[..], &[size]].concat()).collect::<Vec<_>>()
-        };
-        lists = lists.iter().flat_map(longer).collect();
-    }
-    lists.sort_by(|a, b| a.iter().rev().cmp(b.iter().rev()));
-    lists
+    let mut all = lists(count, &|earlier| match earlier.len() + 3 < count {
+        true => vec![0],
+        false => (earlier.last().copied().unwrap_or(0)..SLICE_SIZES).collect(),
+    });
+    all.sort_by(|a, b| a.iter().rev().cmp(b.iter().rev()));
+    all
 }
 
 fn slice_condition(space: &Space, heaps: &[usize], sizes: &[u64]) -> String {

@@ -73,7 +73,7 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn point(&self, numbers: [u64; 2]) -> Vec<u64> {
-        let mut point: Vec<u64> = self.space.fixed.iter().map(|it| it.unwrap_or(0)).collect();
+        let mut point = self.space.origin();
         self.free.iter().zip(numbers).for_each(|(&index, number)| point[index] = number);
         point
     }

@@ -2,7 +2,8 @@
 
 use super::*;
 use bouton_engines::plan::effort::{QUICK, SECOND};
-use bouton_finders::proof::{Solution, Statement, Verdict};
+use bouton_finders::proof::{Seeker, Statement, Verdict};
+use bouton_kernel::Scope;
 use bouton_rules::Numeration;
 use bouton_rules::testing::{self, Plain, budget, game};
 
@@ -14,7 +15,8 @@ const GOLDEN: &str = "min(a, b) == (abs(a - b) + isqrt(5 * (a - b)**2)) // 2";
 fn pattern(rules: &str, given: Option<&str>, digits: Numeration, wording: u64) -> Pattern {
     let (game, budget) = (game(rules), Budget::new(&Limits::default().with_digits(digits)));
     let heaps = game.heap_count().unwrap();
-    let solution = Solution::learn(&game, heaps, given, QUICK, &budget).unwrap();
+    let solution =
+        Seeker::new(Scope::narrowed(&game, heaps, given).unwrap()).learn(QUICK, &budget).unwrap();
     Pattern::of(&Space::new(&game, heaps, given).unwrap(), solution, wording, &budget).unwrap()
 }
 

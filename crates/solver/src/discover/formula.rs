@@ -24,14 +24,10 @@ pub(super) fn of_solution(
     for claim in [Term::TRUE, Term::FALSE] {
         seeds.extend(solution.counterexample(&claim, budget)?);
     }
-    let oracle: Oracle = Box::new(|point| match space.subject().nim_heap() {
-        None => solution.is_lost(point).map(|lost| (!lost).into()),
-        Some(nim_heap) => {
-            let mut point = point.to_vec();
-            point.insert(space.heaps + nim_heap, 0.into());
-            // If the budget has run out, the fitter's own next step says so.
-            solution.value(&point, budget).ok()??.try_into().ok().filter(|&it| it < 1 << 48)
-        }
+    let oracle: Oracle = Box::new(|point| match space.wants_values() {
+        // If the budget has run out, the fitter's own next step says so.
+        true => solution.value(point, budget).ok()??.try_into().ok().filter(|&it| it < 1 << 48),
+        false => solution.is_lost(point).map(|lost| (!lost).into()),
     });
     let check = |claim: &Expr| {
         let term = space.subject().claim_of(claim, space.heaps)?.term;
@@ -48,14 +44,11 @@ pub(super) fn of_period(
     solution: &Solution,
     budget: &Budget,
 ) -> Result<Option<(Expr, String)>> {
-    let (Some(nim_heap), [name]) = (space.subject().nim_heap(), &space.names[..]) else {
-        return Ok(None);
-    };
+    let (true, [name]) = (space.wants_values(), &space.names[..]) else { return Ok(None) };
     let mut values = Vec::new();
     for heap in 0..PERIOD_HEAPS {
-        let mut point = space.coordinates(&[heap]).map(|it| it.now);
-        point.iter_mut().for_each(|point| point.insert(1 + nim_heap, 0.into()));
-        let value = point.map(|point| solution.value(&point, budget)).transpose()?.flatten();
+        let value = space.coordinates(&[heap]).map(|it| solution.value(&it.now, budget));
+        let value = value.transpose()?.flatten();
         values.push(value.and_then(|value| u32::try_from(value).ok()).unwrap_or(0));
     }
     let Some((cycle, formula)) = periodic_formula(name, values) else { return Ok(None) };

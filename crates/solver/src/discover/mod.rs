@@ -27,7 +27,7 @@ pub use reading::{Reading, Transition};
 pub use slopes::Observation;
 pub use theorem::Evidence;
 
-use attempts::Seeker;
+use attempts::Attempts;
 use bouton_engines::plan::{Discovering, DiscoveryFacts, Plan, Step};
 use bouton_engines::sequence::{Sequence, values_add_up};
 use bouton_engines::strip::Strip;
@@ -206,12 +206,12 @@ impl Run<'_> {
                 self.follow_strip(strip, space, budget)?;
             }
             (Discovering::Pattern, Some(space)) => {
-                let mut seeker = Seeker::new(space);
+                let mut attempts = Attempts::new(space)?;
                 let pattern = match found.is_proved() {
-                    true => seeker.formula_of_period(budget),
-                    false => seeker.pattern(budget),
+                    true => attempts.formula(true, budget),
+                    false => attempts.pattern(budget),
                 };
-                found.conjecture = seeker.into_conjecture();
+                found.conjecture = attempts.into_conjecture();
                 found.pattern = Some(pattern?);
             }
             (Discovering::Shape, Some(space)) => {
@@ -243,9 +243,9 @@ impl Run<'_> {
             self.found.pattern = attempts::in_passing(space, budget)?;
             // Whoever sets a last heap is after the values.
             if self.found.pattern.is_none() && self.inquiry.max.is_none() {
-                let mut seeker = Seeker::new(space);
-                self.found.pattern = within_limits(seeker.formula_in_passing(budget))?;
-                self.found.conjecture = seeker.into_conjecture();
+                let mut attempts = Attempts::new(space)?;
+                self.found.pattern = within_limits(attempts.formula(false, budget))?;
+                self.found.conjecture = attempts.into_conjecture();
             }
         }
         if sequence.period().is_none() && self.found.pattern.is_none() {

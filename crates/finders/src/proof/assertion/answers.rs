@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use super::judge::{Answer, Oracle, Small};
-use crate::proof::Solution;
 use crate::proof::decide::Decider;
-use crate::proof::engine::seek;
-use crate::proof::scope::CompiledScope;
+use crate::proof::outcomes::Outcomes;
+use crate::proof::region::Region;
+use crate::proof::{Seeker, Solution, rule_automata};
 use bouton_engines::members::completions;
 use bouton_engines::plan::Plan;
 use bouton_engines::sequence::Sequence;
@@ -17,7 +16,7 @@ use bouton_kernel::induction::fixed::Classification;
 use bouton_kernel::logic::{before, needed_digits, now};
 use bouton_kernel::{Argument, Proposition, Proved, Scope};
 use bouton_rules::budget::Budget;
-use bouton_rules::number::{Int, bit_length};
+use bouton_rules::number::Int;
 use bouton_rules::rules::syntax::Asked;
 use bouton_rules::term::{Term, Var};
 use bouton_rules::{ErrorKind, Game, Position, Result};
@@ -38,6 +37,22 @@ pub(super) struct Known {
 }
 
 impl Known {
+    pub fn of_period(periodic: Proved<Periodic>) -> Self {
+        Self { periodic: Some(periodic), ..Self::default() }
+    }
+
+    /// Adds what the period, if there is one, says of the positions that are asked about.
+    pub fn spell_out(&mut self, reading: &Reading) -> Result<()> {
+        for query in reading.queries() {
+            if let (Some(periodic), None) =
+                (&self.periodic, self.about(&reading.scope().game, query))
+            {
+                self.arguments.push(periodic.knowledge(query.heaps.len())?);
+            }
+        }
+        Ok(())
+    }
+
     fn add(&mut self, solution: &Solution) -> Result<()> {
         self.arguments.push(solution.proved().knowledge()?);
         self.classifications.push(solution.proved().subject().clone());
@@ -65,20 +80,6 @@ pub(super) fn periodic(game: &Game, budget: &Budget) -> Result<Option<Proved<Per
     Ok(Periodic::of(examine(game), values, cycle)?.check(budget)?.ok())
 }
 
-pub(super) fn of_period(
-    assertion: &Assertion,
-    reading: &Reading,
-    periodic: Proved<Periodic>,
-) -> Result<Known> {
-    let mut known = Known::default();
-    for query in reading.queries() {
-        if known.about(&assertion.scope.game, query).is_none() {
-            known.arguments.push(periodic.knowledge(query.heaps.len())?);
-        }
-    }
-    Ok(Known { periodic: Some(periodic), ..known })
-}
-
 /// Proves the outcomes that the claim demands, if it asks only about its own. That needs no pattern
 /// in the rest of the game.
 pub(super) fn as_guess(
@@ -98,9 +99,8 @@ pub(super) fn as_guess(
     let numeration = needed_digits(reading.holds());
     let (scope, (text, reach)) = (Scope { given, numeration, ..scope.clone() }, Default::default());
     let guess = Proposition { scope, text, claim: if_lost, reach };
-    let compiled = CompiledScope::new(&guess.scope, budget);
     let (mut known, mut decider) = (Known::default(), Decider::new(&guess)?);
-    match compiled.and_then(|compiled| decider.by_automata(compiled, budget)) {
+    match Region::of(&guess.scope, budget).and_then(|region| decider.by_automata(region, budget)) {
         Ok(Ok((solution, _))) => known.add(&solution)?,
         // The guess also reads the claim with the answer that is wrong.
         Err(error) if error.kind() != ErrorKind::BadInput => return Err(error),
@@ -138,8 +138,7 @@ pub(super) fn learn_up_to(
         let numeration = digits.or(scope.numeration).or_else(|| needed_digits(reading.holds()));
         let wanted = Scope { numeration, ..to_learn(scope, query, is_narrow, &known.bound)? };
         let plan = Plan::for_answers(budget.work_limit(), wanted.heaps);
-        let end = plan.run(budget, |step, share| seek(&wanted, step, share))?;
-        known.add(&end.map_err(|stops| stops.last())?)?;
+        known.add(&Seeker::new(wanted).follow(&plan, budget)?)?;
     }
     Ok(Some(known))
 }
@@ -192,14 +191,34 @@ fn bound(reading: &Reading, width: usize) -> Option<Int> {
 }
 
 /// Answers from what is known, and else by working the position out.
-pub(super) struct Answers<'a> {
-    known: &'a Known,
-    small: Small,
+pub(super) struct Answers {
+    known: Known,
+    small: Outcomes,
 }
 
-impl<'a> Answers<'a> {
-    pub fn new(known: &'a Known, small: Small) -> Self {
-        Self { known, small }
+impl Answers {
+    pub fn new(known: Known, Scope { game, heaps, .. }: &Scope) -> Result<Self> {
+        Ok(Self { known, small: Outcomes::adding(game, *heaps)? })
+    }
+
+    /// The value of a legal position, and whether it is exact. If not, the true one is no smaller,
+    /// and both are above every number that the claim compares them with.
+    pub fn value(&mut self, position: &Position, budget: &Budget) -> Result<(Int, bool)> {
+        let bound = self.known.bound.as_ref();
+        Ok(match self.possible(Asked::Grundy, position, bound, budget)? {
+            Some(value) => (value.clone(), bound.is_none_or(|bound| value <= *bound)),
+            None => (self.small.value(position, budget)?, true),
+        })
+    }
+
+    pub fn is_lost(&mut self, position: &Position, budget: &Budget) -> Result<bool> {
+        let bounds = [(Asked::Grundy, self.known.bound.as_ref()), (Asked::Lost, Some(&Int::ZERO))];
+        for (asked, bound) in bounds {
+            if let Some(answer) = self.possible(asked, position, bound, budget)? {
+                return Ok(answer.is_zero());
+            }
+        }
+        self.small.position_is_lost(position, budget)
     }
 
     /// The answer, if no other is possible but those above `bound`. Those count as one.
@@ -210,6 +229,11 @@ impl<'a> Answers<'a> {
         bound: Option<&Int>,
         budget: &Budget,
     ) -> Result<Option<Int>> {
+        if let Some(periodic) = &self.known.periodic {
+            return Ok(Some(periodic.value(&position.heaps)));
+        } else if self.known.arguments.is_empty() {
+            return Ok(None);
+        }
         let query =
             Query { asked, heaps: position.heaps.iter().cloned().map(Term::Const).collect() };
         let Some(known) = self.known.about(&position.game, &query) else { return Ok(None) };
@@ -220,33 +244,10 @@ impl<'a> Answers<'a> {
             Formula::all([!known.wrong().clone()].into_iter().chain(bound.map(is_small)));
         let set = known.automaton(&possible.among_numbers(digits), budget)?;
         let codes = Vec::from_iter(point.iter().map(|number| digits.encode(number)));
-        let length = codes.iter().map(bit_length).max().unwrap_or(0);
-        let fixed = (length, |track| &codes[track as usize / 2]);
+        let fixed = (rule_automata::digits(&codes), |track| &codes[track as usize / 2]);
         Ok(match &completions(&set, fixed, &[now(point.len())], 2, budget)?[..] {
             [only] => Some(digits.decode(&only[0])),
             _ => None,
         })
-    }
-}
-
-impl Oracle for Answers<'_> {
-    fn value(&mut self, position: &Position, budget: &Budget) -> Result<Answer> {
-        let bound = self.known.bound.as_ref();
-        match (self.possible(Asked::Grundy, position, bound, budget)?, bound) {
-            (Some(value), Some(bound)) if value > *bound => Ok(Answer::Above(bound.clone())),
-            (Some(value), _) => Ok(Answer::Exactly(value)),
-            (None, _) => self.small.value(position, budget),
-        }
-    }
-
-    fn is_lost(&mut self, position: &Position, budget: &Budget) -> Result<bool> {
-        let exact = self.possible(Asked::Grundy, position, self.known.bound.as_ref(), budget)?;
-        match exact.map_or_else(
-            || self.possible(Asked::Lost, position, Some(&Int::ZERO), budget),
-            |it| Ok(Some(it)),
-        )? {
-            Some(answer) => Ok(answer.is_zero()),
-            None => self.small.is_lost(position, budget),
-        }
     }
 }

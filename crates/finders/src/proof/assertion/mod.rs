@@ -14,18 +14,18 @@ pub(super) use export::to_lean;
 use super::general::Survey;
 use super::rule_automata::fault_error;
 use super::scan::Scan;
+use super::scope::{is_vacant, no_position};
 use super::verdict::{Counterexample, Obstacle, Proof, Verdict};
 use answers::{Answers, Known};
 use bouton_engines::members::least_in;
 use bouton_engines::plan::{Aside, Asserting, Plan};
+use bouton_kernel::Purpose;
 use bouton_kernel::assertion::{Assertion, Reading, domain};
-use bouton_kernel::automata::Compiler;
-use bouton_kernel::logic::{Coding, Translation, now};
-use bouton_kernel::{Purpose, Scope};
+use bouton_kernel::logic::now;
 use bouton_rules::budget::{Budget, within_limits};
 use bouton_rules::term::Slots;
 use bouton_rules::{Error, Position, Result};
-use judge::{Oracle, Small, objection};
+use judge::objection;
 
 /// A claim about any number of heaps is tried on up to so many.
 const MOST_HEAPS: usize = 4;
@@ -36,8 +36,8 @@ pub(super) fn decide(assertion: &Assertion, budget: &Budget) -> Result<Verdict> 
         return by_instances(assertion, budget);
     }
     let scope = &assertion.scope;
-    let (mut scan, mut small) = (Scan::of(scope, 40 * assertion.claim.height)?, Small::new(scope)?);
-    let mut found = None;
+    let mut scan = Scan::of(scope, 40 * assertion.claim.height)?;
+    let (mut small, mut found) = (Answers::new(Known::default(), scope)?, None);
     let end = Plan::for_assertion(scope.given_text.is_some()).run(budget, |step, share| {
         if step.method == Asserting::Scan {
             let is_right = &mut |position: &mut Position, share: &Budget| {
@@ -49,7 +49,9 @@ pub(super) fn decide(assertion: &Assertion, budget: &Budget) -> Result<Verdict> 
             return Ok(found.take_if(|it| it.is_smallest()).map(Verdict::Refuted));
         }
         let reading = assertion.read()?;
-        check_domain(scope, share)?;
+        if is_vacant(scope, share)? {
+            return Err(no_position(scope.given_text.is_some()));
+        }
         let known = match step.method {
             Asserting::Period => return by_period(assertion, &reading, share),
             Asserting::AsGuess => answers::as_guess(assertion, &reading, share)?,
@@ -90,41 +92,27 @@ fn by_instances(assertion: &Assertion, budget: &Budget) -> Result<Verdict> {
     Ok(Verdict::Unknown(Obstacle { survey, is_general: true, ..Obstacle::to(reason) }))
 }
 
-fn is_vacant(scope: &Scope, budget: &Budget) -> Result<bool> {
-    let (plain, digits) = (Coding::default(), scope.numeration.unwrap_or_default());
-    let inside = Translation::new("the given condition", scope.width(), &plain);
-    let inside = { inside }.condition(&domain(scope)?)?;
-    let positions = (inside.meaning | inside.fault).among_numbers(digits);
-    Ok(Compiler::reading(digits, budget).decide(&positions)?.is_empty())
-}
-
-fn check_domain(scope: &Scope, budget: &Budget) -> Result<()> {
-    if is_vacant(scope, budget)? { Err(super::scope::no_position(scope)) } else { Ok(()) }
-}
-
 fn by_period(assertion: &Assertion, reading: &Reading, budget: &Budget) -> Result<Option<Verdict>> {
     let Some(periodic) = answers::periodic(&assertion.scope.game, budget)? else { return Ok(None) };
     let by_tail = |share: &Budget| reading.by_period(&periodic, share);
     match Aside::TAIL_OF_A_CLAIM.attempt(budget, by_tail)? {
         Some(Ok(proved)) => Ok(Some(Verdict::Proved(Proof::asserted(proved, Some(&periodic), 0)))),
         Some(Err(heap)) => {
+            let answers = &mut Answers::new(Known::of_period(periodic), &assertion.scope)?;
             let position = assertion.scope.game.at(vec![heap]);
-            let wrong = refuted(assertion, position, &mut &*periodic, true, budget)?;
-            Ok(Some(Verdict::Refuted(wrong)))
+            Ok(Some(Verdict::Refuted(refuted(assertion, position, answers, true, budget)?)))
         }
-        None => {
-            let known = answers::of_period(assertion, reading, periodic)?;
-            by_automata(assertion, reading, known, budget).map(Some)
-        }
+        None => by_automata(assertion, reading, Known::of_period(periodic), budget).map(Some),
     }
 }
 
 fn by_automata(
     assertion: &Assertion,
     reading: &Reading,
-    known: Known,
+    mut known: Known,
     budget: &Budget,
 ) -> Result<Verdict> {
+    known.spell_out(reading)?;
     let argument = reading.argue(&known.arguments)?;
     let breach = match argument.check(budget)? {
         Ok(proved) => {
@@ -140,15 +128,15 @@ fn by_automata(
     let positions = breach.cases.exists(|track| !tracks.contains(&track), budget)?;
     let point = least_in(&positions, digits, &[tracks[..scope.heaps].into()], &tracks, budget)?;
     let position = scope.game.at(point.ok_or_else(|| breach.reason())?);
-    let oracle = &mut Answers::new(&known, Small::new(scope)?);
-    refuted(assertion, position, oracle, true, budget).map(Verdict::Refuted)
+    refuted(assertion, position, &mut Answers::new(known, scope)?, true, budget)
+        .map(Verdict::Refuted)
 }
 
 /// The counterexample at a suspect position. It is bad input if the claim has no value there.
 fn refuted(
     assertion: &Assertion,
     position: Position,
-    oracle: &mut dyn Oracle,
+    oracle: &mut Answers,
     is_smallest: bool,
     budget: &Budget,
 ) -> Result<Counterexample> {
@@ -158,5 +146,5 @@ fn refuted(
     let said = objection(assertion, &position, oracle, budget)?;
     let said = said.ok_or_else(|| Error::nothing_found("too few outcomes are known"))?;
     let is_lost = oracle.is_lost(&position, budget)?;
-    Ok(Counterexample::to_assertion(position, is_lost, said, is_smallest))
+    Ok(Counterexample::explained(position, is_lost, said, is_smallest))
 }

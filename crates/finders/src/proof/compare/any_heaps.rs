@@ -4,11 +4,12 @@ use super::copying::{cycles, held};
 use super::verdict::{Proof, Story, Verdict};
 use super::{Stated, decide, words};
 use crate::fit::Family;
-use crate::proof::general::argue;
+use crate::lists::token_counts;
+use crate::proof::general::{self, argue};
 use bouton_engines::plan::{Aside, Overlaying, Plan};
 use bouton_engines::shape::examine;
 use bouton_kernel::comparison::{Argue, Overlay, Sameness};
-use bouton_kernel::induction::general::{GeneralClaim, Generalisation, Profiling};
+use bouton_kernel::induction::general::{GeneralClaim, Generalisation};
 use bouton_kernel::{Argument, Proposition};
 use bouton_rules::budget::{Budget, within_limits};
 use bouton_rules::rules::read_claim;
@@ -23,14 +24,12 @@ const HEAPS_IN_STORY: usize = 4;
 
 /// Nothing if it is known to speak of no position.
 pub(super) fn prove(stated: &Stated, budget: &Budget) -> Result<Option<Proof>> {
-    if budget.digits().is_some_and(|digits| !digits.is_binary()) {
-        return Err(Error::not_applicable("a general proof reads only binary digits"));
-    }
+    general::check_digits(budget)?;
     if Aside::COMPARED_INSTANCE.attempt(budget, |share| is_vacant(stated, share))? == Some(true) {
         return Ok(None);
     }
     let end = Plan::for_overlay().run(budget, |step, share| {
-        let argue = &|claim: &GeneralClaim| argue(Profiling::new(claim, None)?, share);
+        let argue = &|claim: &GeneralClaim| argue(claim, share);
         let theorems = match step.method {
             Overlaying::EachHeap | Overlaying::Periods => {
                 let (cycles, method) = match step.method {
@@ -71,10 +70,8 @@ pub(super) fn prove(stated: &Stated, budget: &Budget) -> Result<Option<Proof>> {
         if let Some(Some(Verdict::Proved(Proof { story: Story { cases, .. }, .. }))) = told
             && !cases.is_empty()
         {
-            story = Story {
-                method: format!("{method} On {HEAPS_IN_STORY} heaps, for example:"),
-                cases,
-            };
+            let method = format!("{method} On {HEAPS_IN_STORY} heaps, for example:");
+            story = Story { method, cases };
         }
     }
     Ok(Some(Proof { proved, story }))
@@ -84,10 +81,7 @@ fn is_vacant(stated: &Stated, budget: &Budget) -> Result<bool> {
     let proposition = Proposition::for_any_heaps(&stated.game.without_moves(), "True")?;
     let proposition = stated.params.iter().try_fold(proposition, |it, name| it.for_every(name))?;
     let proposition = stated.given.iter().try_fold(proposition, |it, text| it.given(text))?;
-    let argument = argue(Profiling::new(&GeneralClaim::of(&proposition)?, None)?, budget)?;
-    Ok(argument
-        .automaton(&argument.profiling.somewhere(argument.scope.clone())?, budget)?
-        .is_empty())
+    general::is_vacant(&argue(&GeneralClaim::of(&proposition)?, budget)?, budget)
 }
 
 /// With the smallest region that will do.
@@ -123,42 +117,26 @@ fn theorem(
     effort: u64,
     budget: &Budget,
 ) -> Result<Option<Argument<Generalisation>>> {
-    let (setup, mut lists) = (&game.setup, vec![vec![]]);
-    let given = stated.given.as_ref().filter(|_| !is_whole);
+    let (setup, given) = (&game.setup, stated.given.as_ref().filter(|_| !is_whole));
     // The other game may lack a name that the condition uses.
     let Ok(given) = given.map(|text| read_claim(text, &setup.rules, 0)).transpose() else {
         return Ok(None);
     };
-    for token in &setup.tokens {
-        for _ in token.mine..=token.theirs {
-            if (token.uses + 1) * lists.len() as u64 > MAX_TOKEN_STATES {
-                return Ok(None);
-            }
-            let longer =
-                |list: Vec<u64>| (0..=token.uses).map(move |it| [&list[..], &[it]].concat());
-            lists = lists.into_iter().flat_map(longer).collect();
-        }
-    }
+    let Some(lists) = token_counts(game, MAX_TOKEN_STATES) else { return Ok(None) };
     if !setup.rules.states.is_empty() || !is_whole && given.is_none() && setup.tokens.is_empty() {
         return Ok(None);
     }
     let (starts, mut claim, mut compared) = (game.extras_as_written(), Expr::number(0), None);
     for list in &lists {
         let counts = list.iter().map(|&uses| Expr::number(uses));
-        let tests = starts
-            .iter()
-            .zip(counts.clone())
-            .map(|(it, uses)| it.0.clone().compare(Comparison::Equal, uses));
+        let each = || starts.iter().zip(counts.clone());
+        let tests = each().map(|(it, uses)| it.0.clone().compare(Comparison::Equal, uses));
         let has_these = Expr::joined(Operator::And, tests.chain([Expr::number(1)]));
         let mut family =
             Family::new(&game.starting_with(list.iter().map(|&it| it.into()).enumerate()));
-        if !is_whole
-            && starts.iter().zip(counts).all(|(it, uses)| it.1.to_string() == uses.to_string())
-        {
-            compared = Some(Expr::joined(
-                Operator::And,
-                [has_these.clone()].into_iter().chain(given.clone()),
-            ));
+        if !is_whole && each().all(|(it, uses)| it.1.to_string() == uses.to_string()) {
+            let conditions = [has_these.clone()].into_iter().chain(given.clone());
+            compared = Some(Expr::joined(Operator::And, conditions));
             let Some(given) = &given else { continue };
             family.given = Some(given.clone().unary(Unary::Not).to_string());
         }
@@ -174,5 +152,5 @@ fn theorem(
     let (given, free) = (compared.map(|it| it.unary(Unary::Not)), vec![true; setup.extras()]);
     let claim =
         GeneralClaim { game: game.clone(), heaps: None, params: vec![], given, claim, free };
-    held(argue(Profiling::new(&claim, None)?, budget)?, budget).map(Some)
+    held(argue(&claim, budget)?, budget).map(Some)
 }

@@ -146,17 +146,15 @@ impl Progress {
                 self.argument = copying::cycles(stated, budget)?.map(prove).transpose()?;
             }
             Comparing::InOtherDigits
-                if can_learn && self.matcher.as_ref().is_some_and(|it| !it.is_vacant()) =>
+                if can_learn
+                    && self.matcher.as_ref().is_some_and(|it| !it.is_vacant())
+                    && let Some(digits) = likely_digits(&case.scope, budget)? =>
             {
-                if let Some(digits) = likely_digits(&case.scope, budget)? {
-                    let matcher = Some(Matcher::new(stated, case, Some(digits), budget)?);
-                    let mut anew = Self { matcher, argument: None };
-                    let wrong = anew.by_matching(stated, case, step, budget)?;
-                    *self = anew;
-                    if wrong.is_some() {
-                        return Ok(wrong);
-                    }
-                }
+                let matcher = Some(Matcher::new(stated, case, Some(digits), budget)?);
+                let mut anew = Self { matcher, argument: None };
+                let wrong = anew.by_matching(stated, case, step, budget)?;
+                *self = anew;
+                return Ok(wrong);
             }
             Comparing::Scan | Comparing::InOtherDigits => {}
             Comparing::NearTheEnd | Comparing::BeyondReturn | Comparing::Everywhere => {

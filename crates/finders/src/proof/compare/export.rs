@@ -3,13 +3,11 @@
 use std::sync::Arc;
 
 use super::{Proof, Stated, Verdict, decide};
-use crate::proof::export::heading;
+use crate::proof::export::{heading, name};
 use crate::proof::{lean, mona};
-use bouton_kernel::Scope;
-use bouton_kernel::automata::Track;
 use bouton_kernel::comparison::{Cases, Reason, Sameness};
 use bouton_rules::budget::Budget;
-use bouton_rules::{Error, Game, Limits, Result};
+use bouton_rules::{Error, Limits, Result};
 
 impl Verdict {
     /// Both games, the statement and its proof, as a file that Lean 4 checks with no library.
@@ -52,7 +50,6 @@ impl Verdict {
         let Verdict::Proved(proof) = self else {
             return Err(Error::not_applicable("only a proved comparison has a certificate"));
         };
-        let name = |track: Track| format!("{}{}", ["X", "Y"][track as usize % 2], track / 2);
         mona::write(&proof.proved, &legend(&proof.proved), &name)
     }
 }
@@ -60,53 +57,44 @@ impl Verdict {
 fn legend(sameness: &Sameness) -> Vec<String> {
     let Stated { game, other, given, map, values, params, .. } = &sameness.comparison;
     let open: Vec<&str> = params.iter().map(String::as_str).collect();
-    // A heading ends with its claim, and only the first needs its opening line.
-    let rules = |game: &Game, given| {
-        let mut lines = heading(game, &open, given, "");
-        lines.pop();
-        lines
-    };
-    let mut lines = [rules(game, given.as_deref()), rules(other, None).split_off(1)].concat();
+    // Only the first heading needs its opening line.
+    let mut lines = heading(game, &open, given.as_deref(), None);
+    lines.extend(heading(other, &open, None, None).into_iter().skip(1));
     let same = if *values { "value" } else { "outcome" };
     lines.push(format!("A position of game 1 has the same {same} as this one of game 2: {map}"));
     lines.extend(open.iter().map(|name| format!("For every value of {name}")));
-    for reason in sameness.reasons.iter().take(1) {
-        match &**reason {
-            Reason::Matching(matching) => {
-                lines
-                    .push("Yn is Xn after a move. In a formula about one game alone, Xn is".into());
-                for (side, arena) in matching.pairing.arenas.iter().enumerate() {
-                    let names = Scope::names(&arena.scope).join(", ");
-                    lines.push(format!("  in game {}, from X0 on: {names}", side + 1));
-                }
-                lines.push(
-                    "In a formula about both, the numbers of the two games alternate.".into(),
-                );
-            }
-            Reason::Copying(case, _) => {
-                lines.push(format!(
-                    "From X0 on: {}. Yn is a number after a move.",
-                    case.scope.names().join(", ")
-                ));
-                lines.push(
-                    "What is the same in both games, word for word, needs no formula.".into(),
-                );
-            }
-            Reason::Overlaid(_) => {
-                lines.push("There is any number of heaps. The numbers stand for those that".into());
-                lines.push("a move touches, and for the aggregates of the others.".into());
-            }
-            Reason::HeapByHeap(_, map) | Reason::EachHeap(map) => {
-                lines.push(
-                    "The heaps are independent, so by the Sprague-Grundy theorem they add.".into(),
-                );
-                let rest = match map.cycles {
-                    None => "They leave X2, X4, ... and X3, X5, ...",
-                    Some(_) => "X4 is a value. Before that, the values of each game are proved.",
-                };
-                lines.push(format!("X0 is a heap, and X1 its shadow. {rest}"));
-            }
+    let legend = match sameness.reasons.first().map(|it| &**it) {
+        None => return lines,
+        Some(Reason::Matching(matching)) => {
+            let [first, second] =
+                matching.pairing.arenas.each_ref().map(|it| it.scope.names().join(", "));
+            format!(
+                "Yn is Xn after a move. In a formula about one game alone, Xn is\n  \
+                 in game 1, from X0 on: {first}\n  in game 2, from X0 on: {second}\n\
+                 In a formula about both, the numbers of the two games alternate."
+            )
         }
-    }
+        Some(Reason::Copying(case, _)) => format!(
+            "From X0 on: {}. Yn is a number after a move.\n\
+             What is the same in both games, word for word, needs no formula.",
+            case.scope.names().join(", ")
+        ),
+        Some(Reason::Overlaid(_)) => {
+            "There is any number of heaps. The numbers stand for those that\n\
+            a move touches, and for the aggregates of the others."
+                .into()
+        }
+        Some(Reason::HeapByHeap(_, map) | Reason::EachHeap(map)) => {
+            let rest = match map.cycles {
+                None => "They leave X2, X4, ... and X3, X5, ...",
+                Some(_) => "X4 is a value. Before that, the values of each game are proved.",
+            };
+            format!(
+                "The heaps are independent, so by the Sprague-Grundy theorem they add.\n\
+                 X0 is a heap, and X1 its shadow. {rest}"
+            )
+        }
+    };
+    lines.extend(legend.lines().map(String::from));
     lines
 }

@@ -1,20 +1,22 @@
 //! Looks for a map among shifts, scalings, gaps and reorderings, by trying each on small positions.
 
-use std::ops::ControlFlow::{self, Break, Continue};
+use std::ops::ControlFlow::{Break, Continue};
 
 use rustc_hash::FxHashMap;
 
 use super::scan::{Scan, image};
 use super::verdict::{Obstacle, Verdict};
 use super::{Stated, decide, general};
+use crate::lists::lists;
 use bouton_engines::plan::{Aside, MAP_GLANCE};
 use bouton_rules::budget::{Budget, within_limits};
 use bouton_rules::number::Int;
 use bouton_rules::term::{Slots, Term};
-use bouton_rules::{Error, Result};
+use bouton_rules::{Error, Position, Result};
 
-/// A map is fitted to about so many positions.
+/// A map is fitted to about so many positions, and to only one with this total or more.
 const SAMPLES: usize = 1500;
+const MAX_TOTAL: u64 = 64;
 /// The most maps that fit and are then tried, and the most of those that may stay undecided.
 const MAX_TRIED: usize = 24;
 const MAX_UNDECIDED: usize = 3;
@@ -61,10 +63,8 @@ pub(super) fn search(stated: &Stated, budget: &Budget) -> Result<Option<Verdict>
     let reason = reason.with_advice("name one", "map", "h - 1 for h in heaps");
     let mut scans = fitter.scans.iter_mut();
     let unmapped = scans.find_map(|it| it.0.advance(MAP_GLANCE, budget).transpose()).transpose()?;
-    Ok(Some(Verdict::Unknown(Obstacle {
-        unmapped: unmapped.map(Box::new),
-        ..Obstacle::new(reason, None)
-    })))
+    let obstacle = Obstacle { unmapped: unmapped.map(Box::new), ..Obstacle::new(reason, None) };
+    Ok(Some(Verdict::Unknown(obstacle)))
 }
 
 /// `(factor * number + shift) // divisor`
@@ -148,17 +148,6 @@ fn columns(stated: &Stated) -> Vec<String> {
     lists.concat()
 }
 
-/// The lists of `length` different numbers below `count`: in every order, or else ascending.
-fn arrangements(count: usize, length: usize, in_any_order: bool) -> Vec<Vec<usize>> {
-    (0..length).fold(vec![vec![]], |lists, _| {
-        let longer = |list: Vec<usize>| {
-            let is_next = |it: &usize| list.iter().all(|old| old < it || in_any_order && old != it);
-            Vec::from_iter((0..count).filter(is_next).map(|it| [&list[..], &[it]].concat()))
-        };
-        lists.into_iter().flat_map(longer).collect()
-    })
-}
-
 impl<'a> Fitter<'a> {
     fn new(stated: &'a Stated, budget: &Budget) -> Result<Self> {
         let (columns, instances) = (columns(stated), general::instances(stated)?);
@@ -167,42 +156,30 @@ impl<'a> Fitter<'a> {
         for (index, instance) in instances.iter().enumerate() {
             let heaps = instance.heaps.unwrap_or(1);
             let mut scan = Scan::new(instance, heaps)?;
-            let terms = columns
-                .iter()
-                .map(|text| within_limits(instance.game.quantity(text, heaps)).ok().flatten());
             // Rules may hide `sorted`, and then its columns fit nothing.
-            let terms: Vec<Term> = terms.map(|term| term.unwrap_or(Term::number(-1000))).collect();
+            let term =
+                |text: &String| instance.game.quantity(text, heaps).unwrap_or(Term::number(-1000));
+            let terms = Vec::from_iter(columns.iter().map(term));
             let wanted = samples.len() + SAMPLES.div_ceil(instances.len());
             let solve = |share: &Budget| {
                 let share =
                     &share.step(share.work_left() / (instances.len() - index) as u64, u64::MAX);
-                for total in 0.. {
-                    let found =
-                        scan.mapping.scan.positions.with_total(total, share, &mut |position| {
-                            let mut values =
-                                Slots { now: position.coordinates(), ..Slots::default() };
-                            let columns = match stated.heaps {
-                                Some(_) => terms
-                                    .iter()
-                                    .filter_map(|it| it.evaluate(&mut values).ok())
-                                    .collect(),
-                                None => position.heaps.clone(),
-                            };
-                            let columns = columns
-                                .iter()
-                                .map(|it| i32::try_from(it).unwrap_or(-1).into())
-                                .collect();
-                            let score = scan.judges[0].score(&position, share)?;
-                            samples.push(Sample { scan: index, columns, score });
-                            Ok(if samples.len() < wanted && total < 64 {
-                                Continue(())
-                            } else {
-                                Break(())
-                            })
-                        })?;
-                    if found.is_break() {
-                        break;
-                    }
+                let note = &mut |position: Position| {
+                    let mut values = Slots { now: position.coordinates(), ..Slots::default() };
+                    let numbers = match stated.heaps {
+                        Some(_) => terms.iter().flat_map(|it| it.evaluate(&mut values)).collect(),
+                        None => position.heaps.clone(),
+                    };
+                    let small = |number| i64::from(i32::try_from(number).unwrap_or(-1));
+                    let columns = numbers.iter().map(small).collect();
+                    let score = scan.judges[0].score(&position, stated.values, share)?;
+                    samples.push(Sample { scan: index, columns, score });
+                    let is_small = position.heaps.iter().sum::<Int>() < MAX_TOTAL.into();
+                    Ok(if samples.len() < wanted && is_small { Continue(()) } else { Break(()) })
+                };
+                let mut total = 0;
+                while scan.scan.positions.with_total(total, share, note)?.is_continue() {
+                    total += 1;
                 }
                 Ok(())
             };
@@ -222,7 +199,14 @@ impl<'a> Fitter<'a> {
         for length in lengths.rev().filter(|&length| length <= count) {
             let mut orders = vec![Vec::from_iter(0..length), Vec::from_iter(count - length..count)];
             if count <= MAX_SEPARATE {
-                orders = arrangements(count, length, !other.is_interchangeable());
+                // Different heaps: ascending, or in every order where that matters.
+                let may_follow =
+                    |old: usize, it| old < it || old != it && !other.is_interchangeable();
+                orders = lists(length, &|earlier| {
+                    (0..count)
+                        .filter(|&it| earlier.iter().all(|&old| may_follow(old, it)))
+                        .collect()
+                });
             } else if !other.is_interchangeable() {
                 orders.push((0..count).rev().take(length).collect());
             }
@@ -284,7 +268,7 @@ impl<'a> Fitter<'a> {
             };
             let changes: Vec<Affine> = choices.iter().map(pick).collect();
             let is_new = changes.len() == 1 || changes.iter().any(|it| *it != changes[0]);
-            if is_new && self.test(shape, &changes, budget)?.is_continue() {
+            if is_new && self.is_right(shape, &changes, budget)? {
                 found.push(self.text(shape, &changes));
                 if found.len() == MAX_UNDECIDED {
                     break;
@@ -294,13 +278,8 @@ impl<'a> Fitter<'a> {
         Ok(found)
     }
 
-    /// Breaks at a sample that the map gets wrong, which is then tried first on the next map.
-    fn test(
-        &mut self,
-        shape: &Shape,
-        changes: &[Affine],
-        budget: &Budget,
-    ) -> Result<ControlFlow<()>> {
+    /// Whether the map fits all samples. One that it gets wrong is tried first on the next map.
+    fn is_right(&mut self, shape: &Shape, changes: &[Affine], budget: &Budget) -> Result<bool> {
         let mut heaps = Vec::new();
         for index in 0..self.samples.len() {
             budget.spend(80)?;
@@ -314,18 +293,21 @@ impl<'a> Fitter<'a> {
             let (scan, scores) = &mut self.scans[*scan];
             if !scores.contains_key(&heaps) {
                 budget.spend(2000)?;
-                let shadow =
-                    image(scan.other(), &Vec::from_iter(heaps.iter().copied().map(Int::from)))?;
-                let score = shadow.ok().map(|it| scan.judges[1].score(&it, budget)).transpose()?;
+                let shadow = image(
+                    &scan.stated.other,
+                    &Vec::from_iter(heaps.iter().copied().map(Int::from)),
+                )?;
+                let score = |it| scan.judges[1].score(&it, self.stated.values, budget);
+                let score = shadow.ok().map(score).transpose()?;
                 scores.insert(heaps.clone(), score);
                 budget.hold("the shadows of small positions", 150 * scores.len() as u64)?;
             }
             if scores[&heaps].as_ref() != Some(score) {
                 self.samples[..=index].rotate_right(1);
-                return Ok(Break(()));
+                return Ok(false);
             }
         }
-        Ok(Continue(()))
+        Ok(true)
     }
 
     fn text(&self, shape: &Shape, changes: &[Affine]) -> String {

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::Stated;
-use super::scan::{Mapping, image, with_params};
+use super::scan::{Scan, image, with_params};
 use super::study::Study;
 use super::verdict::{Counterexample, Standing};
 use crate::proof::region::EXACT_PASSES;
-use crate::proof::rule_automata::{Relation, RuleAutomata, as_formula};
+use crate::proof::rule_automata::{Relation, RuleAutomata, as_formula, over_moves, precedes};
 use crate::proof::scope::fixed_digits;
 use bouton_kernel::automata::{Automaton, Formula};
 use bouton_kernel::comparison::{Case, Pairing, Reason, on_side, paired};
@@ -15,7 +15,6 @@ use bouton_kernel::logic::{Coding, Translation};
 use bouton_kernel::{Argument, Purpose, Scope};
 use bouton_rules::budget::Budget;
 use bouton_rules::ground::is_faultless;
-use bouton_rules::number::Int;
 use bouton_rules::term::{Slots, Term, Var};
 use bouton_rules::{Error, Numeration, Result};
 
@@ -87,7 +86,7 @@ impl Matcher {
     }
 
     pub fn is_vacant(&self) -> bool {
-        self.studies[0].region.scope.is_empty()
+        self.studies[0].region.asked.is_empty()
     }
 
     /// The pairs whose first position is in one set, and whose second is in the other.
@@ -111,7 +110,9 @@ impl Matcher {
         let astray = self.pairing.automaton(&self.pairing.astray, budget)?;
         let wrong =
             projected(0, &self.differing(&self.pairs, budget)?.or(&astray, budget)?, budget)?;
-        let Some(point) = self.studies[0].rules.smallest(&wrong, budget)? else { return Ok(None) };
+        let Some(point) = self.studies[0].region.rules.smallest(&wrong, budget)? else {
+            return Ok(None);
+        };
         for study in &mut self.studies {
             study.side(budget)?;
         }
@@ -119,8 +120,8 @@ impl Matcher {
         let settled =
             Self::both([&first.known(budget)?, &second.known(budget)?], &self.pairs, budget)?;
         let open = projected(0, &self.pairs.without(&settled, budget)?, budget)?;
-        let key = |point: &[Int]| (point[..case.scope.heaps].iter().sum::<Int>(), point.to_vec());
-        let smallest = first.rules.smallest(&open, budget)?.is_none_or(|it| key(&point) < key(&it));
+        let first_open = first.region.rules.smallest(&open, budget)?;
+        let smallest = first_open.is_none_or(|it| precedes(&point, &it, case.scope.heaps));
 
         // The open parameters and the Nim heap follow the game's own states.
         let added = case.scope.heaps + stated.game.setup.rules.states.len();
@@ -131,7 +132,7 @@ impl Matcher {
         let instance = with_params(stated, &params)?;
         let rest = added + params.len() + usize::from(stated.values);
         let position = instance.game.at([&point[..added], &point[rest..]].concat());
-        let heaps = Mapping::new(&instance, case.scope.heaps)?.mapped(&position)?;
+        let heaps = Scan::new(&instance, case.scope.heaps)?.mapped(&position)?;
         let shadow = image(&instance.other, &heaps)?;
         let mut values = Slots { now: point.clone(), ..Slots::default() };
         let mapped = case.image.iter().map(|term| term.evaluate(&mut values).ok());
@@ -141,14 +142,8 @@ impl Matcher {
         };
         let standings = [first.standing(&point, budget)?, theirs];
         let smallest = smallest && params.is_empty();
-        Ok(Some(Counterexample {
-            stated: instance.into(),
-            position,
-            heaps,
-            shadow,
-            standings,
-            smallest,
-        }))
+        let stated = instance.into();
+        Ok(Some(Counterexample { stated, position, heaps, shadow, standings, smallest }))
     }
 
     /// An argument that holds, from what is known so far.
@@ -193,8 +188,10 @@ impl Matcher {
                 let equal = on_side(1, &Var::Now(at).into()).equals(on_side(0, term));
                 Ok(Translation::new("the map", 0, &Coding::default()).condition(&equal)?.meaning)
             });
-        let mapped =
-            first.rules.compile(&Formula::all(equal.collect::<Result<Vec<_>>>()?), budget)?;
+        let mapped = first
+            .region
+            .rules
+            .compile(&Formula::all(equal.collect::<Result<Vec<_>>>()?), budget)?;
         let mapped = Self::both([&first.region.all, &second.region.all], &mapped, budget)?;
         let mapped = mapped.without(&self.differing(&mapped, budget)?, budget)?;
         if let Shadows::Alike = kind {
@@ -213,12 +210,11 @@ impl Matcher {
 
     /// Where the moves of one side lead from some pairs.
     fn moved(&self, side: usize, pairs: &Automaton, budget: &Budget) -> Result<Automaton> {
-        let rules = &self.studies[side].rules;
+        let rules = &self.studies[side].region.rules;
         let playing = pairs.without(&lifted(side, &rules.ended), budget)?;
-        rules.moves.iter().try_fold(Automaton::constant(false), |all, rule| {
+        over_moves(&rules.moves, budget, &|rule| {
             let changed = rule.changed.iter().map(|coordinate| 2 * coordinate + side).collect();
-            let rule = Relation { changed, pairs: lifted(side, &rule.pairs) };
-            all.or(&rule.targets(&playing, budget)?, budget)
+            Relation { changed, pairs: lifted(side, &rule.pairs) }.targets(&playing, budget)
         })
     }
 }

@@ -133,11 +133,6 @@ impl Comparison {
             true => decide::decide(stated, false, budget)?,
             false => maps::search(stated, budget)?,
         };
-        verdict.ok_or_else(|| {
-            Error::bad_input(match stated.given {
-                Some(_) => "no legal position satisfies the given condition",
-                None => "the rules allow no position with that many heaps",
-            })
-        })
+        verdict.ok_or_else(|| super::scope::no_position(stated.given.is_some()))
     }
 }

@@ -1,15 +1,16 @@
 //! Comparing small positions with their shadows, the smallest first. It works for any rules and any
 //! map, and can only refute.
 
+use std::collections::hash_map::Entry;
+
 use rustc_hash::FxHashMap;
 
 use super::Stated;
 use super::verdict::{Counterexample, Image, Standing};
-use crate::proof::guesser::Examples;
 use crate::proof::outcomes::Outcomes;
+use crate::proof::positions::illegality;
 use crate::proof::rule_automata::fault_error;
 use crate::proof::scan;
-use bouton_engines::sequence::{Sequence, values_add_up};
 use bouton_kernel::comparison::Reading;
 use bouton_rules::budget::Budget;
 use bouton_rules::number::{Int, is_negative};
@@ -17,35 +18,10 @@ use bouton_rules::term::{Slots, Term};
 use bouton_rules::words::counted;
 use bouton_rules::{Error, Game, Limits, Position, Result};
 
-/// From this heap on, a table is set up in place of a search.
-const TABLE_FROM: u64 = 16;
 /// More interchangeable heaps have too many orders, so they are looked at only in ascending order.
 const MAX_IN_ANY_ORDER: usize = 7;
 /// Setting a shadow up takes about as long as a term of this size.
 const SHADOW_SIZE: usize = 24;
-
-/// The positions of a comparison with a fixed number of heaps and no open parameter, and its map.
-pub(super) struct Mapping {
-    pub scan: scan::Scan,
-    /// For each item of the map: whether it is there, and its value.
-    items: Vec<(Term, Term)>,
-}
-
-impl Mapping {
-    pub fn new(stated: &Stated, heaps: usize) -> Result<Self> {
-        let Reading { scope, items, .. } =
-            Stated { values: false, ..stated.clone() }.read(heaps)?;
-        let size: usize = items.iter().map(|it| it.0.size() + it.1.size()).sum();
-        let mut scan = scan::Scan::of(&scope, size + SHADOW_SIZE)?;
-        scan.positions.only_ascending = heaps > MAX_IN_ANY_ORDER && scope.game.is_interchangeable();
-        Ok(Self { scan, items })
-    }
-
-    /// The heaps that the map gives.
-    pub fn mapped(&self, position: &Position) -> Result<Vec<Int>> {
-        mapped(&self.items, position)
-    }
-}
 
 fn mapped(items: &[(Term, Term)], position: &Position) -> Result<Vec<Int>> {
     let mut values = Slots { now: position.coordinates(), ..Slots::default() };
@@ -68,8 +44,7 @@ pub(super) fn image(game: &Game, heaps: &[Int]) -> Result<Image> {
         return Ok(Err("a heap is negative".into()));
     }
     let position = game.start(heaps.into())?;
-    let objection = position.broken_requirement()?.map(|broken| position.objection(broken));
-    Ok(objection.map_or(Ok(position), Err))
+    Ok(illegality(&position)?.map_or(Ok(position), Err))
 }
 
 /// The comparison with these values for its open parameters.
@@ -79,12 +54,8 @@ pub(super) fn with_params(stated: &Stated, values: &[i128]) -> Result<Stated> {
             stated.params.iter().zip(values).filter(|it| game.setup.rules.param(it.0).is_some());
         own.try_fold(game.clone(), |game, (name, &value)| game.with_param(name, value))
     };
-    Ok(Stated {
-        game: set(&stated.game)?,
-        other: set(&stated.other)?,
-        params: vec![],
-        ..stated.clone()
-    })
+    let (game, other) = (set(&stated.game)?, set(&stated.other)?);
+    Ok(Stated { game, other, params: vec![], ..stated.clone() })
 }
 
 pub(super) fn shadow(stated: &Stated, position: &Position) -> Result<Position> {
@@ -98,96 +69,82 @@ pub(super) fn shadow(stated: &Stated, position: &Position) -> Result<Position> {
         let heaps = counted(heaps, "heap");
         return Err(Error::bad_input(format!("the comparison speaks of {heaps}, not {count}")));
     }
-    let (mapping, name) = (Mapping::new(&instance, count)?, position.in_brief());
+    let (scan, name) = (Scan::new(&instance, count)?, position.in_brief());
     let budget = Budget::new(&Limits::default());
-    if mapping.scan.positions.completed(position.coordinates(), &budget)?.as_ref() != Some(position)
-    {
+    if scan.scan.positions.completed(position.coordinates(), &budget)?.as_ref() != Some(position) {
         return Err(Error::bad_input(format!("the comparison does not speak of {name}")));
     }
-    image(&instance.other, &mapping.mapped(position)?)?
+    image(&instance.other, &scan.mapped(position)?)?
         .map_err(|why| Error::bad_input(format!("the shadow of {name} is no position: {why}")))
 }
 
-/// Solves the small positions of one game.
-pub(super) struct Judge {
-    values: bool,
-    /// If the values of single heaps add up.
-    sequence: Option<Sequence>,
-    /// By the number of heaps.
-    outcomes: FxHashMap<usize, Outcomes>,
-}
+/// Solves the small positions of one game, for each number of heaps that it meets.
+#[derive(Default)]
+pub(super) struct Judge(FxHashMap<usize, Outcomes>);
 
 impl Judge {
-    pub fn new(game: &Game, values: bool) -> Result<Self> {
-        let sequence = if values_add_up(game) { Sequence::of(game)? } else { None };
-        Ok(Self { values, sequence, outcomes: FxHashMap::default() })
-    }
-
-    /// The value, if values are compared; else 0 for a lost position, and 1 for a won one.
-    pub fn score(&mut self, position: &Position, budget: &Budget) -> Result<Int> {
+    /// The value, if `values` are compared; else 0 for a lost position, and 1 for a won one.
+    pub fn score(&mut self, position: &Position, values: bool, budget: &Budget) -> Result<Int> {
         budget.spend(200)?;
-        let sizes = position.heaps.iter().map(|heap| u32::try_from(heap).map(u64::from));
-        let sizes: Vec<u64> = sizes
-            .collect::<std::result::Result<_, _>>()
+        let (heaps, largest) = (position.heaps.len(), position.heaps.iter().max());
+        let largest = u32::try_from(largest.unwrap_or(&Int::ZERO))
             .map_err(|_| Error::too_large("a shadow is too large to search"))?;
-        let largest = sizes.iter().copied().max().unwrap_or(0);
-        if let Some(sequence) = &mut self.sequence {
-            sequence.cover(largest, budget)?;
-            let value = sizes.iter().fold(0, |sum, &heap| sum ^ sequence.at(heap));
-            return Ok(if self.values { value } else { value.min(1) }.into());
-        }
-        let outcomes = self
-            .outcomes
-            .entry(sizes.len())
-            .or_insert_with(|| Outcomes::new(&position.game, sizes.len()));
-        if self.values {
+        let outcomes = match self.0.entry(heaps) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => new.insert(Outcomes::adding(&position.game, heaps)?),
+        };
+        if values {
             return outcomes.value(position, budget);
-        } else if largest >= TABLE_FROM {
-            outcomes.cover((largest + 1).next_power_of_two(), budget)?;
         }
+        outcomes.prepare(largest.into(), budget)?;
         Ok(u8::from(!outcomes.position_is_lost(position, budget)?).into())
-    }
-
-    fn standing(&self, score: Int) -> Standing {
-        Standing { lost: Some(score.is_zero()), value: self.values.then_some(score) }
     }
 }
 
+/// The positions of a comparison with a fixed number of heaps and no open parameter, and its map.
 pub(super) struct Scan {
-    stated: Stated,
-    pub mapping: Mapping,
+    pub stated: Stated,
+    pub scan: scan::Scan,
+    /// For each item of the map: whether it is there, and its value.
+    items: Vec<(Term, Term)>,
     pub judges: [Judge; 2],
 }
 
 impl Scan {
     pub fn new(stated: &Stated, heaps: usize) -> Result<Self> {
-        let judges =
-            [Judge::new(&stated.game, stated.values)?, Judge::new(&stated.other, stated.values)?];
-        Ok(Self { stated: stated.clone(), mapping: Mapping::new(stated, heaps)?, judges })
+        let Reading { scope, items, .. } =
+            Stated { values: false, ..stated.clone() }.read(heaps)?;
+        let size: usize = items.iter().map(|it| it.0.size() + it.1.size()).sum();
+        let mut scan = scan::Scan::of(&scope, size + SHADOW_SIZE)?;
+        scan.positions.only_ascending = heaps > MAX_IN_ANY_ORDER && scope.game.is_interchangeable();
+        Ok(Self { stated: stated.clone(), scan, items, judges: Default::default() })
     }
 
-    pub fn other(&self) -> &Game {
-        &self.stated.other
+    /// The heaps that the map gives.
+    pub fn mapped(&self, position: &Position) -> Result<Vec<Int>> {
+        mapped(&self.items, position)
     }
 
     /// As [`Obstacle`](super::Obstacle) keeps it.
     pub fn checked(&self) -> (Option<u64>, u64) {
-        let (scan, checked) = (&self.mapping.scan, self.mapping.scan.checked());
+        let (scan, checked) = (&self.scan, self.scan.checked());
         (checked.map(|it| it.0).filter(|_| scan.is_exhaustive()), checked.map_or(0, |it| it.1))
     }
 
     /// Goes on for about so many steps.
     pub fn advance(&mut self, steps: u64, budget: &Budget) -> Result<Option<Counterexample>> {
-        let Self { stated, mapping: Mapping { scan, items }, judges } = self;
-        let (smallest, mut wrong) = (scan.is_exhaustive(), None);
+        let Self { stated, scan, items, judges: [first, second] } = self;
+        let (smallest, values, mut wrong) = (scan.is_exhaustive(), stated.values, None);
+        let standing =
+            |score: Int| Standing { lost: Some(score.is_zero()), value: values.then_some(score) };
         scan.find(steps, budget, &mut |position, share| {
             let heaps = mapped(items, position)?;
             let shadow = image(&stated.other, &heaps)?;
-            let own = judges[0].score(position, share)?;
-            let theirs = shadow.as_ref().ok().map(|it| judges[1].score(it, share)).transpose()?;
+            let own = first.score(position, values, share)?;
+            let theirs =
+                shadow.as_ref().ok().map(|it| second.score(it, values, share)).transpose()?;
             if theirs.as_ref() != Some(&own) {
-                let theirs = theirs.map(|it| judges[1].standing(it)).unwrap_or_default();
-                let standings = [judges[0].standing(own), theirs];
+                let standings = [standing(own), theirs.map(standing).unwrap_or_default()];
                 let (stated, position) = (stated.clone().into(), position.clone());
                 wrong =
                     Some(Counterexample { stated, position, heaps, shadow, standings, smallest });

@@ -6,12 +6,11 @@ use super::Stated;
 use super::matching::{Matcher, projected};
 use super::study::Study;
 use super::verdict::Story;
-use crate::proof::rule_automata::Relation;
+use crate::proof::rule_automata::{Relation, at_point, over_moves};
 use bouton_engines::plan::Aside;
 use bouton_kernel::Argument;
-use bouton_kernel::automata::{Automaton, Formula, Value};
+use bouton_kernel::automata::{Automaton, Formula};
 use bouton_kernel::comparison::{Matching, Reason, paired};
-use bouton_kernel::logic::before;
 use bouton_rules::budget::{Budget, within_limits};
 use bouton_rules::words::brief_list;
 use bouton_rules::{Game, Result};
@@ -111,17 +110,13 @@ impl Teller<'_> {
 
     /// Each statement with its kinds of move. The last may be that of a Nim heap.
     fn statements(&self) -> Result<Vec<(String, Vec<usize>)>> {
-        let scope = &self.study().rules.arena.scope;
+        let scope = &self.study().region.rules.arena.scope;
         let (ground, own) =
             (scope.game.ground(scope.heaps)?, &self.game(self.side).setup.rules.moves);
         let each = (0..scope.game.setup.rules.moves.len()).map(|index| {
-            let name = own
-                .get(index)
-                .map_or("a move in the Nim heap".into(), |it| format!("`{}`", it.code()));
-            (
-                name,
-                (0..ground.moves.len()).filter(|&it| ground.moves[it].statement == index).collect(),
-            )
+            let name = own.get(index).map(|it| format!("`{}`", it.code()));
+            let kinds = (0..ground.moves.len()).filter(|&it| ground.moves[it].statement == index);
+            (name.unwrap_or("a move in the Nim heap".into()), kinds.collect())
         });
         Ok(each.collect())
     }
@@ -142,29 +137,19 @@ impl Teller<'_> {
         each.collect()
     }
 
-    fn union(
-        &self,
-        moves: &[Relation],
-        each: &dyn Fn(&Relation) -> Result<Automaton>,
-    ) -> Result<Automaton> {
-        moves.iter().try_fold(Automaton::constant(false), |all, it| all.or(&each(it)?, self.budget))
-    }
-
     fn results(&self, moves: &Moves) -> Result<Automaton> {
-        self.union(moves, &|it| it.targets(&Automaton::constant(true), self.budget))
+        over_moves(moves, self.budget, &|it| it.targets(&Automaton::constant(true), self.budget))
     }
 
     /// The positions with a move of these kinds into `goal`.
     fn sources(&self, kinds: &[usize], goal: &Automaton) -> Result<Automaton> {
-        let each = |all: Automaton, &kind: &usize| {
-            all.or(&self.study().rules.moves[kind].sources(goal, self.budget)?, self.budget)
-        };
-        kinds.iter().try_fold(Automaton::constant(false), each)
+        let moves = kinds.iter().map(|&kind| &self.study().region.rules.moves[kind]);
+        over_moves(moves, self.budget, &|it| it.sources(goal, self.budget))
     }
 
     /// Nothing if the rules give the words another meaning, or automata cannot follow them.
     fn set(&self, condition: &str) -> Result<Option<Automaton>> {
-        let rules = &self.study().rules;
+        let rules = &self.study().region.rules;
         let Ok(claim) = self.game(self.side).claim(condition, rules.arena.heaps) else {
             return Ok(None);
         };
@@ -180,7 +165,7 @@ impl Teller<'_> {
     /// Whether each move is copied, loses or is undone.
     fn has_every_case(&self) -> Result<bool> {
         let fates = Formula::any(self.matching.returns.iter().cloned().chain([self.won()]));
-        let kinds = Vec::from_iter(0..self.study().rules.moves.len());
+        let kinds = Vec::from_iter(0..self.study().region.rules.moves.len());
         Ok(self.moves(&kinds, &!fates)?.iter().all(|it| it.pairs.is_empty()))
     }
 
@@ -204,10 +189,8 @@ impl Teller<'_> {
                 let Some(set) = set else { continue };
                 let these = left.and(&set, budget)?;
                 if !these.is_empty() && copied.or(&undone, budget)?.and(&set, budget)?.is_empty() {
-                    sentences.push(format!(
-                        "loses if it {words}.{}",
-                        self.answer(&losing, &these, &statements)?
-                    ));
+                    let answer = self.answer(&losing, &these, &statements)?;
+                    sentences.push(format!("loses if it {words}.{answer}"));
                     left = left.without(&set, budget)?;
                 }
             }
@@ -245,10 +228,8 @@ impl Teller<'_> {
         let (study, budget) = (self.study(), self.budget);
         let playing = results.without(&study.over, budget)?;
         if playing.is_empty() {
-            return Ok(format!(
-                " It ends the game in the opponent's favour.{}",
-                self.example(losing, results, None)?
-            ));
+            let example = self.example(losing, results, None)?;
+            return Ok(format!(" It ends the game in the opponent's favour.{example}"));
         }
         let two =
             self.set("count(heaps) == 2")?.map(|it| it.or(&study.over, budget)).transpose()?;
@@ -292,19 +273,16 @@ impl Teller<'_> {
         results: &Automaton,
         goal: Option<&Automaton>,
     ) -> Result<String> {
-        let (rules, budget) = (&self.study().rules, self.budget);
+        let (rules, budget) = (&self.study().region.rules, self.budget);
         // The heaps alone would not tell the story.
         if self.stated.values || !self.stated.params.is_empty() {
             return Ok(String::new());
         }
-        let starts = self.union(losing, &|it| it.sources(results, budget))?;
+        let starts = over_moves(losing, budget, &|it| it.sources(results, budget))?;
         let Some(start) = rules.smallest(&starts, budget)? else { return Ok(String::new()) };
-        let same = start
-            .iter()
-            .enumerate()
-            .map(|(at, number)| before(at).equals(&Value::Constant(number.clone())));
-        let alone = rules.compile(&Formula::all(same), budget)?;
-        let reached = self.union(losing, &|it| it.targets(&alone, budget))?.and(results, budget)?;
+        let alone = rules.compile(&at_point(start.iter().enumerate()), budget)?;
+        let reached =
+            over_moves(losing, budget, &|it| it.targets(&alone, budget))?.and(results, budget)?;
         let Some(result) = rules.smallest(&reached, budget)? else { return Ok(String::new()) };
         let mut line = vec![start, result.clone()];
         if let Some(goal) = goal {

@@ -22,10 +22,7 @@ const MAX_THRESHOLD: u64 = 8;
 const MAX_PERIOD: u64 = 16;
 
 /// The argument with the first ranking that holds, or else with the last. Nothing is proved yet.
-pub(in crate::proof) fn argue(
-    profiling: Profiling,
-    budget: &Budget,
-) -> Result<Argument<Generalisation>> {
+pub(super) fn argue(profiling: Profiling, budget: &Budget) -> Result<Argument<Generalisation>> {
     let (model, sweeping) = (profiling.model(), sweeps::guess(&profiling, budget)?);
     let possible = match model.profile.fields.is_empty() {
         true => Formula::Constant(true),

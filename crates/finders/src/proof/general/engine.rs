@@ -1,6 +1,6 @@
 //! Solves positions of any number of heaps by a formula that is fitted and then proved.
 
-use super::strategy::{Reason, Strategy, Walk};
+use super::strategy::{Reason, Strategy, Walk, sorted_parts};
 use super::theorem::Attempt;
 use crate::fit::Family;
 use bouton_engines::plan::effort::{EXTRA, SECOND};
@@ -132,11 +132,8 @@ fn finding(
             false => None,
         };
         finding.exhaustive = all.is_some();
-        let same_result = |a: &Move, b: &Move| sorted_parts(a) == sorted_parts(b);
-        let others = all
-            .into_iter()
-            .flatten()
-            .filter(|it| !first.iter().any(|first| same_result(first, it)));
+        let key = first.as_ref().map(sorted_parts);
+        let others = all.into_iter().flatten().filter(|it| Some(sorted_parts(it)) != key);
         finding.moves = first.clone().into_iter().chain(others).take(question.max_moves).collect();
         let reasons = reasons.iter().flatten().enumerate();
         finding.reasons.extend(reasons.map(|(chosen, reason)| wording(theorem, reason, chosen)));
@@ -156,12 +153,6 @@ fn formula<'a>(profiling: &'a Profiling, tokens: &[Int]) -> &'a Expr {
     let mut lemmas =
         profiling.extension().into_iter().flat_map(|it| it.tokens.iter().zip(&it.lemmas));
     lemmas.find(|it| is_for(it.0)).map_or(&profiling.stated().claim, |it| it.1)
-}
-
-fn sorted_parts(found: &Move) -> Move {
-    let mut sorted = found.clone();
-    sorted.changes.iter_mut().for_each(|change| change.to.sort());
-    sorted
 }
 
 fn wording(

@@ -3,20 +3,20 @@
 use std::fmt;
 
 use super::theorem::Attempt;
+use crate::lists::small_values;
+use crate::proof::scope::is_vacant;
 use crate::proof::{Counterexample, Verdict, suited};
 use bouton_engines::plan::{Aside, Plan};
 use bouton_kernel::Proposition;
-use bouton_kernel::automata::Compiler;
-use bouton_kernel::induction::general::{GeneralClaim, Model, translated};
+use bouton_kernel::induction::general::GeneralClaim;
 use bouton_rules::budget::{Budget, within_limits};
 use bouton_rules::number::Int;
 use bouton_rules::term::Term;
 use bouton_rules::words::{counted, listed};
-use bouton_rules::{ErrorKind, Game, Result};
+use bouton_rules::{Error, ErrorKind, Game, Result};
 
-/// How many values are tried for each parameter, of those up to the total below.
+/// How many values are tried for each parameter.
 const VALUES: usize = 8;
-const MAX_TOTAL: i128 = 40;
 
 /// What the instances have shown.
 #[derive(Clone, Debug, Default)]
@@ -68,7 +68,7 @@ impl Survey {
             let instance = instance(statement, &question.game, heaps)?;
             let verdict = aside.run(budget, |share| self.decide(&instance, share))?;
             self.proved_counts.extend(matches!(verdict, Some(Verdict::Proved(_))).then_some(heaps));
-            return Ok(refutation(verdict));
+            return Ok(verdict.and_then(|it| it.counterexample().cloned()));
         }
         let mut suspects = suspects.to_vec();
         if statement.reach.any_heaps {
@@ -100,8 +100,8 @@ impl Survey {
         let suspects =
             suspects.iter().filter_map(|it| it.iter().map(|n| n.try_into().ok()).collect());
         let mut tried: Vec<Vec<i128>> = Vec::new();
-        let small = (0..=MAX_TOTAL).flat_map(|total| with_total(names.len(), total));
-        let small = small.take(VALUES * VALUES * VALUES).map(|values| (true, values));
+        let small =
+            small_values(names.len()).take(VALUES * VALUES * VALUES).map(|values| (true, values));
         for (in_order, values) in small.chain(suspects.map(|values| (false, values))) {
             if in_order && tried.len() >= VALUES * names.len() || tried.contains(&values) {
                 continue;
@@ -119,18 +119,9 @@ impl Survey {
                 let aside = if in_order { Aside::BRIEF_INSTANCE } else { Aside::SUSPECT_INSTANCE };
                 aside.run(budget, |share| self.decide(&instance, share))
             });
-            let verdict = decided.map_err(|error| match error.kind() {
-                ErrorKind::BadInput => {
-                    let each = names.iter().zip(&values).map(|(name, n)| format!("{name} = {n}"));
-                    let values = each.collect::<Vec<_>>().join(", ");
-                    error.with_help(format!(
-                        "this is with {values}; a given condition can rule that out"
-                    ))
-                }
-                _ => error,
-            })?;
+            let verdict = decided.map_err(|error| with_values(&names, &values, error))?;
             self.proved_instances += usize::from(matches!(verdict, Some(Verdict::Proved(_))));
-            if let Some(wrong) = refutation(verdict) {
+            if let Some(wrong) = verdict.and_then(|it| it.counterexample().cloned()) {
                 return Ok(Some(wrong));
             }
         }
@@ -140,7 +131,10 @@ impl Survey {
     /// Nothing if the instance speaks of no position.
     fn decide(&mut self, instance: &Proposition, budget: &Budget) -> Result<Option<Verdict>> {
         let mut verdict = match crate::proof::decide(instance, budget) {
-            Err(error) if error.kind() == ErrorKind::BadInput && is_vacant(instance, budget)? => {
+            Err(error)
+                if error.kind() == ErrorKind::BadInput
+                    && within_limits(is_vacant(&instance.scope, budget))? == Some(true) =>
+            {
                 return Ok(None);
             }
             verdict => verdict?,
@@ -174,34 +168,19 @@ impl fmt::Display for Survey {
     }
 }
 
-fn refutation(verdict: Option<Verdict>) -> Option<Counterexample> {
-    match verdict {
-        Some(Verdict::Refuted(wrong)) => Some(wrong),
-        _ => None,
+/// Says which values of the parameters have led to bad input.
+pub(in crate::proof) fn with_values(
+    names: &[impl fmt::Display],
+    values: &[i128],
+    error: Error,
+) -> Error {
+    let each = names.iter().zip(values).map(|(name, value)| format!("{name} = {value}"));
+    match Vec::from_iter(each).join(", ") {
+        values if values.is_empty() || error.kind() != ErrorKind::BadInput => error,
+        values => {
+            error.with_help(format!("this is with {values}; a given condition can rule that out"))
+        }
     }
-}
-
-/// Whether the instance is known to speak of no position.
-fn is_vacant(instance: &Proposition, budget: &Budget) -> Result<bool> {
-    let vacant = Model::new(&GeneralClaim::of(instance)?, None).and_then(|model| {
-        let positions =
-            translated(&Term::all([model.facts, model.require, model.scope]), "a rule")?;
-        Ok(Compiler::new(budget).decide(&(positions.meaning | positions.fault))?.is_empty())
-    });
-    Ok(within_limits(vacant)? == Some(true))
-}
-
-/// All lists of so many natural numbers with this total.
-pub(in crate::proof) fn with_total(
-    length: usize,
-    total: i128,
-) -> Box<dyn Iterator<Item = Vec<i128>>> {
-    if length <= 1 {
-        return Box::new([vec![total]].into_iter());
-    }
-    Box::new((0..=total).flat_map(move |first| {
-        with_total(length - 1, total - first).map(move |rest| [vec![first], rest].concat())
-    }))
 }
 
 /// The same words, about so many heaps of this game alone.

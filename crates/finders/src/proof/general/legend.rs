@@ -39,7 +39,7 @@ pub(in crate::proof) fn to_mona(argument: &Argument<Generalisation>) -> Result<S
     let question @ GeneralClaim { game, heaps, .. } = profiling.stated();
     let given = question.given.as_ref().map(ToString::to_string);
     let open: Vec<&str> = question.param_names();
-    let mut lines = heading(game, &open, given.as_deref(), &question.claim.to_string());
+    let mut lines = heading(game, &open, given.as_deref(), Some(&question.claim.to_string()));
     lines.extend((0..).zip(&open).map(|(at, it)| format!("K{at} is {it}, any natural number")));
     let coordinates = (0..).zip(Scope::new(game, heaps.unwrap_or(0)).names());
     lines.extend(coordinates.map(|(at, it)| format!("X{at} is {it}; Y{at}, after a move")));

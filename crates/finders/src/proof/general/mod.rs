@@ -14,10 +14,10 @@ mod sweeps;
 mod tests;
 mod theorem;
 
-pub(super) use certificate::argue;
 pub use engine::GeneralEngine;
-pub(super) use instances::{Survey, with_total};
+pub(super) use instances::{Survey, with_values};
 pub(super) use legend::to_mona;
+pub(super) use theorem::{check_digits, is_vacant};
 
 use super::Verdict;
 use super::verdict::{Obstacle, Proof};
@@ -63,10 +63,7 @@ pub(super) fn decide(statement: &Proposition, budget: &Budget) -> Result<Verdict
     }))
 }
 
-/// The duties that would prove the statement, whether or not they hold.
-pub(super) fn argument_for(
-    statement: &Proposition,
-    budget: &Budget,
-) -> Result<Argument<Generalisation>> {
-    certificate::argue(Profiling::new(&GeneralClaim::of(statement)?, None)?, budget)
+/// The duties that would prove a claim, whether or not they hold.
+pub(super) fn argue(claim: &GeneralClaim, budget: &Budget) -> Result<Argument<Generalisation>> {
+    certificate::argue(Profiling::new(claim, None)?, budget)
 }

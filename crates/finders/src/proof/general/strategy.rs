@@ -148,10 +148,8 @@ impl Walk<'_> {
             self.choose(&chosen)?;
             // A split may come once for each order of its parts.
             for found in self.moves_on(&chosen, most.saturating_mul(24))? {
-                let mut key = found.clone();
-                if self.position.game.is_interchangeable() {
-                    key.changes.iter_mut().for_each(|change| change.to.sort());
-                }
+                let is_unordered = self.position.game.is_interchangeable();
+                let key = if is_unordered { sorted_parts(&found) } else { found.clone() };
                 moves.extend((wanted(&found) && seen.insert(key)).then_some(found));
             }
             if chosen.len() + 1 < self.strategy.clues.len() {
@@ -339,4 +337,10 @@ impl Walk<'_> {
         }
         found
     }
+}
+
+pub(super) fn sorted_parts(found: &Move) -> Move {
+    let mut sorted = found.clone();
+    sorted.changes.iter_mut().for_each(|change| change.to.sort());
+    sorted
 }

@@ -4,20 +4,20 @@ use std::collections::BTreeSet;
 
 use super::certificate::argue;
 use crate::fit::lost_formula;
+use crate::lists::token_counts;
 use bouton_engines::members::least;
 use bouton_kernel::induction::general::{
     Extension, GeneralClaim, Generalisation, Model, Profiling, Symbol, replaced, variable,
 };
-use bouton_kernel::{Breach, Proved, Purpose};
+use bouton_kernel::{Argument, Breach, Proved, Purpose};
 use bouton_rules::budget::Budget;
 use bouton_rules::error::Stop;
-use bouton_rules::narrow::saturated_size;
 use bouton_rules::number::Int;
 use bouton_rules::term::{Term, may_hold};
-use bouton_rules::{Error, Result};
+use bouton_rules::{Error, Numeration, Result};
 
 /// Each combination of token counts may need a formula of its own.
-const MAX_TOKEN_STATES: usize = 32;
+const MAX_TOKEN_STATES: u64 = 32;
 
 /// A duty that the automata could not discharge. Profiles forget things, so the claim may yet hold.
 pub(super) struct Doubt {
@@ -40,11 +40,8 @@ impl Doubt {
         let params = 0..profiling.stated().params.len();
         let params =
             params.map(|param| division.decode(Symbol::Param(param), &mut values)).collect();
-        Ok(Self {
-            reason: breach.reason(),
-            is_closure: breach.duty.purpose == Purpose::Closure,
-            params,
-        })
+        let is_closure = breach.duty.purpose == Purpose::Closure;
+        Ok(Self { reason: breach.reason(), is_closure, params })
     }
 }
 
@@ -68,9 +65,7 @@ impl Attempt {
     }
 
     pub fn new(question: &GeneralClaim, budget: &Budget) -> Result<Self> {
-        if budget.digits().is_some_and(|digits| !digits.is_binary()) {
-            return Err(Error::not_applicable("a general proof reads only binary digits"));
-        }
+        check_digits(budget)?;
         let profiling = Profiling::new(question, None)?;
         let tokens = reachable_tokens(question, profiling.model());
         let is_covered = |uses: &Vec<u64>| scope_with(profiling.model(), uses) == Term::TRUE;
@@ -110,15 +105,30 @@ impl Attempt {
 
     fn with(profiling: Profiling, budget: &Budget) -> Result<Self> {
         let argument = argue(profiling, budget)?;
-        let profiling = &argument.profiling;
-        if argument.automaton(&profiling.somewhere(argument.scope.clone())?, budget)?.is_empty() {
+        if is_vacant(&argument, budget)? {
             return Ok(Self::Vacant);
         }
         Ok(match argument.check(budget)? {
             Ok(proved) => Self::Proved(proved),
-            Err(breach) => Self::Doubtful(Doubt::new(&breach, profiling, budget)?),
+            Err(breach) => Self::Doubtful(Doubt::new(&breach, &argument.profiling, budget)?),
         })
     }
+}
+
+pub(in crate::proof) fn check_digits(budget: &Budget) -> Result<()> {
+    match budget.digits().is_none_or(Numeration::is_binary) {
+        true => Ok(()),
+        false => Err(Error::not_applicable("a general proof reads only binary digits")),
+    }
+}
+
+/// Whether it speaks of no position.
+pub(in crate::proof) fn is_vacant(
+    argument: &Argument<Generalisation>,
+    budget: &Budget,
+) -> Result<bool> {
+    let somewhere = argument.profiling.somewhere(argument.scope.clone())?;
+    Ok(argument.automaton(&somewhere, budget)?.is_empty())
 }
 
 /// The statement's positions with these token counts.
@@ -130,16 +140,7 @@ fn scope_with(model: &Model, uses: &[u64]) -> Term {
 /// The token counts that play may reach, if they are few.
 fn reachable_tokens(question: &GeneralClaim, model: &Model) -> Option<Vec<Vec<u64>>> {
     let (setup, first) = (&question.game.setup, model.states.len());
-    let mut open = vec![vec![]];
-    for token in &setup.tokens {
-        for _ in token.mine..=token.theirs {
-            if saturated_size(token.uses) >= MAX_TOKEN_STATES / open.len() {
-                return None;
-            }
-            let longer = |uses: Vec<u64>| (0..=token.uses).map(move |n| [&uses[..], &[n]].concat());
-            open = open.into_iter().flat_map(longer).collect();
-        }
-    }
+    let mut open = token_counts(&question.game, MAX_TOKEN_STATES)?;
     open.retain(|uses| may_hold(&scope_with(model, uses)));
     let mut reached = BTreeSet::new();
     while let Some(uses) = open.pop() {

@@ -358,6 +358,12 @@ impl Steps<'_> {
         self.linear((Kind::Test, name), &[1, -1], (low, high), &[a, b]).map(Truth::Of)
     }
 
+    /// That two lists are the same, item by item.
+    pub fn are_equal(&mut self, these: &[Number], those: &[Number]) -> Result<Truth> {
+        let each = these.iter().zip(those).map(|(a, b)| self.compare(a, Comparison::Equal, b));
+        each.collect::<Result<Vec<_>>>().and_then(|each| self.all(&each))
+    }
+
     pub fn choose(&mut self, test: &Truth, yes: &Number, no: &Number) -> Result<Number> {
         match test {
             Truth::Constant(holds) => Ok(if *holds { yes } else { no }.clone()),

@@ -238,13 +238,12 @@ impl Reader<'_, '_> {
         }
         let (heaps, states) = (self.stage.heaps, self.stage.game.setup.rules.states.len());
         let idle = moves.options.some(self.steps, &|steps, next| {
-            let changed = || (0..heaps).filter(|&heap| now[heap] != next[heap]);
-            let before = steps.total(&Vec::from_iter(changed().map(|it| now[it].clone())))?;
-            let after = steps.total(&Vec::from_iter(changed().map(|it| next[it].clone())))?;
-            let each = (heaps..heaps + states).map(|state| (&now[state], &next[state]));
-            let each = each.chain([(&before, &after)]);
-            let each = each.map(|(a, b)| steps.compare(a, Comparison::Equal, b));
-            each.collect::<Result<Vec<_>>>().and_then(|each| steps.all(&each))
+            let changed = Vec::from_iter((0..heaps).filter(|&heap| now[heap] != next[heap]));
+            let [before, after] = [now, next].map(|all| {
+                let total = steps.total(&Vec::from_iter(changed.iter().map(|&it| all[it].clone())));
+                total.map(|total| [&all[heaps..heaps + states], &[total]].concat())
+            });
+            steps.are_equal(&before?, &after?)
         })?;
         if self.steps.is_always(&idle, false) { Ok(moves) } else { self.moves(Rule(rule, true), 0) }
     }

@@ -92,14 +92,11 @@ impl Reader<'_, '_> {
                 continue;
             }
             for second in &list.value[at + 1..] {
-                tuples.push(
-                    match self.sorts_pairs {
-                        true => [false, true].map(|it| self.steps.extreme(it, first, second)),
-                        false => [Ok(first.clone()), Ok(second.clone())],
-                    }
-                    .into_iter()
-                    .collect::<Result<_>>()?,
-                );
+                let mut pair = vec![first.clone(), second.clone()];
+                for (at, item) in pair.iter_mut().enumerate().filter(|_| self.sorts_pairs) {
+                    *item = self.steps.extreme(at == 1, first, second)?;
+                }
+                tuples.push(pair);
             }
         }
         if names.len() == 2 {
@@ -135,11 +132,9 @@ impl Reader<'_, '_> {
     }
 
     pub fn unfiltered(&mut self, items: &Items, construct: &str) -> Result<Said<Vec<Number>>> {
-        match items {
-            Items::Generated(it) if it.filter.is_some() => {
-                Err(uncovered(&format!("{construct} with a filter")))
-            }
-            _ => self.padded(items),
+        match is_filtered(items) {
+            true => Err(uncovered(&format!("{construct} with a filter"))),
+            false => self.padded(items),
         }
     }
 

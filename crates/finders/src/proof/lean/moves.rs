@@ -339,13 +339,21 @@ impl Reader<'_, '_> {
             }
             list.value = self.steps.sorted(&list.value)?;
         }
-        let each = before.value.iter().zip(&after.value);
-        let each = each.map(|(a, b)| self.steps.compare(a, Comparison::Equal, b));
-        let same = each.collect::<Result<Vec<_>>>().and_then(|each| self.steps.all(&each))?;
         let text = match reorders {
             true => format!("!alike {} {}", before.text, after.text),
             false => "p.heaps != heaps'".into(),
         };
+        self.some_change(text, [&before.value, &after.value], states)
+    }
+
+    /// That two lists of heaps differ, as `text` says, or that one of these states changes.
+    pub fn some_change(
+        &mut self,
+        text: String,
+        [before, after]: [&[Number]; 2],
+        states: &[usize],
+    ) -> Result<Said<Truth>> {
+        let same = self.steps.are_equal(before, after)?;
         let mut tests = vec![Said::new(Level::Comparison, text, self.steps.not(&same)?)];
         for &state in states {
             let (before, after) = (self.coordinate(state, false), self.coordinate(state, true));

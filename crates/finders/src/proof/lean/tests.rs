@@ -4,7 +4,8 @@ use std::io::Write;
 use std::process::{Command, Stdio};
 
 use crate::proof::compare::Comparison;
-use crate::proof::{Solution, Statement};
+use crate::proof::{Seeker, Statement};
+use bouton_kernel::Scope;
 use bouton_rules::testing::{RandomRules, budget, game, random_game, share};
 use bouton_rules::{Game, Limits};
 
@@ -124,7 +125,8 @@ fn changed(text: &str, old: &str, new: &str) -> String {
 fn theorems_about_random_games_are_accepted() {
     let file = |seed| {
         let (game, heaps) = random_game(seed, LINEAR);
-        let solution = Solution::learn(&game, heaps, None, 1_000_000, &share(50_000_000)).ok()?;
+        let solution =
+            Seeker::new(Scope::new(&game, heaps)).learn(1_000_000, &share(50_000_000)).ok()?;
         solution.to_lean(None, &share(200_000_000)).ok().filter(|file| super::seconds(file) < 12)
     };
     let on_lists = super::any_heaps::tests::random_files().take(3);
@@ -179,6 +181,6 @@ fn what_is_not_covered_is_refused() {
         let error = proved(&game(rules), heaps, claim).unwrap_err();
         assert!(error.is_limit() && error.message().contains(reason), "{claim}: {error}");
     }
-    let solution = Solution::learn(&game("nim3"), 3, None, 300_000_000, &budget()).unwrap();
+    let solution = Seeker::new(Scope::new(&game("nim3"), 3)).learn(300_000_000, &budget()).unwrap();
     assert!(solution.to_lean(None, &share(10_000)).unwrap_err().is_limit());
 }

@@ -4,13 +4,13 @@ use rustc_hash::FxHashMap;
 
 use super::parts;
 use super::splits::HeapFormula;
-use crate::proof::engine::seek;
+use crate::proof::seeker::Seeker;
 use crate::proof::solution::Solution;
 use bouton_engines::plan::Plan;
 use bouton_engines::plan::effort::SECOND;
 use bouton_engines::sequence::values_add_up;
 use bouton_kernel::Scope;
-use bouton_rules::budget::Budget;
+use bouton_rules::budget::{Budget, within_limits};
 use bouton_rules::engine::{Engine, Finding, Question};
 use bouton_rules::number::Int;
 use bouton_rules::words::counted;
@@ -49,15 +49,16 @@ impl ValueEngine {
         if !self.solutions.contains_key(&heaps) {
             // Without values at the start, or with the name `grundy` taken, other engines serve.
             let Ok(sum) = self.game.with_nim_heap() else { return Ok(None) };
-            let scope = Scope::new(&sum, heaps);
             let is_brief = budget.is_share() && budget.work_left() < SECOND;
-            let end = Plan::for_values().run(budget, |step, share| seek(&scope, step, share))?;
+            let end = within_limits(
+                Seeker::new(Scope::new(&sum, heaps)).follow(&Plan::for_values(), budget),
+            )?;
             // With more work left, another try might succeed.
             budget.spend(0)?;
-            if end.is_err() && is_brief {
+            if end.is_none() && is_brief {
                 return Ok(None);
             }
-            self.solutions.insert(heaps, end.ok());
+            self.solutions.insert(heaps, end);
         }
         Ok(self.solutions[&heaps].as_ref())
     }
@@ -78,13 +79,10 @@ impl Engine for ValueEngine {
         let Some(solution) = self.solution(width, budget)? else { return Ok(None) };
 
         // A part is one independent heap, or else the whole position.
-        let with_nim_heap = |part: usize, size: &Int| {
-            let mut point = [&position.heaps[part * width..][..width], &position.extras].concat();
-            point.insert(width + states, size.clone());
-            point
-        };
-        let values = (0..position.heaps.len() / width)
-            .map(|part| solution.value(&with_nim_heap(part, &Int::ZERO), budget));
+        let point =
+            |part: usize| [&position.heaps[part * width..][..width], &position.extras].concat();
+        let values =
+            (0..position.heaps.len() / width).map(|part| solution.value(&point(part), budget));
         let Some(values) = values.collect::<Result<Option<Vec<Int>>>>()? else { return Ok(None) };
         let method = format!(
             "an automaton of {} for the Grundy values, proved for heaps of all sizes",
@@ -93,8 +91,9 @@ impl Engine for ValueEngine {
         let finding =
             parts::finding(&values, method, question, budget, |part, to, room, share| {
                 // One of them may be the move in the Nim heap.
-                let most = room.saturating_add(1);
-                let found = solution.winning_moves(&with_nim_heap(part, to), most, share)?;
+                let (most, mut point) = (room.saturating_add(1), point(part));
+                point.insert(width + states, to.clone());
+                let found = solution.winning_moves(&point, most, share)?;
                 let in_game = found.into_iter().filter_map(|mut found| {
                     found.changes.iter_mut().for_each(|change| change.heap += part * width);
                     (found.extras.remove(states) == *to).then_some(found)

@@ -1,9 +1,8 @@
 //! Grundy values for all sizes.
 //!
 //! A claim `grundy == EXPR` is one about the lost positions of the game with a Nim heap beside it,
-//! so the prover of lost positions decides it. `sum` adds splits, and any number of
-//! independent heaps; `wrong` words a counterexample; and `engine` answers positions with a learnt
-//! automaton of values, or through `splits` with a formula.
+//! so the prover of lost positions decides it. `sum` adds splits, and any number of independent heaps.
+//! `engine` answers positions with a learnt automaton of values, or through `splits` with a formula.
 
 mod engine;
 mod parts;
@@ -11,8 +10,6 @@ mod splits;
 mod sum;
 #[cfg(test)]
 mod tests;
-mod wrong;
 
 pub use engine::ValueEngine;
 pub(super) use sum::{decide, exact_argument};
-pub(super) use wrong::WrongValue;

@@ -428,7 +428,7 @@ impl Profile {
         steps: &mut Steps,
     ) -> Result<Truth> {
         let added = self.adds(from_ref(heap), rest, steps)?;
-        are_equal(&added, whole, steps)
+        steps.are_equal(&added, whole)
     }
 
     /// Adds one heap a round, until no new profile appears.
@@ -437,7 +437,7 @@ impl Profile {
         let natural = steps.compare(&Number::of(0), AtMost, &self.heap)?;
         let follows = self.follows(&self.heap, [&rest, whole], steps)?;
         let follows = steps.join(AND, &natural, &follows)?;
-        let mut known = are_equal(&self.empty(), whole, steps)?;
+        let mut known = steps.are_equal(&self.empty(), whole)?;
         for _ in 0..MAX_ROUNDS {
             let before = steps.said_of(&known, whole, &rest)?;
             let both = steps.join(AND, &before, &follows)?;
@@ -497,11 +497,6 @@ impl Profile {
             lemma(1),
         )
     }
-}
-
-pub(super) fn are_equal(these: &[Number], those: &[Number], steps: &mut Steps) -> Result<Truth> {
-    let each = these.iter().zip(those).map(|(a, b)| steps.compare(a, Equal, b));
-    each.collect::<Result<Vec<_>>>().and_then(|each| steps.all(&each))
 }
 
 /// The same number, with `values` in place of these variables.

@@ -9,7 +9,7 @@ use super::profile::Profile;
 use super::variables;
 use bouton_kernel::induction::general::{Extension, GeneralClaim};
 use bouton_rules::Result;
-use bouton_rules::rules::syntax::Comparison::{Equal, Less, Unequal};
+use bouton_rules::rules::syntax::Comparison::{Less, Unequal};
 use bouton_rules::rules::syntax::{Choice, Expr, ExprKind, MoveRule, Name, Source};
 use bouton_rules::words::counted;
 
@@ -162,9 +162,8 @@ impl Reader<'_, '_> {
         let tokens = &self.now[self.stage.game.setup.rules.states.len()..];
         let (mut region, mut elsewhere) = (Truth::Constant(false), Truth::Constant(false));
         for (at, uses) in by.tokens.iter().enumerate() {
-            let each = tokens.iter().zip(uses);
-            let each = each.map(|(own, &n)| self.steps.compare(own, Equal, &Number::of(n)));
-            let holds = each.collect::<Result<Vec<_>>>().and_then(|it| self.steps.all(&it))?;
+            let uses = Vec::from_iter(uses.iter().copied().map(Number::of));
+            let holds = self.steps.are_equal(tokens, &uses)?;
             region = self.steps.join(OR, &region, &holds)?;
             if let Some(lemma) = by.lemmas.get(at) {
                 let lost = self.test(lemma)?.value;
@@ -327,14 +326,8 @@ impl Reader<'_, '_> {
         states: &[usize],
     ) -> Result<Said<Truth>> {
         let (before, after) = (self.steps.sorted(&values(old))?, self.steps.sorted(&values(new))?);
-        let same = super::profile::are_equal(&before, &after, self.steps)?;
         let text = format!("!alike {} {}", listed(old), listed(new));
-        let mut changes = vec![Said::new(Level::Comparison, text, self.steps.not(&same)?)];
-        for &state in states {
-            let [before, after] = [false, true].map(|primed| self.coordinate(state, primed));
-            changes.push(self.compare(&before, Unequal, &after)?);
-        }
-        let changes = self.connect_all(OR, changes)?;
+        let changes = self.some_change(text, [&before, &after], states)?;
         let idle = self.not(&changes).and_then(|it| self.connect(AND, &allows, &it))?;
         match self.steps.is_always(&idle.value, false) {
             true => Ok(allows),
