@@ -320,12 +320,6 @@ impl Aside {
         (spent >= EXTRA).then(|| Self::new("check a guess from the highest digit", spent / 8))
     }
 
-    /// It helps some games much and others never, so it is left out while too much of it is `wasted`.
-    pub fn mistake_among_examples(spent: u64, wasted: u64) -> Option<Self> {
-        let steps = (EXTRA / 20).max(spent / 8);
-        (wasted <= spent / 12).then(|| Self::new("find a mistake among the examples", steps))
-    }
-
     /// If they take longer, the guess has passed.
     pub fn spot_checks(effort: u64) -> Self {
         Self::new("try a guess on random positions", effort / 2)

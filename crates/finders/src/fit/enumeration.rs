@@ -21,6 +21,9 @@ const LONG_TEXT: usize = 12;
 /// What it takes to write one expression, as so many numbers worked out.
 const WORK_PER_EXPRESSION: u64 = 1500;
 
+/// Whether an expression with these values tells the results of all examples by itself.
+type IsAnswer<'a> = Box<dyn Fn(&[i64]) -> bool + 'a>;
+
 /// A member for each hole of a pattern.
 type Choice<'t> = Vec<(&'t str, Quantity)>;
 
@@ -50,8 +53,7 @@ pub(super) struct Enumeration<'a> {
     /// The heaps that vary, and whether those are all; nothing if their number varies.
     named: Option<(Vec<Expr>, bool)>,
     classes: FxHashMap<&'static str, Class>,
-    /// Whether an expression with these values tells the results of all examples by itself.
-    is_answer: Box<dyn Fn(&[i64]) -> bool + 'a>,
+    is_answer: IsAnswer<'a>,
     /// Longer expressions are not built, since a formula of this length is in hand.
     max_cost: u32,
 }

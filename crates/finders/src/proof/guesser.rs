@@ -217,14 +217,14 @@ impl Guesser {
         attempts.take(count)
     }
 
-    /// Notes a position about which the last guess is wrong. True if the examples let the learner
-    /// learn from it.
+    /// Notes a position about which the last guess is wrong. The examples may be too small to learn
+    /// from it.
     pub fn note(
         &mut self,
         mistake: &[Int],
         examples: &mut dyn Examples,
         budget: &Budget,
-    ) -> Result<bool> {
+    ) -> Result<()> {
         let split = &self.split;
         let pick = |indexes: &[usize]| -> Option<Vec<u64>> {
             let code = |&index: &usize| split.numeration.encode(&mistake[index]).try_into().ok();
@@ -236,7 +236,7 @@ impl Guesser {
             let labels = &mut Labels::new(split, self.reach, examples, budget);
             self.keeps_reach = self.learner.correct(case, &split.read(numbers), labels)?;
         }
-        Ok(self.keeps_reach)
+        Ok(())
     }
 
     /// What was tried, for when the effort has run out.

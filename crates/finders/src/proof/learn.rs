@@ -182,7 +182,7 @@ impl Learner {
     /// Guesses, and improves the guess until a sample of the teacher's answers shows no mistake.
     pub fn fit(&mut self, teacher: &mut dyn Teacher, budget: &Budget) -> Result<()> {
         if std::mem::replace(&mut self.reach, teacher.reach()) != self.reach {
-            // The known answers stay. The missing ones are asked for again, if the row is still used.
+            // In the rows that are still used, only the missing answers are asked for again.
             self.rows.retain(|_, row| std::mem::take(&mut row.length) > 0);
         }
         loop {
@@ -407,6 +407,10 @@ impl Learner {
         numbers: &[u64],
         teacher: &mut dyn Teacher,
     ) -> Result<bool> {
+        // The work may have run out in the middle of the guess.
+        if self.starts.len() < self.sets || self.transitions.len() < self.states() << self.width {
+            return Ok(false);
+        }
         let length = digits_small(numbers);
         let from_top = self.order == Order::HighestFirst;
         let column = |step: u32| {
@@ -446,7 +450,7 @@ impl Learner {
 mod tests {
     use super::*;
     use bouton_kernel::automata::{Bitwise, Compiler, Formula, Value};
-    use bouton_rules::testing::budget;
+    use bouton_rules::testing::{budget, share};
 
     #[test]
     fn the_learner_recovers_an_automaton_from_small_members() {
@@ -474,6 +478,9 @@ mod tests {
             let mut table = Table(Compiler::new(&budget()).compile(&formula).unwrap());
             for order in [Order::LowestFirst, Order::HighestFirst] {
                 let mut learner = Learner::new(1, 3, order).unwrap();
+                // An interruption leaves it fit to hear of a mistake, and to go on.
+                assert!(learner.fit(&mut table, &share(2000)).is_err());
+                assert_eq!(learner.correct(0, &[200, 100, 7], &mut table), Ok(false));
                 learner.fit(&mut table, &budget()).unwrap();
                 let expected = table.0.clone().in_order(order, &budget());
                 assert_eq!(learner.automaton(0, &[0, 1, 2], &budget()), expected);

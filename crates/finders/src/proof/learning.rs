@@ -5,13 +5,11 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use super::guesser::{Coded, Examples, Guesser, SplitSet};
 use super::judge::{Guess, Judge};
 use super::outcomes::Outcomes;
-use super::ranking;
 use super::region::{Partial, Region, Truth};
 use super::rule_automata::{Lookahead, as_formula};
 use super::window::{Shift, Window};
 use bouton_engines::plan::Aside;
-use bouton_kernel::automata::{Automaton, Formula, Order, Value};
-use bouton_kernel::logic::before;
+use bouton_kernel::automata::{Automaton, Formula, Order};
 use bouton_rules::Result;
 use bouton_rules::budget::{Budget, within_limits};
 use bouton_rules::narrow::Narrow;
@@ -37,8 +35,6 @@ pub(super) struct Learning {
     guesser: Guesser,
     /// The steps of all earlier runs.
     spent: u64,
-    /// The steps that have gone into looking for mistakes among the examples, and taught nothing.
-    wasted: u64,
 }
 
 /// Hears what a failed proof did settle, and says whether that is enough.
@@ -72,11 +68,11 @@ impl Learning {
         };
         let mut split = SplitSet::new(domain, &region.rules.arena, budget)?;
         split.read_gaps(if in_gaps { region.rules.arena.heaps } else { 0 });
-        Ok(Self { region, assumed, guesser: Guesser::new(split)?, spent: 0, wasted: 0 })
+        Ok(Self { region, assumed, guesser: Guesser::new(split)?, spent: 0 })
     }
 
-    /// A guess that holds in all of the region. Guessing takes at most `effort` more steps; the proof
-    /// of a likely guess may use the whole budget.
+    /// A guess that holds in all of the region. Guessing takes at most `effort` more steps; the
+    /// proof of a likely guess may use the whole budget.
     pub fn truth(
         &mut self,
         outcomes: &mut Outcomes,
@@ -167,8 +163,8 @@ impl Learning {
         (origin, effort): (u64, u64),
         budget: &Budget,
     ) -> Result<Guess> {
-        let Self { region, assumed, guesser, wasted, .. } = self;
-        let (region, assumed, split) = (&*region, &*assumed, &*guesser.split.clone());
+        let (region, assumed, guesser) = (&self.region, &self.assumed, &mut self.guesser);
+        let split = &*guesser.split.clone();
         let in_heaps = |pattern: Automaton| {
             let formula = split.positions(pattern, budget)?;
             let mut set = region.rules.arena.automaton(&formula, budget)?;
@@ -191,20 +187,7 @@ impl Learning {
         };
         loop {
             guesser.improve(examples, budget)?;
-            let (spent, start) = (budget.spent() - origin, budget.spent());
-            if let Some(aside) =
-                Aside::mistake_among_examples(spent, *wasted).filter(|_| !lists_moves)
-            {
-                let guess = in_heaps(guesser.guess(budget)?)?.set;
-                let search = |share: &Budget| mistake_below(region, &guess, guesser, share);
-                if let Some(mistake) = aside.attempt(budget, search)?.flatten()
-                    && guesser.note(&mistake, examples, budget)?
-                {
-                    continue;
-                }
-                *wasted += budget.spent() - start;
-            }
-            let mut judge = settled(guesser, &judge_of, spent, budget)?;
+            let mut judge = settled(guesser, &judge_of, budget.spent() - origin, budget)?;
             let spot_check = |share: &Budget| {
                 for point in guesser.spot_checks() {
                     if judge.ahead(&point, share)? != judge.says(&point) {
@@ -301,20 +284,6 @@ fn settled<'a>(
             None => setbacks = MAX_SETBACKS,
         }
     }
-}
-
-/// A contradiction among the examples themselves, which the learner only samples.
-fn mistake_below(
-    region: &Region,
-    guess: &Automaton,
-    Guesser { split, reach, .. }: &Guesser,
-    budget: &Budget,
-) -> Result<Option<Vec<Int>>> {
-    let side = Value::constant(*reach);
-    let near = Formula::all(split.wide.iter().map(|&index| before(index).below(&side)));
-    let few = region.rules.compile(&near, budget)?.and(&split.domain, budget)?;
-    let lost = region.rules.consequence(guess, &few, true, budget)?;
-    ranking::lowest(region, lost.xor(&guess.and(&few, budget)?, budget)?, budget)
 }
 
 fn is_far(mistake: &[Int], Guesser { split, reach, .. }: &Guesser) -> bool {

@@ -97,8 +97,8 @@ impl Region {
         Ok(Self { rules, asked: all.clone(), all: all.clone(), enclosure })
     }
 
-    /// Lets each large state take every value, if play is as well behaved there. Which of its values
-    /// play reaches is a pattern of its own, which would only hide that of the outcomes.
+    /// Lets each large state take every value, if play is as well behaved there. Which of its
+    /// values play reaches is a pattern of its own, which would only hide that of the outcomes.
     pub fn with_free_states(self, budget: &Budget) -> Result<Self> {
         let RuleAutomata { arena, legal, .. } = &self.rules;
         let mut large = SplitSet::new(self.all.clone(), arena, budget)?.wide;
@@ -153,7 +153,7 @@ impl Region {
         Ok(Err(Partial { mistake, lost, settled: rules.compile(&settled, budget)? }))
     }
 
-    /// The positions from which no play leads to one that was asked about, if they are easy to find.
+    /// The positions from which play never reaches an asked one, if they are easy to find.
     pub fn beyond_return(&self, budget: &Budget) -> Result<Option<Automaton>> {
         let playing = self.all.without(&self.rules.ended, budget)?;
         let returning = closure(&self.rules, self.asked.clone(), budget, &|relation, set| {

@@ -89,17 +89,16 @@ impl RuleAutomata {
     }
 
     /// The positions of `within` that are lost, supposing that a move wins exactly when it leads
-    /// into `lost`, a set of legal positions. `is_narrow` says that `within` is small.
+    /// into `lost`, a set of legal positions.
     pub fn consequence(
         &self,
         lost: &Automaton,
         within: &Automaton,
-        is_narrow: bool,
         budget: &Budget,
     ) -> Result<Automaton> {
         let playing = &as_formula(within.without(&self.ended, budget)?);
         let stranded =
-            |goal| self.arena.stranded(Search { within: playing, goal, aim: "", is_narrow });
+            |goal| self.arena.stranded(Search { within: playing, goal, aim: "", is_narrow: false });
         let (positions, lost) = (&self.arena.positions, as_formula(lost.clone()));
         let stuck =
             if positions.misere { stranded(&positions.legal) } else { Formula::Constant(false) };

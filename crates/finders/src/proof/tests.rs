@@ -299,6 +299,20 @@ fn patterns_in_quotients_are_learnt_and_agree_with_the_plain_search() {
 }
 
 #[test]
+fn a_second_try_goes_on_where_the_first_stopped() {
+    let steps = |seeker: &mut Seeker, effort, budget: &Budget| {
+        let before = budget.spent();
+        (seeker.learn(effort, budget).is_ok(), budget.spent() - before)
+    };
+    let (scope, budget) = (Scope::new(&game("nim3"), 4), &budget());
+    let (_, whole) = steps(&mut Seeker::new(scope.clone()), FULL, budget);
+    let seeker = &mut Seeker::new(scope);
+    assert!(!steps(seeker, whole * 2 / 3, budget).0);
+    let (is_learnt, rest) = steps(seeker, FULL, budget);
+    assert!(is_learnt && rest < whole * 3 / 4, "{rest} of {whole}");
+}
+
+#[test]
 fn chaotic_games_are_given_up() {
     for (rules, heaps) in [("nim2", 4), ("antonim", 4), ("nim-pass", 3), ("wythoff", 2)] {
         let error =

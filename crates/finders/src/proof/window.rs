@@ -63,8 +63,7 @@ impl Examples for Window<'_> {
         // Each round settles at least one more layer, since every play ends.
         let outside = self.lost.without(&window, budget)?;
         loop {
-            let lost =
-                rules.consequence(&self.lost, &window, false, budget)?.or(&outside, budget)?;
+            let lost = rules.consequence(&self.lost, &window, budget)?.or(&outside, budget)?;
             if lost == self.lost {
                 self.covered = (reach, self.shift.down(&lost.and(&window, budget)?, budget)?);
                 return Ok(());

@@ -1,8 +1,9 @@
 //! Grundy values for all sizes.
 //!
 //! A claim `grundy == EXPR` is one about the lost positions of the game with a Nim heap beside it,
-//! so the prover of lost positions decides it. `sum` adds splits, and any number of independent heaps.
-//! `engine` answers positions with a learnt automaton of values, or through `splits` with a formula.
+//! so the prover of lost positions decides it. `sum` adds splits, and any number of independent
+//! heaps. `engine` answers positions with a learnt automaton of values, or through `splits` with a
+//! formula.
 
 mod engine;
 mod parts;
