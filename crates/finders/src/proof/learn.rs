@@ -100,6 +100,7 @@ impl Suffix {
 struct Row {
     /// Which answers are known, and which of those are yes.
     words: Vec<(u64, u64)>,
+    /// So many suffixes have been asked about, at the present reach.
     length: usize,
     kind: usize,
     /// How many bits of a digit the prefix ends with.
@@ -181,7 +182,8 @@ impl Learner {
     /// Guesses, and improves the guess until a sample of the teacher's answers shows no mistake.
     pub fn fit(&mut self, teacher: &mut dyn Teacher, budget: &Budget) -> Result<()> {
         if std::mem::replace(&mut self.reach, teacher.reach()) != self.reach {
-            self.rows.clear();
+            // In the rows that are still used, only the missing answers are asked for again.
+            self.rows.retain(|_, row| std::mem::take(&mut row.length) > 0);
         }
         loop {
             self.guess(teacher, budget)?;
@@ -308,21 +310,23 @@ impl Learner {
             bits: prefix.unfinished_bits(teacher.numeration().width()),
             ..Row::default()
         });
-        let missing = &self.suffixes[row.length..];
         row.words.resize(self.suffixes.len().div_ceil(64), (0, 0));
-        for suffix in missing {
-            if let Some(label) = prefix.label(suffix, teacher)? {
-                let (known, yes) = &mut row.words[row.length / 64];
-                *known |= 1 << (row.length % 64);
-                *yes |= u64::from(label) << (row.length % 64);
+        let mut asked = 0;
+        for (at, suffix) in self.suffixes.iter().enumerate().skip(row.length) {
+            if row.answer(at).is_none() {
+                let (label, (known, yes)) =
+                    (prefix.label(suffix, teacher)?, &mut row.words[at / 64]);
+                *known |= u64::from(label.is_some()) << (at % 64);
+                *yes |= u64::from(label == Some(true)) << (at % 64);
+                asked += 1;
             }
-            row.length += 1;
         }
+        row.length = self.suffixes.len();
         let rows = || self.states.iter().map(|(_, row)| row);
         let found = rows().position(|other| row.kind == other.kind && row.matches(other));
         let found = found.or_else(|| rows().position(|other| row.matches(other)));
         let compared = found.unwrap_or(self.states.len());
-        budget.spend((200 + 60 * missing.len() + 6 * compared) as u64)?;
+        budget.spend((200 + 60 * asked + 6 * compared) as u64)?;
         if found.is_none() {
             if self.states.len() == MAX_STATES || prefix.depth == MAX_DEPTH {
                 let states = self.states.len();
@@ -403,6 +407,10 @@ impl Learner {
         numbers: &[u64],
         teacher: &mut dyn Teacher,
     ) -> Result<bool> {
+        // The work may have run out in the middle of the guess.
+        if self.starts.len() < self.sets || self.transitions.len() < self.states() << self.width {
+            return Ok(false);
+        }
         let length = digits_small(numbers);
         let from_top = self.order == Order::HighestFirst;
         let column = |step: u32| {
@@ -442,7 +450,7 @@ impl Learner {
 mod tests {
     use super::*;
     use bouton_kernel::automata::{Bitwise, Compiler, Formula, Value};
-    use bouton_rules::testing::budget;
+    use bouton_rules::testing::{budget, share};
 
     #[test]
     fn the_learner_recovers_an_automaton_from_small_members() {
@@ -470,6 +478,9 @@ mod tests {
             let mut table = Table(Compiler::new(&budget()).compile(&formula).unwrap());
             for order in [Order::LowestFirst, Order::HighestFirst] {
                 let mut learner = Learner::new(1, 3, order).unwrap();
+                // An interruption leaves it fit to hear of a mistake, and to go on.
+                assert!(learner.fit(&mut table, &share(2000)).is_err());
+                assert_eq!(learner.correct(0, &[200, 100, 7], &mut table), Ok(false));
                 learner.fit(&mut table, &budget()).unwrap();
                 let expected = table.0.clone().in_order(order, &budget());
                 assert_eq!(learner.automaton(0, &[0, 1, 2], &budget()), expected);

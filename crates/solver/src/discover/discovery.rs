@@ -21,6 +21,7 @@ pub struct Discovery {
     pub(super) theorem: Option<String>,
     /// A claim that is proved otherwise than by a pattern.
     pub(super) proved: Option<(Claim, Proof)>,
+    #[doc(hidden)]
     pub single_heap: Option<Box<Discovery>>,
     /// What the search has left of the caller's limit.
     #[doc(hidden)]
