@@ -51,9 +51,10 @@ const ON_OTHER_HEAPS: &[Recogniser] = &[
     |play| by_model(wythoff::Wythoff, play, model!("wythoff")),
     |play| moore::recognise(play, model!("moore"), model!("nim")),
     |play| by_model(staircase::Staircase, play, model!("staircase")),
+    // It has all the moves of the next two, and to prove that takes long before each is ruled out.
+    |play| by_model(nim2_reduced::ReducedNim2, play, &nim2_reduced::MODEL),
     |play| by_model(welter::Welter, play, model!("nim3")),
     |play| by_model(antonim::Antonim, play, model!("antonim")),
-    |play| by_model(nim2_reduced::ReducedNim2, play, &nim2_reduced::MODEL),
 ];
 
 pub trait Theorem: Send + Sync {
