@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::FxHashSet;
 
-use bouton_kernel::automata::{Automaton, Compiler, Link, Loops, Order, Track, Value};
+use bouton_kernel::automata::{Automaton, Compiler, Link, Order, Track, Value};
 use bouton_rules::budget::Budget;
 use bouton_rules::number::{Int, bit_length};
 use bouton_rules::{Numeration, Result};
@@ -21,102 +21,55 @@ pub fn least(
     budget: &Budget,
 ) -> Result<Option<Vec<Int>>> {
     let keys: Vec<&[Track]> = measures.iter().map(Vec::as_slice).chain(tracks.chunks(1)).collect();
-    let cost = match set.order() {
-        Order::LowestFirst => least_from_bottom(set, &keys, budget)?,
-        Order::HighestFirst => least_from_top(set, &keys, budget)?,
+    let is_from_top = set.order() == Order::HighestFirst;
+    let edges = edges_downwards(set, budget)?;
+    let start_or_accepting = |is_start: bool, state: usize| match is_start {
+        true => state == 0,
+        false => set.is_accepting(state),
     };
-    Ok(cost.map(|mut cost| cost.split_off(measures.len())))
-}
-
-/// Dijkstra's search. The best way to a state is part of the best member through it, whatever follows.
-fn least_from_top(set: &Automaton, keys: &[&[Track]], budget: &Budget) -> Result<Option<Vec<Int>>> {
-    let mut pending = BinaryHeap::from([Reverse((vec![Int::ZERO; keys.len()], Link::leaf(0)))]);
+    // Dijkstra's search from the highest digit. The best way to a state is part of the best member
+    // through it, whatever digits follow.
+    let starts = (0..set.states()).filter(|&state| start_or_accepting(is_from_top, state));
+    let mut pending: BinaryHeap<_> =
+        starts.map(|state| Reverse((vec![Int::ZERO; keys.len()], Link::leaf(state)))).collect();
     let mut seen = FxHashSet::default();
-    while let Some(Reverse((cost, link))) = pending.pop() {
-        let bytes: u64 = cost.iter().map(|part| 32 + bit_length(part) as u64 / 8).sum();
+    while let Some(Reverse((mut sums, link))) = pending.pop() {
+        let bytes: u64 = sums.iter().map(|sum| 32 + bit_length(sum) as u64 / 8).sum();
         budget.spend(100 + bytes)?;
         budget.hold(SEARCH, bytes * pending.len() as u64)?;
-        match link.follow(set.nodes()) {
-            _ if !seen.insert(link) => {}
-            Err(state) if set.is_accepting(state) => return Ok(Some(cost)),
-            Err(state) => pending
-                .push(Reverse((cost.iter().map(|part| part << 1).collect(), set.root(state)))),
-            Ok(node) => {
-                let raised = cost.iter().zip(keys);
-                let raised = raised.map(|(part, key)| part + u8::from(key.contains(&node.track)));
-                pending.extend([(raised.collect(), node.high), (cost, node.low)].map(Reverse));
+        match link.index() {
+            _ if !seen.insert(link) => continue,
+            Err(state) if start_or_accepting(!is_from_top, state) => {
+                return Ok(Some(sums.split_off(measures.len())));
             }
+            Err(_) => sums.iter_mut().for_each(|sum| *sum <<= 1),
+            Ok(_) => {}
+        }
+        let own = edges[edges.partition_point(|edge| edge.0 < link)..].iter();
+        for &(_, next, one) in own.take_while(|edge| edge.0 == link) {
+            let gains = keys.iter().map(|key| u8::from(one.is_some_and(|it| key.contains(&it))));
+            let sums = sums.iter().zip(gains).map(|(sum, gain)| sum + gain);
+            pending.extend((!seen.contains(&next)).then(|| Reverse((sums.collect(), next))));
         }
     }
     Ok(None)
 }
 
-/// The least sums over the `keys`, compared in turn.
-fn least_from_bottom(
-    set: &Automaton,
-    keys: &[&[Track]],
-    budget: &Budget,
-) -> Result<Option<Vec<Int>>> {
-    // For each state and node, the least that the remaining digits add, and the round it was found.
-    type Best = Option<(Vec<Int>, usize)>;
-    let start = |state| set.is_accepting(state).then(|| (vec![Int::ZERO; keys.len()], 0));
-    let mut states: Vec<Best> = (0..set.states()).map(start).collect();
-    let mut nodes: Vec<Best> = vec![None; set.nodes().len()];
-    let Loops { lead_in, nodes: looping_nodes, states: looping_states } = set.loops();
-    let size = set.nodes().len() + set.states();
-    budget.hold(SEARCH, (size * (keys.len() + 1) * 32) as u64)?;
-    // What following a link adds, if that was found in this round.
-    let cost = |link: Link, states: &[Best], nodes: &[Best], round: Option<usize>| {
-        let best = link.index().map_or_else(|state| &states[state], |node| &nodes[node]);
-        let (cost, _) = best.as_ref().filter(|it| round.is_none_or(|round| it.1 == round))?;
-        let doubled = link.index().is_err();
-        Some(cost.iter().map(|part| part << usize::from(doubled)).collect::<Vec<_>>())
-    };
-    let branches = |index: usize, states: &[Best], nodes: &[Best], round| {
-        let node = set.nodes()[index];
-        let mut high = cost(node.high, states, nodes, round);
-        for (part, key) in high.iter_mut().flatten().zip(keys) {
-            *part += u8::from(key.contains(&node.track));
-        }
-        cost(node.low, states, nodes, round).into_iter().chain(high).min()
-    };
-    let offer = |best: &mut Best, cost: Option<Vec<Int>>, round: usize| {
-        let better = cost.filter(|cost| best.as_ref().is_none_or(|(old, _)| cost < old));
-        better.map(|cost| *best = Some((cost, round))).is_some()
-    };
-    let update_steps = 50 + 20 * keys.len() as u64;
-    for round in 0.. {
-        let mut updates = 0;
-        for &index in &looping_nodes {
-            let least = branches(index, &states, &nodes, Some(round));
-            updates += 2 * u64::from(least.is_some());
-            offer(&mut nodes[index], least, round);
-        }
-        let fresh = |&state: &usize| cost(set.root(state), &states, &nodes, Some(round));
-        let offers: Vec<_> = looping_states.iter().map(fresh).collect();
-        let mut improved = false;
-        for (&state, cost) in looping_states.iter().zip(offers) {
-            updates += u64::from(cost.is_some());
-            improved |= offer(&mut states[state], cost, round + 1);
-        }
-        let looping = looping_nodes.len() + looping_states.len();
-        budget.spend(10 * looping as u64 + updates * update_steps)?;
-        if !improved {
-            break;
-        }
+/// Each edge with the track that has a 1 on it, if any, sorted. They lead towards the lower digits,
+/// so backwards in an automaton that reads those first.
+fn edges_downwards(set: &Automaton, budget: &Budget) -> Result<Vec<(Link, Link, Option<Track>)>> {
+    let count = (2 * set.nodes().len() + set.states()) as u64;
+    budget.hold(SEARCH, 32 * count).and_then(|()| budget.spend(30 * count))?;
+    let branches = set.nodes().iter().enumerate().flat_map(|(index, node)| {
+        [(Link::node(index), node.low, None), (Link::node(index), node.high, Some(node.track))]
+    });
+    let roots = (0..set.states()).map(|state| (Link::leaf(state), set.root(state), None));
+    let mut edges = Vec::from_iter(branches.chain(roots));
+    if set.order() == Order::LowestFirst {
+        edges.iter_mut().for_each(|(from, to, _)| std::mem::swap(from, to));
     }
-    let mut bytes = 0;
-    for link in lead_in {
-        let (least, best) = match link.index() {
-            Ok(index) => (branches(index, &states, &nodes, None), &mut nodes[index]),
-            Err(state) => (cost(set.root(state), &states, &nodes, None), &mut states[state]),
-        };
-        let more = least.iter().flatten().map(|part| bit_length(part) as u64 / 8).sum::<u64>();
-        bytes += more;
-        budget.hold(SEARCH, bytes).and_then(|()| budget.spend(update_steps + more))?;
-        offer(best, least, 0);
-    }
-    Ok(states.swap_remove(0).map(|(cost, _)| cost))
+    edges.sort_unstable();
+    Ok(edges)
 }
 
 /// [`least`] for a set of valid codes. It gives numbers, not codes.
