@@ -1,5 +1,6 @@
 //! Exact ways to solve positions and fill tables, and the planner that chooses among them.
 
+mod bits;
 mod compiled;
 pub mod explanation;
 pub mod forecast;

@@ -8,7 +8,9 @@ use std::hash::{BuildHasherDefault, Hash, Hasher};
 
 use rustc_hash::FxHasher;
 
+use crate::bits;
 use bouton_rules::budget::{Meter, map_bytes};
+use bouton_rules::narrow::Narrow;
 use bouton_rules::{Error, Result};
 
 /// In place of a value: the node is on the line of play being followed.
@@ -195,7 +197,8 @@ impl<Node: Clone + Eq + Hash> Memo<Node> {
                 if let Some(next) = tree.first_unknown(&mut visit.options, &mut seen, meter)? {
                     break next;
                 }
-                let (value, visit) = (seen.least_absent(), line.pop().expect("it was the last"));
+                let visit = line.pop().expect("it was the last");
+                let value = bits::first_absent(&words[visit.first_word..], 0).to_u32();
                 self.values.insert(visit.node, if is_valued || value == 0 { value } else { WON });
                 self.bytes -= visit.bytes;
                 words.truncate(visit.first_word);
@@ -216,26 +219,11 @@ impl<Node: Clone + Eq + Hash> Seen<'_, Node> {
 
     #[inline]
     pub fn note(&mut self, value: u32) {
-        let word = self.first + value as usize / 64;
-        if word >= self.words.len() {
-            self.words.resize(word + 1, 0);
-        }
-        self.words[word] |= 1 << (value % 64);
+        bits::insert(self.words, 64 * self.first + value as usize);
     }
 
     #[inline]
     pub fn has_zero(&self) -> bool {
         self.words.get(self.first).is_some_and(|word| word & 1 == 1)
-    }
-
-    fn least_absent(&self) -> u32 {
-        let mut least = 0;
-        for word in &self.words[self.first..] {
-            least += word.trailing_ones();
-            if *word != u64::MAX {
-                break;
-            }
-        }
-        least
     }
 }

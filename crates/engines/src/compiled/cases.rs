@@ -105,6 +105,9 @@ fn branches(term: &Term) -> Option<Vec<(Term, Term)>> {
             };
             Some(operands.iter().enumerate().map(first_extreme).collect())
         }
+        _ if term.is_condition() && !term.can_fail() => {
+            either(term.clone(), Term::TRUE, Term::FALSE)
+        }
         _ => None,
     }
 }

@@ -2,7 +2,7 @@
 
 use bouton_rules::ground::is_safe;
 use bouton_rules::number::Int;
-use bouton_rules::term::{Aggregate, Binary, Loop, Term};
+use bouton_rules::term::{Aggregate, Loop, Term};
 
 /// Holds wherever `known` does and the term has a fault, and seldom elsewhere.
 pub(crate) fn fault_of(term: &Term, known: &Term) -> Term {
@@ -10,7 +10,6 @@ pub(crate) fn fault_of(term: &Term, known: &Term) -> Term {
         return Term::FALSE;
     }
     let inside = || term.children().into_iter().map(|child| fault_of(child, known));
-    let or_else = |own: Term| Term::any(inside().chain([own]));
     // The faults of a part that is reached only if `test` holds.
     let after =
         |test: Term, part: &Term| match fault_of(part, &Term::all([known.clone(), test.clone()])) {
@@ -48,12 +47,6 @@ pub(crate) fn fault_of(term: &Term, known: &Term) -> Term {
             Term::any(ends.into_iter().chain([in_some_turn(turn)]).chain(is_empty))
         }
         _ if !term.can_fail_itself() => Term::any(inside()),
-        Term::Binary(Binary::Div | Binary::Mod, _, divisor) => or_else(!*divisor.clone()),
-        Term::Binary(_, _, natural) | Term::Apply(_, natural) => {
-            or_else(natural.clone().less_than(Term::FALSE))
-        }
-        Term::XorMod(modulus, _) => or_else(modulus.clone().less_than(Term::TRUE)),
-        Term::Lookup(it) => or_else(!it.is_in_range()),
-        _ => Term::TRUE,
+        _ => Term::any(inside().chain([!term.precondition()])),
     }
 }

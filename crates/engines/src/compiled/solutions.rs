@@ -8,9 +8,10 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use super::candidates::Candidates;
 use super::cases::{as_bounds, as_congruence, cases, solved_for};
 use super::code::{Code, Space, floor_div};
+use crate::bits;
 use bouton_rules::Result;
 use bouton_rules::budget::Meter;
-use bouton_rules::narrow::saturated_size;
+use bouton_rules::narrow::{Narrow, saturated_size};
 use bouton_rules::number::{Int, is_negative};
 use bouton_rules::term::{Term, Var};
 
@@ -94,6 +95,16 @@ impl Solutions {
         Ok(false)
     }
 
+    #[inline]
+    pub fn exist(&self, registers: &mut [i64], meter: &mut Meter) -> Result<bool> {
+        self.runs(registers, meter, |_, _| Break(()))
+    }
+
+    /// Sets the bit of each value of the one unknown, whose range the row has to cover.
+    pub fn paint(&self, row: &mut [u64], registers: &mut [i64], meter: &mut Meter) -> Result<()> {
+        self.runs(registers, meter, |_, run| Continue(run.paint(row))).map(drop)
+    }
+
     /// Like `runs`, but one solution at a time, in the registers.
     #[inline]
     pub fn each(
@@ -112,6 +123,12 @@ impl Solutions {
 }
 
 impl Run {
+    /// Sets the bit of each value, and gives the steps that this took.
+    #[inline]
+    pub fn paint(self, row: &mut [u64]) -> u64 {
+        bits::fill(row, saturated_size(self.from), self.to.to_usize(), self.step)
+    }
+
     #[inline(always)]
     pub fn each(
         self,

@@ -1,11 +1,8 @@
 //! What a program has to solve at a legal position, whatever the box.
 
 use crate::compiled::fault_of;
-use bouton_rules::ground::{Ground, GroundMove, is_safe};
-use bouton_rules::term::{Term, Var, implies_within};
-
-/// For showing that a move keeps one part of `require`: about a millisecond.
-const FUEL: usize = 4000;
+use bouton_rules::ground::{Ground, GroundMove, Reasoner, is_safe};
+use bouton_rules::term::{Term, Var};
 
 pub(super) struct Conditions {
     /// For each ground move, what makes it legal at a legal position.
@@ -17,8 +14,7 @@ pub(super) struct Conditions {
 impl Conditions {
     /// `None` if a fault may come before any move is looked at.
     pub fn of(ground: &Ground) -> Option<Self> {
-        let going_on = ground.endings.iter().map(|ending| !ending.condition.clone());
-        let known = Term::all([ground.require.clone()].into_iter().chain(going_on));
+        let known = ground.in_play();
         let fault = |rule: &GroundMove| {
             let condition =
                 Some(fault_of(&rule.legal(), &known)).filter(|it| *it != Term::FALSE)?;
@@ -36,7 +32,7 @@ impl Conditions {
 
 /// What makes the rule legal, without the parts of `require` that it is shown to keep.
 fn condition(ground: &Ground, rule: &GroundMove) -> Term {
-    let allowed = Term::all([rule.differs.clone(), rule.condition.clone()]);
+    let allowed = rule.allowed();
     let last_unknown =
         |term: &Term| rule.unknowns().filter(|&var| term.reads(|it| it == var)).last();
     let lasts = Vec::from_iter(allowed.conjuncts().iter().map(last_unknown));
@@ -45,7 +41,7 @@ fn condition(ground: &Ground, rule: &GroundMove) -> Term {
         let bears = |last: &Option<Var>| last.is_none_or(|var| goal.reads(|it| it == var));
         let own = allowed.conjuncts().iter().zip(&lasts).filter(|it| bears(it.1)).map(|it| it.0);
         let premise = Term::all([&ground.require].into_iter().chain(own).cloned());
-        !implies_within(&premise, goal, &mut { FUEL })
+        !Reasoner::default().plainly_implies(&premise, goal)
     };
     let open = rule.lands.conjuncts().iter().filter(may_break).cloned();
     Term::all([allowed.clone()].into_iter().chain(open))

@@ -145,7 +145,7 @@ impl Program {
         self.registers.iter_mut().zip(at).for_each(|(register, size)| *register = *size);
         let mut suits = self.covers(at) && (is_legal || self.require.holds(&mut self.registers));
         for fault in &self.faults {
-            suits = suits && !fault.runs(&mut self.registers, meter, |_, _| Break(()))?;
+            suits = suits && !fault.exist(&mut self.registers, meter)?;
         }
         Ok(suits)
     }

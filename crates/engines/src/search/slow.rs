@@ -6,7 +6,6 @@ use super::keys::LARGE;
 use super::program::{MAX_HEAPS, Program};
 use bouton_rules::budget::{Budget, Meter};
 use bouton_rules::ground::{is_faultless, is_safe};
-use bouton_rules::term::Term;
 use bouton_rules::{Place, Position, Result};
 
 /// For each statement: the steps that are watched, and the moves that a quick one finds in them.
@@ -24,14 +23,11 @@ pub fn slow_statement(
     }
     let ground = game.ground(heaps)?;
     if !is_faultless(&ground) {
-        let going_on = ground.endings.iter().map(|ending| !ending.condition.clone());
-        let known = Term::all([ground.require.clone()].into_iter().chain(going_on));
+        let known = ground.in_play();
         let reason = "this statement is slow, since it is not shown to have a value everywhere: \
                       guard each division, shift or root where it stands, as in \
                       `y > 0 and x % y == 0`";
-        let mut unsafe_rules = ground.moves.iter().filter(|rule| {
-            !is_safe(&Term::all([rule.differs.clone(), rule.condition.clone()]), &known)
-        });
+        let mut unsafe_rules = ground.moves.iter().filter(|rule| !is_safe(&rule.allowed(), &known));
         return Ok(unsafe_rules.next().map(|rule| (rule.place.clone(), reason)));
     }
     let sizes = position.coordinates().into_iter();

@@ -7,7 +7,7 @@ use bouton_rules::term::{Term, Var, implies};
 pub(crate) fn has_allowance(ground: &Ground) -> bool {
     let state = Var::Now(ground.heaps);
     let only_gains = |rule: &GroundMove| {
-        let allowed = Term::all([rule.differs.clone(), rule.condition.clone()]);
+        let allowed = rule.allowed();
         let with_more = allowed.substitute(&|var| Term::from(var) + Term::number(var == state));
         rule.changes.contains(&ground.heaps) && implies(&allowed, &with_more)
     };

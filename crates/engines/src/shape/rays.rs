@@ -92,7 +92,7 @@ fn short_moves(
     // The heaps that change stand first, so that the cost does not grow with the number of heaps.
     let place = |coordinate| rule.changes.iter().position(|&heap| heap == coordinate);
     let size = |coordinate: usize| 4 * window * (coordinate as i64 + 1);
-    let allowed = Term::all([rule.differs.clone(), rule.condition.clone()]);
+    let allowed = rule.allowed();
     let allowed = allowed.substitute(&|var| match var {
         Var::Now(coordinate) => Term::number(size(coordinate)),
         Var::Next(heap) => Term::number(size(heap)) - Var::Next(place(heap).unwrap_or(0)).into(),

@@ -1,5 +1,7 @@
 //! Recognises rules whose positions fall into strips.
 
+use std::sync::Arc;
+
 use super::{Ray, examine};
 use bouton_rules::ground::{Ground, GroundMove, TokenKind};
 use bouton_rules::number::Int;
@@ -7,13 +9,12 @@ use bouton_rules::term::Term;
 use bouton_rules::{Game, Result};
 
 /// Symmetric rules in which a move lowers one heap freely, or only spends a shared token.
-/// All terms are over `Var::Now`, and free of faults and loops.
+/// All terms are over `Var::Now`, and free of faults, loops and `distinct`.
 #[derive(Debug)]
 pub(crate) struct StripRules {
     pub heaps: usize,
-    /// The number of coordinates.
-    pub width: usize,
-    pub misere: bool,
+    /// Without the tokens that are used up.
+    pub ground: Arc<Ground>,
     pub require: Term,
     /// That the position is legal and not won outright, so that it may be lost.
     pub open: Term,
@@ -60,12 +61,22 @@ impl StripRules {
             Some(Pass { token, coordinate: heaps + kind.mine, uses, allowed })
         });
         let Some(passes) = passes.collect() else { return Ok(None) };
-        let (Ground { width, misere, .. }, require) = (ground, ground.require.clone());
-        let going_on = ground.endings.iter().map(|ending| !ending.condition.clone());
-        let open = Term::all([require.clone()].into_iter().chain(going_on));
-        let rules = Self { heaps, width: *width, misere: *misere, require, open, passes };
-        let fits = rules.conditions().all(|term| is_plain(term) && ground.is_symmetric(term));
-        Ok(fits.then_some(rules))
+        let (require, open) = (ground.require.clone(), ground.in_play());
+        let mut rules = Self { heaps, ground: shape.ground.clone(), require, open, passes };
+        if !rules.conditions().all(|term| is_plain(term) && ground.is_symmetric(term)) {
+            return Ok(None);
+        }
+        let allowed = rules.passes.iter_mut().map(|pass| &mut pass.allowed);
+        allowed.chain([&mut rules.require, &mut rules.open]).for_each(|it| *it = in_pairs(it));
+        Ok(Some(rules))
+    }
+
+    /// The largest value of each coordinate, with heaps up to `largest`.
+    pub fn tops(&self, largest: i64) -> Vec<i64> {
+        let mut tops = vec![largest; self.heaps];
+        tops.resize(self.ground.width, 0);
+        self.passes.iter().for_each(|pass| tops[pass.coordinate] = pass.uses as i64);
+        tops
     }
 
     pub fn conditions(&self) -> impl Iterator<Item = &Term> {
@@ -75,4 +86,15 @@ impl StripRules {
 
 fn is_plain(term: &Term) -> bool {
     !term.can_fail() && !term.contains(&|part| matches!(part, Term::Loop(_)))
+}
+
+/// The term with each `distinct` written out pair by pair.
+fn in_pairs(term: &Term) -> Term {
+    match term.map_children(&in_pairs) {
+        Term::Distinct(parts) => {
+            let pairs = (0..parts.len()).flat_map(|i| (0..i).map(move |j| (i, j)));
+            Term::all(pairs.map(|(i, j)| !parts[i].clone().equals(parts[j].clone())))
+        }
+        other => other,
+    }
 }

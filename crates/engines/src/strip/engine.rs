@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::forecast::Forecast;
+use super::job::Job;
 use super::kernel::Bits;
 use super::lattice::layers_for;
 use super::masks::Masks;
@@ -64,13 +64,13 @@ impl StripEngine {
             return Ok(self.sweeps.last());
         }
         let Some(tail) = Tail::of(rules, top.last().copied().unwrap_or(0)) else { return Ok(None) };
-        let forecast = Forecast { rules, top, tail, last_row };
+        let job = Job { rules, top, tail, last_row };
         let begun = begun.map(|index| self.sweeps.remove(index));
         while self.sweeps.len() >= MAX_SWEEPS || self.bytes_held() > budget.memory() / 8 {
             self.sweeps.remove(0);
         }
-        let mut sweep = begun.map_or_else(|| forecast.start(budget), Ok)?;
-        forecast.finish(&mut sweep, budget)?;
+        let mut sweep = begun.map_or_else(|| job.start(budget), Ok)?;
+        job.finish(&mut sweep, budget)?;
         self.sweeps.push(sweep);
         Ok(self.sweeps.last())
     }

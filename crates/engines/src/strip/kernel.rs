@@ -2,6 +2,7 @@
 
 use super::lattice::Lattice;
 use super::masks::Masks;
+use crate::bits;
 
 /// The lengths of a mask, in words, that the kernel is compiled for.
 pub(super) const WIDTHS: [usize; 10] = [1, 2, 3, 4, 6, 8, 12, 16, 32, 64];
@@ -19,11 +20,6 @@ pub(super) struct Bits {
     pub found: Vec<u64>,
 }
 
-pub(super) fn first_bit(mask: &[u64]) -> Option<usize> {
-    let word = mask.iter().position(|&word| word != 0)?;
-    Some(64 * word + mask[word].trailing_zeros() as usize)
-}
-
 /// About how long one row of one strip takes, in steps.
 pub(super) fn cost(words: usize, lines_per_strip: usize, passes: usize) -> f64 {
     0.8 + words as f64 * (0.4 + 0.25 * (lines_per_strip + 2 * passes) as f64)
@@ -38,7 +34,7 @@ impl Bits {
 
     /// The difference `d - c` of the lost cell that the last row found in this strip.
     pub fn difference(&self, strip: usize) -> Option<usize> {
-        first_bit(&self.found[strip * self.words..][..self.words])
+        bits::first(&self.found[strip * self.words..][..self.words])
     }
 
     /// Does a row of the strips that `links` lists. False if a lost cell may lie beyond the masks;

@@ -4,17 +4,15 @@
 //! all beyond it.
 
 use super::lattice::Lattice;
-use super::ray::{ENDLESS, Ray};
-use super::tail::Tail;
+use super::tail::{Tail, along_row, by_difference};
+use crate::bits;
+use crate::compiled::{Mobility, Solutions, Space};
 use crate::shape::strips::StripRules;
-use bouton_rules::budget::Budget;
-use bouton_rules::narrow::Narrow;
-use bouton_rules::term::Term;
+use bouton_rules::budget::{Budget, Meter};
+use bouton_rules::term::{Term, Var};
 use bouton_rules::{Error, Result};
 
-const STEPS_PER_NODE: u64 = 10;
-/// After so many stretches without an open cell, one is assumed to lie further on.
-const MAX_STRETCHES_BEYOND: usize = 16;
+const STRIP_STEPS: u64 = 30;
 
 /// One row of all strips.
 #[derive(Default, PartialEq)]
@@ -25,26 +23,109 @@ pub(super) struct Masks {
     pub passes: Vec<u64>,
 }
 
-/// The masks of the rows so far; a run of equal rows is stored once, with its first row.
+/// The masks of the rows so far.
 pub(super) struct MaskRows {
     pub tail: Tail,
+    /// Equal rows that follow each other are stored once, with the number of the first.
     runs: Vec<(u64, Masks)>,
+    words: usize,
+    /// The solutions of each are differences `e` at which a cell is closed.
+    closed: Vec<Solutions>,
+    /// The same for each token, where it may not be spent.
+    unspendable: Vec<Vec<Solutions>>,
+    /// Has a solution wherever the last cell of a mask, or one beyond it, may be open.
+    open_beyond: Solutions,
+    mobility: Mobility,
+    registers: Vec<i64>,
 }
 
 impl MaskRows {
-    pub fn new(tail: Tail) -> Self {
-        Self { tail, runs: vec![] }
+    /// For small heaps up to `largest`, and masks of so many words.
+    pub fn new(rules: &StripRules, largest: u16, tail: Tail, words: usize) -> Result<Self> {
+        let (e, last) = (Var::Now(rules.heaps - 1), 64 * words as i64 - 1);
+        let tops = rules.tops((tail.start + tail.period) as i64 + last + i64::from(largest));
+        let whole = Space::new(&tops, vec![(0, 0); rules.ground.locals]);
+        let solve = |condition: &Term, range| {
+            let mut space = whole.clone();
+            space.set_range(e, range);
+            Solutions::new(condition, &[e], &space)
+        };
+        // A part that fails is a few simple cases, where all parts holding would be their product.
+        let failing = |condition: &Term| {
+            let condition = by_difference(rules, condition);
+            let (parts, same_all_along): (Vec<_>, Vec<_>) =
+                condition.conjuncts().iter().cloned().partition(|it| it.reads(|var| var == e));
+            let parts = parts.into_iter().chain([Term::all(same_all_along)]);
+            parts.map(|part| solve(&!part, (0, last))).collect::<Option<Vec<_>>>()
+        };
+        let (may_be_open, repeat) = along_row(rules, largest, tail);
+        let farthest = last.max(repeat.start as i64) + repeat.period as i64;
+        let compiled = || {
+            let unspendable = rules.passes.iter().map(|pass| failing(&pass.allowed));
+            Some(Self {
+                tail,
+                runs: vec![],
+                words,
+                closed: failing(&rules.open)?,
+                unspendable: unspendable.collect::<Option<_>>()?,
+                open_beyond: solve(&may_be_open, (last, farthest))?,
+                mobility: Mobility::new(&rules.ground, &whole)?,
+                registers: whole.registers(),
+            })
+        };
+        compiled()
+            .ok_or_else(|| Error::too_large("the strips need the rules' numbers to fit 64 bits"))
     }
 
-    /// The rows below this all have to be added; later ones repeat them.
+    /// The rows below this all have to be added, in order; later ones repeat them.
     pub fn needed(&self) -> u64 {
         self.tail.start + self.tail.period
     }
 
-    pub fn add(&mut self, row: u64, masks: Masks) {
+    pub fn add(
+        &mut self,
+        row: u64,
+        (rules, lattice): (&StripRules, &Lattice),
+        budget: &Budget,
+    ) -> Result<()> {
+        let (mut masks, meter) = (Masks::default(), &mut Meter::new(budget));
+        masks.closed.reserve_exact(lattice.strips() * self.words);
+        for strip in 0..lattice.strips() {
+            let heaps = lattice.heaps(strip).iter().map(|&heap| heap.into()).chain([row as i64]);
+            self.registers.iter_mut().zip(heaps).for_each(|(register, heap)| *register = heap);
+            for (index, pass) in rules.passes.iter().enumerate() {
+                self.registers[pass.coordinate] = lattice.uses(strip, index) as i64;
+            }
+            self.append(&mut masks, rules, meter)?;
+        }
         if self.runs.last().is_none_or(|(_, last)| *last != masks) {
             self.runs.push((row, masks));
         }
+        meter.settle()
+    }
+
+    /// Adds the masks of the strip and the row that stand in the registers.
+    fn append(&mut self, masks: &mut Masks, rules: &StripRules, meter: &mut Meter) -> Result<()> {
+        let (words, registers) = (self.words, &mut self.registers[..]);
+        let last = 64 * words - 1;
+        meter.spend(STRIP_STEPS)?;
+        for failing in &self.unspendable {
+            let spendable = append_rest(&mut masks.passes, words, failing, registers, meter)?;
+            spendable[words - 1] &= !0 >> 1;
+        }
+        let open = append_rest(&mut masks.closed, words, &self.closed, registers, meter)?;
+        // Each later cell of the row has a move to this one, so only this one can be stuck.
+        if let Some(cell) = bits::first(open).filter(|&cell| rules.ground.misere && cell < last) {
+            registers[rules.heaps - 1] = registers[rules.heaps - 2] + cell as i64;
+            if !self.mobility.has_move(registers, meter)? {
+                open[cell / 64] ^= 1 << (cell % 64);
+            }
+        }
+        if !bits::get(open, last) && self.open_beyond.exist(registers, meter)? {
+            bits::set(open, last);
+        }
+        open.iter_mut().for_each(|word| *word = !*word);
+        Ok(())
     }
 
     pub fn at(&self, row: u64) -> &Masks {
@@ -58,120 +139,18 @@ impl MaskRows {
     }
 }
 
-impl Masks {
-    pub fn of_row(
-        rules: &StripRules,
-        lattice: &Lattice,
-        words: usize,
-        row: u32,
-        budget: &Budget,
-    ) -> Result<Masks> {
-        let mut cursor = Cursor { rules, point: vec![0; rules.width], words, work: 0 };
-        let mut masks = Masks::default();
-        masks.closed.reserve_exact(lattice.strips() * words);
-        for strip in 0..lattice.strips() {
-            let heaps = lattice.heaps(strip).iter().map(|&heap| heap.into()).chain([row.into(); 2]);
-            cursor.point.iter_mut().zip(heaps).for_each(|(at, heap)| *at = heap);
-            for (index, pass) in rules.passes.iter().enumerate() {
-                cursor.point[pass.coordinate] = lattice.uses(strip, index) as i64;
-            }
-            let too_large =
-                || Error::too_large("the strips need the rules' numbers to fit 64 bits");
-            cursor.append(&mut masks).ok_or_else(too_large)?;
-            budget.spend(STEPS_PER_NODE * (std::mem::take(&mut cursor.work) + 8))?;
-        }
-        Ok(masks)
-    }
-}
-
-/// Stands on the cell `(c, c)` of a strip. Its methods fail if a number is too large.
-struct Cursor<'a> {
-    rules: &'a StripRules,
-    point: Vec<i64>,
+/// Appends a mask of the cells that are none of these solutions, and gives it.
+fn append_rest<'a>(
+    masks: &'a mut Vec<u64>,
     words: usize,
-    work: u64,
-}
-
-impl Cursor<'_> {
-    fn append(&mut self, masks: &mut Masks) -> Option<()> {
-        let (rules, last_bit) = (self.rules, 64 * self.words - 1);
-        let mut open = self.mask(&rules.open)?;
-        if rules.misere
-            && let Some(stuck) = self.stuck_cell()?
-        {
-            open[stuck / 64] &= !(1 << (stuck % 64));
-        }
-        open[self.words - 1] |= u64::from(self.may_hold_from(&rules.open, last_bit as u64)?) << 63;
-        masks.closed.extend(open.iter().map(|word| !word));
-        for pass in &rules.passes {
-            masks.passes.extend(self.mask(&pass.allowed)?);
-        }
-        Some(())
-    }
-
-    /// `Ray::holds`, after moving one heap by `offset`.
-    fn holds(&mut self, condition: &Term, heap: usize, offset: i64) -> Option<(bool, u64)> {
-        let size = self.point[heap];
-        self.point[heap] = size.checked_add(offset)?;
-        let result = Ray { point: &self.point, heap, work: &mut self.work }.holds(condition);
-        self.point[heap] = size;
-        result
-    }
-
-    /// Where the condition holds, with the last bit clear.
-    fn mask(&mut self, condition: &Term) -> Option<Vec<u64>> {
-        let (mut mask, cells) = (vec![0; self.words], 64 * self.words as u64 - 1);
-        let mut cell = 0;
-        while cell < cells {
-            let (holds, length) = self.holds(condition, self.rules.heaps - 1, cell as i64)?;
-            let end = cell.saturating_add(length).min(cells);
-            while holds && cell < end {
-                let count = (end - cell).min(64 - cell % 64);
-                mask[cell.to_usize() / 64] |= u64::MAX >> (64 - count) << (cell % 64);
-                cell += count;
-            }
-            cell = end;
-        }
-        Some(mask)
-    }
-
-    fn may_hold_from(&mut self, condition: &Term, mut cell: u64) -> Option<bool> {
-        for _ in 0..MAX_STRETCHES_BEYOND {
-            match self.holds(condition, self.rules.heaps - 1, cell.try_into().ok()?)? {
-                (true, _) => break,
-                (false, ENDLESS) => return Some(false),
-                (false, length) => cell = cell.checked_add(length)?,
-            }
-        }
-        Some(true)
-    }
-
-    /// The cell without a move, if any. Only the row's first position can be one.
-    fn stuck_cell(&mut self) -> Option<Option<usize>> {
-        let legal = self.mask(&self.rules.require)?;
-        let Some(cell) = super::kernel::first_bit(&legal) else { return Some(None) };
-        self.point[self.rules.heaps - 1] += cell as i64;
-        let has_move = self.has_move();
-        self.point[self.rules.heaps - 1] -= cell as i64;
-        Some((!has_move?).then_some(cell))
-    }
-
-    fn has_move(&mut self) -> Option<bool> {
-        let rules = self.rules;
-        for heap in 0..rules.heaps {
-            let mut taken = self.point[heap];
-            while taken > 0 {
-                match self.holds(&rules.require, heap, -taken)? {
-                    (true, _) => return Some(true),
-                    (false, length) => taken = taken.saturating_sub_unsigned(length),
-                }
-            }
-        }
-        for pass in &rules.passes {
-            if self.holds(&pass.allowed, 0, 0)?.0 {
-                return Some(true);
-            }
-        }
-        Some(false)
-    }
+    solutions: &[Solutions],
+    registers: &mut [i64],
+    meter: &mut Meter,
+) -> Result<&'a mut [u64]> {
+    let first = masks.len();
+    masks.resize(first + words, 0);
+    let mask = &mut masks[first..];
+    solutions.iter().try_for_each(|it| it.paint(mask, registers, meter))?;
+    mask.iter_mut().for_each(|word| *word = !*word);
+    Ok(mask)
 }

@@ -2,13 +2,12 @@
 
 mod engine;
 mod feed;
-mod forecast;
 mod history;
+mod job;
 mod kernel;
 mod lattice;
 mod masks;
 mod period;
-mod ray;
 mod skewed;
 mod sweep;
 mod tail;
@@ -28,7 +27,7 @@ use bouton_rules::narrow::Narrow;
 use bouton_rules::number::{Int, approximate};
 use bouton_rules::term::{Interval, Slots, Term, Var, equivalent};
 use bouton_rules::{Error, Game, Limits, Result};
-use forecast::Forecast;
+use job::Job;
 use tail::Tail;
 
 const MAX_SMALL_HEAP: u16 = 4000;
@@ -87,10 +86,10 @@ impl Strip {
         let tail = Tail::of(rules, top.last().copied().unwrap_or(0)).ok_or_else(|| {
             Error::not_applicable("the rules settle too late to follow this strip")
         })?;
-        let forecast = Forecast { rules, top, tail, last_row: None };
-        let mut sweep = forecast.start(budget)?;
+        let job = Job { rules, top, tail, last_row: None };
+        let mut sweep = job.start(budget)?;
         sweep.trace = Some(vec![]);
-        forecast.finish(&mut sweep, budget)?;
+        job.finish(&mut sweep, budget)?;
         let (mut trace, mut cycle) =
             (sweep.trace.take().unwrap_or_default(), sweep.watch.settled());
         if self.is_reduced && top.iter().all(|&heap| heap == 0) {

@@ -4,6 +4,7 @@ use super::sweep::NO_CELL;
 use super::watch::Cycle;
 use bouton_kernel::period::Trust;
 use bouton_rules::narrow::Narrow;
+use bouton_rules::term::Factoring;
 
 /// How the lost positions of a [`Strip`](super::Strip) repeat. It is proved by the sweep that
 /// found it: see [`trust`](Self::trust).
@@ -22,7 +23,7 @@ impl Period {
     pub(super) fn shortest(trace: &[u16], cycle: Cycle) -> Period {
         let (start, mut length) = (cycle.start.to_usize(), cycle.period.to_usize());
         let round = &trace[start..start + length];
-        for prime in prime_factors(length) {
+        for prime in Factoring::Factors.of(cycle.period, &mut 0).iter().map(|it| it.to_usize()) {
             if round[length / prime..length] == round[..length - length / prime] {
                 length /= prime;
             }
@@ -61,18 +62,4 @@ impl Period {
     pub fn max_difference(&self) -> Option<u64> {
         self.max_difference
     }
-}
-
-/// With repeats.
-fn prime_factors(mut number: usize) -> Vec<usize> {
-    let (mut factors, mut trial) = (Vec::new(), 2);
-    while number > 1 {
-        if number.is_multiple_of(trial) {
-            factors.push(trial);
-            number /= trial;
-        } else {
-            trial = if trial > number / trial { number } else { trial + 1 };
-        }
-    }
-    factors
 }

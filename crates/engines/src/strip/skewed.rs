@@ -8,10 +8,11 @@ use std::array::from_fn;
 use std::ops::Range;
 
 use super::feed::Feed;
-use super::kernel::{Bits, first_bit};
+use super::kernel::Bits;
 use super::lattice::Lattice;
 use super::masks::Masks;
 use super::tail::Tail;
+use crate::bits;
 use crate::shape::strips::StripRules;
 use crate::vectors::for_each_vector_set;
 use bouton_rules::narrow::Narrow;
@@ -148,7 +149,7 @@ fn advance_sized<const N: usize>(mut run: Run, bits: &mut Bits) -> bool {
             (0..N).for_each(|word| handed_on[word][1..].copy_from_slice(&line.0[word]));
             if let Some(before) = before.filter(|_| is_active(last_lane)) {
                 let after = lines[last].get(last_lane);
-                (run.trace)(first_bit(&from_fn::<_, N, _>(|word| before[word] ^ after[word])));
+                (run.trace)(bits::first(&from_fn::<_, N, _>(|word| before[word] ^ after[word])));
             }
             // From `(a, a)` on, the line of the larger heap is that of the smaller.
             if let Some(&(lane, at)) = places.get(layer) {

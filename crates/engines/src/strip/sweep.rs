@@ -94,7 +94,7 @@ impl Sweep {
             trace: None,
             row: 0,
             bits: Bits::new(&lattice, words),
-            masks: MaskRows::new(tail),
+            masks: MaskRows::new(rules, top.last().copied().unwrap_or(0), tail, words)?,
             history: History::new(budget.memory()),
             feed: Feed::default(),
             links: lattice.links_by_total(0..lattice.layers()),
@@ -140,9 +140,7 @@ impl Sweep {
             let pause = end.min(self.next_sample).min(self.history.next_wanted(self.row));
             let mut rows = (BATCH_STEPS / steps + 1).min(pause - self.row);
             if self.row < self.masks.needed() {
-                let row = self.row.try_into().map_err(|_| Error::too_large("too many rows"))?;
-                let masks = Masks::of_row(&self.rules, &self.lattice, self.words(), row, budget)?;
-                self.masks.add(self.row, masks);
+                self.masks.add(self.row, (&self.rules, &self.lattice), budget)?;
                 rows = 1;
             }
             budget.spend(rows * steps)?;

@@ -2,6 +2,9 @@
 //!
 //! The large heaps are written `c` and `c + e`. Each term is brought to the form
 //! `slope * c + rest`, true from some `c` on, where `rest` reads `c` only through remainders.
+//! The same reasoning about `e` tells how a row goes on beyond its mask.
+
+use rustc_hash::FxHashMap;
 
 use crate::shape::strips::StripRules;
 use bouton_rules::number::{Int, floor_div, gcd, is_negative};
@@ -23,22 +26,13 @@ impl Tail {
     /// For small heaps up to `largest`.
     pub fn of(rules: &StripRules, largest: u16) -> Option<Tail> {
         let (c, e) = (Var::Now(rules.heaps - 2), Var::Now(rules.heaps - 1));
-        let mut now = vec![Interval::between(Int::ZERO, largest.into()); rules.heaps - 2];
-        now.resize(rules.width, Interval::NATURAL);
-        for pass in &rules.passes {
-            now[pass.coordinate] = Interval::between(Int::ZERO, pass.uses.into());
-        }
-        let ranges = Slots { now, next: vec![], locals: vec![] };
-        let mut far = FarOut { c, ranges, start: Int::ZERO, period: Int::ONE };
-        let by_difference =
-            |var: Var| if var == e { Term::from(c) + Term::from(e) } else { var.into() };
-        let conditions = rules.conditions().map(|term| far.level(&term.substitute(&by_difference)));
+        let mut far = FarOut::new(rules, largest, c);
+        let conditions = rules.conditions().map(|term| far.level(&by_difference(rules, term)));
         let require = &conditions.collect::<Option<Vec<Term>>>()?[0];
-        if rules.misere {
+        if rules.ground.misere {
             far.start += ESCAPES.into_iter().find(|&by| stays_legal(require, c, e, by))?;
         }
-        let start = u32::try_from(far.start).ok()?.into();
-        Some(Tail { start, period: u64::try_from(far.period).ok()? })
+        far.tail()
     }
 
     /// The first row that has the same rules as this one.
@@ -49,6 +43,21 @@ impl Tail {
             Some(beyond) => self.start + beyond % self.period,
         }
     }
+}
+
+/// The term with `e` in the place of the last heap, which is `c + e`.
+pub(super) fn by_difference(rules: &StripRules, term: &Term) -> Term {
+    let [c, e] = [2, 1].map(|back| Term::from(Var::Now(rules.heaps - back)));
+    term.replaced(&e, &(c + e.clone()))
+}
+
+/// A condition that all open cells meet, and how it repeats as `e` grows, in the rows that come
+/// before the end of the tail's first period.
+pub(super) fn along_row(rules: &StripRules, largest: u16, tail: Tail) -> (Term, Tail) {
+    let mut far = FarOut::new(rules, largest, Var::Now(rules.heaps - 1));
+    far.ranges.now[rules.heaps - 2].high = Some((tail.start + tail.period).into());
+    let weaker = far.repeating_part(&by_difference(rules, &rules.open));
+    (weaker, far.tail().expect("only parts that repeat soon enough were kept"))
 }
 
 /// Whether lowering `c` by so much always leads from a position to a position.
@@ -82,24 +91,51 @@ impl Split {
 }
 
 /// The rewriting, with what it has had to assume so far.
+#[derive(Clone)]
 struct FarOut {
-    c: Var,
+    /// The variable that grows.
+    var: Var,
     ranges: Slots<Interval>,
     start: Int,
     period: Int,
 }
 
 impl FarOut {
+    fn new(rules: &StripRules, largest: u16, var: Var) -> Self {
+        let up_to = |top: i64| Interval::between(Int::ZERO, top.into());
+        let mut now = Vec::from_iter(rules.tops(largest.into()).into_iter().map(up_to));
+        now[rules.heaps - 2..rules.heaps].fill(Interval::NATURAL);
+        Self { var, ranges: Slots { now, ..Slots::default() }, start: Int::ZERO, period: Int::ONE }
+    }
+
+    fn tail(&self) -> Option<Tail> {
+        let start = u32::try_from(&self.start).ok()?.into();
+        Some(Tail { start, period: u64::try_from(&self.period).ok()? })
+    }
+
+    /// The condition, with each comparison that is not shown to repeat taken for true.
+    fn repeating_part(&mut self, condition: &Term) -> Term {
+        match condition {
+            Term::All(parts) => Term::all(parts.iter().map(|it| self.repeating_part(it))),
+            Term::Any(parts) => Term::any(parts.iter().map(|it| self.repeating_part(it))),
+            _ if !condition.reads(|var| var == self.var) => condition.clone(),
+            _ => {
+                let mut tried = self.clone();
+                if tried.level(condition).and_then(|_| tried.tail()).is_none() {
+                    return Term::TRUE;
+                }
+                *self = tried;
+                condition.clone()
+            }
+        }
+    }
+
     /// The rest of a term that has no slope.
     fn level(&mut self, term: &Term) -> Option<Term> {
         self.split(term).filter(|split| split.slope.is_zero()).map(|split| split.rest)
     }
 
-    fn levels(&mut self, terms: &[Term]) -> Option<Vec<Term>> {
-        terms.iter().map(|term| self.level(term)).collect()
-    }
-
-    /// Whether a term with a slope ends up positive, as opposed to negative, whatever `e` is.
+    /// Whether a term with a slope ends up positive, as opposed to negative, whatever the others are.
     fn ends_positive(&mut self, split: &Split) -> Option<bool> {
         if is_negative(&split.slope) {
             return self.ends_positive(&split.clone().negated()).map(|_| false);
@@ -110,7 +146,7 @@ impl FarOut {
     }
 
     fn split(&mut self, term: &Term) -> Option<Split> {
-        if !term.reads(|var| var == self.c) {
+        if !term.reads(|var| var == self.var) {
             return Some(Split::level(term.clone()));
         }
         match term {
@@ -134,34 +170,20 @@ impl FarOut {
             Term::Binary(binary @ (Binary::Div | Binary::Mod), left, right) => {
                 self.division(*binary, left, right.constant()?)
             }
-            _ => self.without_slope(term).map(Split::level),
-        }
-    }
-
-    fn without_slope(&mut self, term: &Term) -> Option<Term> {
-        Some(match term {
-            Term::NonNegative(only) => match self.split(only)? {
+            Term::NonNegative(only) => Some(Split::level(match self.split(only)? {
                 split if split.slope.is_zero() => split.rest.at_least(Term::FALSE),
                 split => Term::number(self.ends_positive(&split)?),
-            },
-            Term::Zero(only) => match self.split(only)? {
+            })),
+            Term::Zero(only) => Some(Split::level(match self.split(only)? {
                 split if split.slope.is_zero() => split.rest.equals(Term::FALSE),
                 split => self.ends_positive(&split).map(|_| Term::FALSE)?,
-            },
-            Term::Not(only) => !self.level(only)?,
-            Term::All(parts) => Term::all(self.levels(parts)?),
-            Term::Any(parts) => Term::any(self.levels(parts)?),
-            Term::Distinct(parts) => {
-                let pairs = (0..parts.len()).flat_map(|i| (0..i).map(move |j| (i, j)));
-                let differ = pairs.map(|(i, j)| !parts[i].clone().equals(parts[j].clone()));
-                self.level(&Term::all(differ))?
+            })),
+            _ => {
+                let levels = term.children().into_iter().map(|it| Some((it, self.level(it)?)));
+                let levels: FxHashMap<&Term, Term> = levels.collect::<Option<_>>()?;
+                Some(Split::level(term.map_children(&|child| levels[child].clone())))
             }
-            Term::Reduce(reduce, parts) => Term::reduce(*reduce, self.levels(parts)?),
-            Term::Binary(binary, a, b) => Term::binary(*binary, self.level(a)?, self.level(b)?),
-            Term::IsSquare(only) => self.level(only)?.square_test(),
-            Term::IsPrime(only) => self.level(only)?.prime_test(),
-            _ => return None,
-        })
+        }
     }
 
     fn extreme(&mut self, reduce: Reduce, a: Split, b: Split) -> Option<Split> {
@@ -193,7 +215,7 @@ impl FarOut {
         }
         let repeat = divisor.signum() * divisor / gcd(&slope, divisor);
         self.period = &self.period * &repeat / gcd(&self.period, &repeat);
-        let rest = Term::binary(binary, Term::from(self.c).times(slope) + rest, by);
+        let rest = Term::binary(binary, Term::from(self.var).times(slope) + rest, by);
         (self.period <= MAX_PERIOD.into()).then_some(Split::level(rest))
     }
 }

@@ -194,6 +194,23 @@ fn masks_widen_when_partners_lie_far_apart() {
     assert!(refusal.is_limit() && refusal.message().contains("4094"), "{refusal}");
 }
 
+/// A wrong "none" would be a wrong answer, and a missed one a refusal.
+#[test]
+fn rows_are_shown_to_have_no_open_cell_beyond_their_masks() {
+    for (condition, heaps) in [
+        ("2 * max(heaps) <= sum(heaps)", [3, 30, 32]),
+        ("max(heaps) - min(heaps) <= 4", [3, 5, 7]),
+        ("sum(heaps) <= 150", [1, 70, 72]),
+        ("max(heaps) - min(heaps) == 130", [1, 2, 131]),
+        ("max(heaps) % 100 == 99", [1, 2, 99]),
+        ("any(abs(x - y) < 9 and is_prime(abs(x - y)) for x, y in pairs(heaps))", [1, 20, 22]),
+    ] {
+        let game = game(&format!("{FREE}; require {condition}"));
+        let (position, mut engine) = (game.position(heaps).unwrap(), StripEngine::new(&game));
+        assert!(Plain::new(&game).check(&mut engine, &position), "{condition}");
+    }
+}
+
 #[test]
 fn huge_heaps_follow_the_xor_rules() {
     let random = &mut fastrand::Rng::with_seed(1);
@@ -350,7 +367,7 @@ fn the_reported_period_is_the_shortest_and_starts_first() {
 
 #[test]
 fn the_skewed_kernel_gives_the_rows_of_the_plain_one() {
-    use super::{feed::Feed, kernel::Bits, lattice::Lattice, masks::Masks, skewed};
+    use super::{feed::Feed, kernel::Bits, lattice::Lattice, masks::MaskRows, skewed};
     for (name, top, words) in [
         ("nim2-reduced", [7, 7], 1),
         ("nim2-reduced", [63, 66], 3),
@@ -360,7 +377,10 @@ fn the_skewed_kernel_gives_the_rows_of_the_plain_one() {
     ] {
         let rules = rules_of(&game(name), 4, &[]).unwrap().unwrap();
         let lattice = &Lattice::new(&rules, &top);
-        let masks = &Masks::of_row(&rules, lattice, words, 1000, &budget()).unwrap();
+        let mut rows =
+            MaskRows::new(&rules, top[1], Tail { start: 1000, period: 1 }, words).unwrap();
+        rows.add(1000, (&rules, lattice), &budget()).unwrap();
+        let masks = rows.at(1000);
         let (layers, feed) = (0..lattice.layers(), &Feed::default());
         let [mut plain, mut fast] = [(); 2].map(|()| Bits::new(lattice, words));
         for count in [1, 5, 200] {

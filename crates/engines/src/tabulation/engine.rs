@@ -4,12 +4,11 @@ use std::ops::ControlFlow::{Break, Continue};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::moves::Compiled;
 use super::reach::{HUGE, Reach, saturated};
 use super::shape::BoundedShape;
 use super::sieve::Completions;
 use super::solved::{Entries, Need, Solved};
-use crate::compiled::{COMPILING_STEPS, Space};
+use crate::compiled::{COMPILING_STEPS, Compiled, Space};
 use crate::plan::Aside;
 use bouton_rules::budget::{Budget, Meter, within_limits};
 use bouton_rules::engine::{Engine, Finding, Question};

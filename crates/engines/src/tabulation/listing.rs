@@ -2,12 +2,12 @@
 
 use std::ops::ControlFlow::{self, Continue};
 
-use super::bits;
 use super::reach::{HUGE, saturated};
 use super::region::{Region, advance};
 use super::shape::BoundedShape;
 use super::sieve::{Keep, Sieve};
 use super::solved::{Entries, Need, Solved};
+use crate::bits;
 use crate::compiled::{Code, Space};
 use crate::sequence::Sequence;
 use bouton_rules::budget::{Budget, Meter};

@@ -1,11 +1,9 @@
 //! The engines that work out every position up to some size: sieves and compiled tables.
 
-mod bits;
 mod cells;
 mod engine;
 mod listing;
 mod lookup;
-mod moves;
 mod pieces;
 mod plane;
 mod reach;

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::shape::{BoundedShape, allowed, list_steps};
+use super::shape::{BoundedShape, list_steps};
 use crate::compiled::Space;
 use crate::shape::Falls;
 use crate::shape::steps::{SameSteps, fall};
@@ -41,7 +41,7 @@ pub(super) fn pieces(
     }
     let rule = &ground.moves[rule];
     // Only where heaps can grow might a change be a mere reordering.
-    let condition = if shape.shrinks { rule.condition.clone() } else { allowed(rule) };
+    let condition = if shape.shrinks { rule.condition.clone() } else { rule.allowed() };
     let Some(SameSteps { guard, groups }) = SameSteps::of(ground, rule, &condition) else {
         return Ok(None);
     };

@@ -3,9 +3,9 @@
 //! Each size of the other heap then has one lost position: the first that lies on no line with an
 //! earlier one. One bit for each line is all the memory that this takes.
 
-use super::bits;
 use super::reach::HUGE;
 use super::shape::BoundedShape;
+use crate::bits;
 use crate::shape::Falls;
 use bouton_rules::Result;
 use bouton_rules::budget::{Budget, Meter};

@@ -3,7 +3,7 @@
 //! A table covers these bounds. Where moves raise heaps it also holds positions that the box cannot
 //! reach, and whose moves leave the table: their entries mean nothing, and are never read.
 
-use super::shape::{BoundedShape, allowed};
+use super::shape::BoundedShape;
 use crate::compiled::{Space, unknown_bounds};
 use bouton_rules::Result;
 use bouton_rules::budget::Budget;
@@ -37,7 +37,7 @@ impl Ceiling {
             let changes = rule.changes.iter().filter(|c| heaps.contains(c));
             let falls = changes.map(|&c| Term::from(Var::Now(c)) - Var::Next(c).into());
             let claim = Term::sum(falls).at_least(Term::number(-rise));
-            implies(&allowed(rule), &claim)
+            implies(&rule.allowed(), &claim)
                 || implies(&Term::all([ground.require.clone(), rule.legal()]), &claim)
         };
         let mut rise = 0;

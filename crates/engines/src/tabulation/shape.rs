@@ -9,7 +9,7 @@ use crate::plan::Aside;
 use crate::shape::steps::fall;
 use crate::shape::{Falls, Ray, examine};
 use bouton_rules::budget::{Budget, Meter};
-use bouton_rules::ground::{Descent, Ground, GroundMove};
+use bouton_rules::ground::{Descent, Ground};
 use bouton_rules::term::{Term, Var};
 use bouton_rules::{Game, Result};
 
@@ -107,11 +107,6 @@ impl BoundedShape {
         let bare = self.ground.width == self.ground.heaps && self.ground.endings.is_empty();
         self.rays.iter().map(Option::as_ref).collect::<Option<_>>().filter(|_| bare)
     }
-}
-
-/// A rule's condition, leaving aside whether it lands on a legal position.
-pub(super) fn allowed(rule: &GroundMove) -> Term {
-    Term::all([rule.differs.clone(), rule.condition.clone()])
 }
 
 /// The values of `falls` that satisfy a condition on them alone, unless there are too many.

@@ -2,7 +2,6 @@
 
 use std::cell::LazyCell;
 
-use super::bits;
 use super::cells::Cells;
 use super::plane::Plane;
 use super::reach::{HUGE, Reach};
@@ -11,6 +10,7 @@ use super::shape::BoundedShape;
 use super::sieve::{Keep, Sieve, Sieved};
 use super::tail::Tail;
 use super::thresholds::Thresholds;
+use crate::bits;
 use crate::plan::{Filling, Plan};
 use bouton_rules::budget::Budget;
 use bouton_rules::narrow::Narrow;

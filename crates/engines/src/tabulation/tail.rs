@@ -9,7 +9,7 @@
 //! each with its converse, then the moves from size `z + 1` reach the same outcomes as those from
 //! `z`. By induction on `z`, and then on the rows, the rows stay constant for ever.
 
-use super::shape::{BoundedShape, allowed};
+use super::shape::BoundedShape;
 use bouton_rules::term::{Term, Var, implies};
 
 /// Every row is constant along heap `axis` from size `from` on; the table holds it up to `top`.
@@ -37,10 +37,10 @@ impl Tail {
         conditions.all(|condition| ignores_one_more(condition, &[now], &large))
             && ground.moves.iter().all(|rule| match rule.changes.contains(&self.axis) {
                 true => {
-                    ignores_one_more(&allowed(rule), &[now, next], &kept_large)
-                        && ignores_one_more(&allowed(rule), &[now], &cut_down)
+                    ignores_one_more(&rule.allowed(), &[now, next], &kept_large)
+                        && ignores_one_more(&rule.allowed(), &[now], &cut_down)
                 }
-                false => ignores_one_more(&allowed(rule), &[now], &large),
+                false => ignores_one_more(&rule.allowed(), &[now], &large),
             })
     }
 }

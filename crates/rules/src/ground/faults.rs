@@ -1,7 +1,7 @@
 //! Shows in advance that rules never divide by zero or fail in another way.
 
-use super::Ground;
 use super::reasoner::Reasoner;
+use super::{Ground, GroundMove};
 use crate::number::is_negative;
 use crate::term::{Binary, Term, Var};
 
@@ -23,6 +23,39 @@ pub fn is_safe(term: &Term, known: &Term) -> bool {
     Reasoner::default().is_safe(term, known)
 }
 
+impl Ground {
+    /// That the position is legal and no ending holds: what is known when its moves are looked at.
+    pub fn in_play(&self) -> Term {
+        let going_on = self.endings.iter().map(|ending| !ending.condition.clone());
+        Term::all([self.require.clone()].into_iter().chain(going_on))
+    }
+}
+
+impl GroundMove {
+    /// As [`legal`](Self::legal), but whether or not `require` allows the result.
+    pub fn allowed(&self) -> Term {
+        Term::all([self.differs.clone(), self.condition.clone()])
+    }
+}
+
+impl Term {
+    /// What the outermost operation, unless it is a loop, needs of its operands to have a value.
+    pub fn precondition(&self) -> Term {
+        match self {
+            Term::Binary(Binary::Div | Binary::Mod, _, divisor) => divisor.clone().truth(),
+            Term::Binary(Binary::Shl | Binary::Shr | Binary::Pow, _, count) => {
+                count.clone().at_least(Term::FALSE)
+            }
+            Term::Apply(function, only) if function.needs_natural() => {
+                only.clone().at_least(Term::FALSE)
+            }
+            Term::Lookup(it) => it.is_in_range(),
+            Term::XorMod(modulus, _) => modulus.clone().at_least(Term::TRUE),
+            _ => Term::number(!self.can_fail_itself()),
+        }
+    }
+}
+
 impl Reasoner {
     pub fn is_safe(&mut self, term: &Term, known: &Term) -> bool {
         if !term.can_fail() {
@@ -30,7 +63,6 @@ impl Reasoner {
         }
         let and = |more: Term| Term::all([known.clone(), more]);
         match term {
-            Term::Fail(_) => self.implies(known, &Term::FALSE),
             Term::All(parts) | Term::Any(parts) => {
                 let reached = parts.iter().try_fold(known.clone(), |known, part| {
                     let passed =
@@ -44,13 +76,6 @@ impl Reasoner {
                     && self.is_safe(then, &and(*test.clone()))
                     && self.is_safe(otherwise, &and(!*test.clone()))
             }
-            Term::Binary(Binary::Div | Binary::Mod, _, divisor) => {
-                self.are_safe(term, known) && self.implies(known, &divisor.clone().truth())
-            }
-            Term::Binary(Binary::Shl | Binary::Shr | Binary::Pow, _, count) => {
-                self.are_safe(term, known)
-                    && self.implies(known, &count.clone().at_least(Term::FALSE))
-            }
             Term::Loop(it) => {
                 let sign = if is_negative(&it.step) { -1 } else { 1 };
                 let past =
@@ -63,23 +88,10 @@ impl Reasoner {
                     && self.is_safe(&it.to, known)
                     && self.is_safe(&turn, &and(Term::all(inside)))
             }
-            Term::Apply(function, only) if function.needs_natural() => {
-                self.are_safe(term, known)
-                    && self.implies(known, &only.clone().at_least(Term::FALSE))
+            _ => {
+                term.children().into_iter().all(|child| self.is_safe(child, known))
+                    && self.implies(known, &term.precondition())
             }
-            Term::Lookup(it) => {
-                self.are_safe(term, known) && self.implies(known, &it.is_in_range())
-            }
-            Term::XorMod(modulus, _) => {
-                self.are_safe(term, known)
-                    && self.implies(known, &modulus.clone().at_least(Term::TRUE))
-            }
-            _ => !term.can_fail_itself() && self.are_safe(term, known),
         }
-    }
-
-    /// Whether the operands of the term are.
-    fn are_safe(&mut self, term: &Term, known: &Term) -> bool {
-        term.children().into_iter().all(|child| self.is_safe(child, known))
     }
 }

@@ -27,6 +27,7 @@ pub(crate) use futile::Futility;
 pub(crate) use legal::Legal;
 pub use lower::{Asker, Lowering};
 pub use normal::{plain_where_faultless, without_division};
+pub use reasoner::Reasoner;
 pub use setup::{Derivation, Setup, TokenKind};
 pub use splits::Split;
 

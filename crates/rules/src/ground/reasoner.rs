@@ -12,7 +12,7 @@ const THOROUGH: usize = 200_000;
 
 /// Once its fuel is used up, it shows nothing more.
 #[derive(Default)]
-pub(super) struct Reasoner {
+pub struct Reasoner {
     pub used: usize,
     /// What it may use beyond the usual supply.
     pub extra: usize,

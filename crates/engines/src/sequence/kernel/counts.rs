@@ -1,6 +1,6 @@
 //! A multiset of values that knows which are missing.
 
-use super::bits;
+use crate::bits;
 
 #[derive(Debug, Default)]
 pub struct Counts {
@@ -36,7 +36,7 @@ impl Counts {
         }
         self.counts[value] += 1;
         self.options += 1;
-        bits::insert(&mut self.present, value);
+        bits::set(&mut self.present, value);
     }
 
     #[inline]

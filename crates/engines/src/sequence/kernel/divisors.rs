@@ -2,7 +2,7 @@
 //!
 //! A sieve lists the divisors of a block of heaps, so a heap costs about its logarithm.
 
-use super::bits;
+use crate::bits;
 use crate::sequence::values::Values;
 use crate::shape::divisors::DivisorMove;
 use crate::shape::heap_rules::{HeapRules, slots};
@@ -91,7 +91,7 @@ impl Divisors {
             for &divisor in divisors {
                 if let Some(left) = rule.leaves(heap, divisor as usize) {
                     is_stuck = false;
-                    bits::insert(&mut self.reached, most.min(values.get(left) as usize));
+                    bits::set(&mut self.reached, most.min(values.get(left) as usize));
                 }
             }
         }

@@ -1,7 +1,8 @@
 //! Subtraction games whose amounts follow no simple pattern, such as the squares or the primes.
 
 use super::marks::{Batch, Marks, Part, TOTALS, steps_per_total};
-use super::{Meter, Space, bits};
+use super::{Meter, Space};
+use crate::bits;
 use crate::sequence::values::{Cell, Values, with_cells};
 use crate::vectors::for_each_vector_set;
 use bouton_rules::Result;
@@ -142,7 +143,7 @@ impl Listed {
     fn reversed(&self, end: usize, shift: usize) -> Vec<u8> {
         let mut words = vec![0; end / 64 + 2];
         let places = self.amounts.iter().map_while(|&k| end.checked_sub(shift + k as usize));
-        places.for_each(|place| bits::insert(&mut words, place));
+        places.for_each(|place| bits::set(&mut words, place));
         words.into_iter().flat_map(u64::to_le_bytes).collect()
     }
 

@@ -3,7 +3,6 @@
 //! Every kernel appends to a list of values, and catches up by itself with values that it did not
 //! compute. When it fails, the list holds only finished values, and the kernel can go on later.
 
-pub(super) mod bits;
 mod counts;
 mod divisors;
 mod general;

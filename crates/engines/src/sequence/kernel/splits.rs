@@ -1,6 +1,7 @@
 //! The values that a heap reaches by splitting, for any code.
 
-use super::{Meter, bits};
+use super::Meter;
+use crate::bits;
 use crate::sequence::values::{Cell, Values, with_cells};
 use crate::shape::code::Code;
 use bouton_rules::Result;
@@ -35,7 +36,7 @@ impl Splits {
                 meter.spend((total / 2 + row.len()) as u64)?;
                 with_cells!(values, cells => for part in 1..=code.half(total) {
                     let value = cells[part].value() ^ cells[total - part].value();
-                    bits::insert(&mut row, value as usize);
+                    bits::set(&mut row, value as usize);
                 });
             }
             self.words += row.len();
@@ -52,7 +53,7 @@ impl Splits {
         let heap = values.len();
         let mut in_two = |total: usize, value: usize| {
             *steps += 2;
-            bits::contains(&self.rows[total], value)
+            bits::get(&self.rows[total], value)
         };
         code.two.up_to(heap).any(|amount| in_two(heap - amount, value))
             || code.three.up_to(heap).map(|amount| heap - amount).any(|total| {

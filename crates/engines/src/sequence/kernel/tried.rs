@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::bits;
+use crate::bits;
 use crate::search::{LARGE, MAX_MOVES, Way};
 use crate::sequence::values::Values;
 use crate::shape::Mover;
@@ -61,7 +61,6 @@ impl Tried {
                 return Break(());
             }
             let value = parts.iter().fold(0, |xor, part| xor ^ values.get(part.to_usize()));
-            reached.resize(reached.len().max(value as usize / 64 + 1), 0);
             bits::insert(reached, value as usize);
             Continue(())
         })?;

@@ -10,8 +10,8 @@ use std::ops::RangeInclusive;
 
 use super::lines::{Cursor, OPEN};
 use super::{CELL_STEPS, Grid, LOOKUP_STEPS, Program};
+use crate::bits;
 use crate::compiled::Visited;
-use crate::tabulation::bits;
 use crate::tabulation::reach::Reach;
 use crate::tabulation::region::advance;
 use crate::tabulation::shape::BoundedShape;
@@ -199,8 +199,7 @@ impl Filling<'_> {
                 .contains(there)
                 .then(|| unsafe { cells.row(grid.index(supply, there))[0] });
             if let Some(value) = cell.and_then(|cell| cell.checked_sub(1)) {
-                seen.resize(seen.len().max(value as usize / 64 + 1), 0);
-                bits::set(seen, value as usize);
+                bits::insert(seen, value as usize);
                 if value == 0 && !program.valued {
                     return Break(());
                 }

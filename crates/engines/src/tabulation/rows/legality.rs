@@ -1,13 +1,9 @@
 //! Which positions of a row are legal, and in which the game is over.
 
-use std::ops::ControlFlow::Continue;
-
 use crate::compiled::{Code, Solutions, Space, as_bounds};
-use crate::tabulation::bits;
 use bouton_rules::Result;
 use bouton_rules::budget::Meter;
 use bouton_rules::ground::Ground;
-use bouton_rules::narrow::{Narrow, saturated_size};
 use bouton_rules::term::{Term, Var};
 
 pub(super) struct Legality {
@@ -50,9 +46,7 @@ impl Legality {
     pub fn mask(&self, masks: &mut Masks, registers: &mut [i64], meter: &mut Meter) -> Result<()> {
         let mut paint = |solutions: &Solutions, row: &mut [u64]| {
             row.fill(0);
-            solutions.runs(registers, meter, |_, run| {
-                Continue(bits::fill(row, saturated_size(run.from), run.to.to_usize(), run.step))
-            })
+            solutions.paint(row, registers, meter)
         };
         paint(&self.stretch, &mut masks.in_play)?;
         if !self.endings.is_empty() {

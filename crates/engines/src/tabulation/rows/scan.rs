@@ -5,10 +5,9 @@
 use std::ops::ControlFlow::Continue;
 
 use super::sweep::{Member, Sweep, Worker};
+use crate::bits;
 use crate::compiled::Run;
-use crate::tabulation::bits;
 use bouton_rules::Result;
-use bouton_rules::narrow::{Narrow, saturated_size};
 
 const CANDIDATE_STEPS: u64 = 6;
 const MARK_STEPS: u64 = 8;
@@ -152,6 +151,6 @@ impl Marker<'_> {
             // SAFETY: with rules that mark, one thread works alone, and it holds no other row.
             _ => unsafe { sweep.lost.row_mut(sweep.index(self.supply, rank)) },
         };
-        MARK_STEPS + bits::fill(row, saturated_size(run.from), run.to.to_usize(), run.step)
+        MARK_STEPS + run.paint(row)
     }
 }

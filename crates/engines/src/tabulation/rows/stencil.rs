@@ -5,10 +5,9 @@
 //! the lost positions themselves, at a fixed offset. So a move of any length costs two shifts.
 
 use super::Axes;
-use crate::compiled::{Code, Space};
+use crate::bits;
+use crate::compiled::{Code, Compiled, Space};
 use crate::shape::Falls;
-use crate::tabulation::bits;
-use crate::tabulation::moves::Compiled;
 use crate::tabulation::pieces::{Piece, pieces, plus};
 use crate::tabulation::shape::BoundedShape;
 use bouton_rules::Result;
@@ -56,8 +55,7 @@ impl Layer {
 impl ShiftRule {
     /// The least fall within a row.
     pub fn shortest(&self) -> Option<usize> {
-        let hop = self.hops.iter().position(|&word| word != 0);
-        let hop = hop.map(|word| word * 64 + self.hops[word].trailing_zeros() as usize);
+        let hop = bits::first(&self.hops);
         self.slides.iter().map(|&(offset, _)| offset).chain(hop).min()
     }
 }
@@ -118,10 +116,7 @@ impl Stencil {
                     Some(stride) if length == 0 => rule.slides.push((stride, stride)),
                     Some(stride) => rule.slides.push((length, stride)),
                     None if length == 0 => {}
-                    None => {
-                        rule.hops.resize(rule.hops.len().max(length / 64 + 1), 0);
-                        bits::set(&mut rule.hops, length);
-                    }
+                    None => bits::insert(&mut rule.hops, length),
                 }
             }
         }

@@ -13,8 +13,8 @@ use super::stencil::Stencil;
 use bouton_rules::budget::{Budget, Meter};
 use bouton_rules::narrow::{Narrow, saturated_size};
 
-use crate::tabulation::bits;
-use crate::tabulation::moves::Mobility;
+use crate::bits;
+use crate::compiled::Mobility;
 use crate::tabulation::region::{Region, Tokens};
 use crate::tabulation::shape::BoundedShape;
 use crate::tabulation::store::Store;

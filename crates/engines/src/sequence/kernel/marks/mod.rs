@@ -151,7 +151,7 @@ mod tests {
                         parts.iter().map(|part| part.value ^ values[total - part.heap as usize]);
                     xors.filter(|&xor| space.needs_rare_part(total, xor) == needs_rare)
                         .filter(|&xor| usize::from(xor) < 64 * words)
-                        .for_each(|xor| crate::sequence::kernel::bits::insert(row, xor.into()));
+                        .for_each(|xor| crate::bits::set(row, xor.into()));
                 }
             }
             let mut chosen = vec![0; TOTALS * words];

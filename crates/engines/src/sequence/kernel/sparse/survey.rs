@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::scan::finds;
 use super::{Known, Space};
-use crate::sequence::kernel::bits;
+use crate::bits;
 use crate::sequence::kernel::marks::{Batch, Marks, Part, TOTALS};
 use bouton_rules::narrow::Narrow;
 
@@ -117,7 +117,7 @@ impl Survey {
                 return (heap / 2 <= patience).then_some(value);
             }
             self.steps_for_misses += self.steps - steps_before;
-            bits::insert(row, gap);
+            bits::set(row, gap);
             gap = bits::first_absent(row, gap);
         }
         None

@@ -1,4 +1,4 @@
-//! Estimates the work of a sweep from how its lower layers behaved, so as to refuse early.
+//! Runs a sweep, and refuses early where its lower layers show that it would pass the limits.
 //! No bound on a period is known that would be of use here. Estimates never affect an answer.
 
 use std::sync::Arc;
@@ -22,7 +22,7 @@ const JUMP: f64 = 8.0;
 const OVERHEAD: f64 = 1.5;
 /// How many periods pass, in Nim 2, before one is proved.
 const ROWS_PER_PERIOD: f64 = 5.0;
-const MASK_STEPS_PER_NODE: f64 = 20.0;
+const MASK_STEPS_PER_NODE: f64 = 5.0;
 
 /// How many rows the layers need, beyond the start of the tail.
 #[derive(Clone, Copy)]
@@ -60,14 +60,14 @@ impl Growth {
 }
 
 /// A sweep that is wanted: up to a last row, or for ever.
-pub(super) struct Forecast<'a> {
+pub(super) struct Job<'a> {
     pub rules: &'a Arc<StripRules>,
     pub top: &'a [u16],
     pub tail: Tail,
     pub last_row: Option<u64>,
 }
 
-impl Forecast<'_> {
+impl Job<'_> {
     /// A new sweep, unless trials on smaller heaps show that it would pass the limits.
     pub fn start(&self, budget: &Budget) -> Result<Sweep> {
         let (words, mut growth, mut largest) = (first_width(self.top), Growth::NONE, 4);

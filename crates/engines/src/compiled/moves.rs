@@ -1,15 +1,12 @@
 //! Compiled moves: forwards from a position, or backwards to it.
 
-use std::ops::ControlFlow::Break;
-
-use super::shape::allowed;
-use crate::compiled::{Solutions, Space};
+use super::{Solutions, Space};
 use bouton_rules::Result;
 use bouton_rules::budget::Meter;
 use bouton_rules::ground::{Ground, GroundMove};
 use bouton_rules::term::{Term, Var};
 
-pub(super) struct Compiled {
+pub(crate) struct Compiled {
     pub changes: Vec<usize>,
     pub spend: Option<usize>,
     pub solutions: Solutions,
@@ -21,18 +18,9 @@ impl Compiled {
         Some(Self { changes: rule.changes.clone(), spend: rule.spend, solutions })
     }
 
-    fn forwards_under(rule: &GroundMove, condition: &Term, space: &Space) -> Option<Self> {
-        Self::new(rule, condition, &rule.unknowns().collect::<Vec<_>>(), space)
-    }
-
     /// Solves for the new sizes, whether or not `require` allows them.
     pub fn forwards(rule: &GroundMove, space: &Space) -> Option<Self> {
-        Self::forwards_under(rule, &allowed(rule), space)
-    }
-
-    /// Solves for the new sizes that `require` allows.
-    pub fn legal(rule: &GroundMove, space: &Space) -> Option<Self> {
-        Self::forwards_under(rule, &rule.legal(), space)
+        Self::new(rule, &rule.allowed(), &Vec::from_iter(rule.unknowns()), space)
     }
 
     /// Solves for the old sizes, with coordinate `axis` innermost.
@@ -51,7 +39,7 @@ impl Compiled {
         };
         let bounds =
             ground.require.conjuncts().iter().filter(|it| !it.contains(&is_curved)).cloned();
-        Self::new(rule, &Term::all([allowed(rule)].into_iter().chain(bounds)), &unknowns, space)
+        Self::new(rule, &Term::all([rule.allowed()].into_iter().chain(bounds)), &unknowns, space)
     }
 
     /// Writes the heaps and states after the move that stands in the registers.
@@ -63,19 +51,20 @@ impl Compiled {
 }
 
 /// Tells whether a position has a move, which decides the last turn of misère play.
-pub(super) struct Mobility(Vec<Compiled>);
+pub(crate) struct Mobility(Vec<Solutions>);
 
 impl Mobility {
     /// Holds nothing in normal play.
     pub fn new(ground: &Ground, space: &Space) -> Option<Self> {
         let rules = ground.moves.iter().filter(|_| ground.misere);
-        let compiled = rules.map(|rule| Compiled::legal(rule, space));
+        let compiled = rules
+            .map(|rule| Solutions::new(&rule.legal(), &Vec::from_iter(rule.unknowns()), space));
         compiled.collect::<Option<_>>().map(Self)
     }
 
     pub fn has_move(&self, registers: &mut [i64], meter: &mut Meter) -> Result<bool> {
         for rule in &self.0 {
-            if rule.solutions.runs(registers, meter, |_, _| Break(()))? {
+            if rule.exist(registers, meter)? {
                 return Ok(true);
             }
         }
