@@ -4,11 +4,9 @@ use bouton_rules::ground::{isolate_part, without_division};
 use bouton_rules::number::Int;
 use bouton_rules::term::{Binary, Reduce, Term, Var};
 
-/// Past this, what is left unsplit is tested value by value.
-const MAX_CASES: usize = 64;
-
-/// Lists of conjuncts, one of which holds exactly when `condition` does. They may overlap.
-pub(super) fn cases(condition: &Term, unknowns: &[Var]) -> Vec<Vec<Term>> {
+/// Lists of conjuncts, one of which holds exactly when `condition` does. They may overlap, and
+/// are at most `most`: what is left unsplit has to be tested value by value.
+pub(super) fn cases(condition: &Term, unknowns: &[Var], most: usize) -> Vec<Vec<Term>> {
     let open = |term: &Term| term.reads(|var| unknowns.contains(&var));
     let (mut pending, mut done) = (vec![condition.clone()], Vec::new());
     while let Some(case) = pending.pop() {
@@ -16,7 +14,7 @@ pub(super) fn cases(condition: &Term, unknowns: &[Var]) -> Vec<Vec<Term>> {
         if conjuncts.contains(&Term::FALSE) {
             continue;
         }
-        let room = MAX_CASES.saturating_sub(pending.len() + done.len());
+        let room = most.saturating_sub(pending.len() + done.len());
         let find = |split: &dyn Fn(&Term) -> Option<Vec<Term>>| {
             let mut parts = conjuncts.iter().enumerate().filter(|(_, part)| open(part));
             parts
@@ -104,9 +102,6 @@ fn branches(term: &Term) -> Option<Vec<(Term, Term)>> {
                 (Term::all(beats), operand.clone())
             };
             Some(operands.iter().enumerate().map(first_extreme).collect())
-        }
-        _ if term.is_condition() && !term.can_fail() => {
-            either(term.clone(), Term::TRUE, Term::FALSE)
         }
         _ => None,
     }

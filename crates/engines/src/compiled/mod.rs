@@ -5,13 +5,11 @@ mod cases;
 mod code;
 mod faults;
 mod lists;
-mod moves;
 mod solutions;
 
 pub(crate) use cases::as_bounds;
 pub(crate) use code::{Code, Space};
 pub(crate) use faults::fault_of;
-pub(crate) use moves::{Compiled, Mobility};
 pub(crate) use solutions::{Run, Solutions, Visited};
 
 use bouton_rules::ground::{Ground, GroundMove};

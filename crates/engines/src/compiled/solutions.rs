@@ -15,6 +15,7 @@ use bouton_rules::narrow::{Narrow, saturated_size};
 use bouton_rules::number::{Int, is_negative};
 use bouton_rules::term::{Term, Var};
 
+const MAX_CASES: usize = 64;
 /// Eliminating an unknown may add at most so many bounds on the outer ones.
 const MAX_DERIVED: usize = 36;
 
@@ -73,8 +74,18 @@ struct Action {
 impl Solutions {
     /// The last unknown goes innermost, unless an equation gives it sooner.
     pub fn new(condition: &Term, unknowns: &[Var], space: &Space) -> Option<Self> {
+        Self::in_cases(condition, unknowns, space, MAX_CASES)
+    }
+
+    /// The same in at most so many cases. Few are the quicker where the first solution will do.
+    pub fn in_cases(
+        condition: &Term,
+        unknowns: &[Var],
+        space: &Space,
+        most: usize,
+    ) -> Option<Self> {
         let unknowns = if unknowns.is_empty() { &[space.spare()] } else { unknowns };
-        let nests = cases(condition, unknowns).into_iter();
+        let nests = cases(condition, unknowns, most).into_iter();
         nests.map(|case| Nest::new(case, unknowns, space)).collect::<Option<_>>().map(Self)
     }
 

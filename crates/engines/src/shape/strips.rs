@@ -67,7 +67,7 @@ impl StripRules {
             return Ok(None);
         }
         let allowed = rules.passes.iter_mut().map(|pass| &mut pass.allowed);
-        allowed.chain([&mut rules.require, &mut rules.open]).for_each(|it| *it = in_pairs(it));
+        allowed.chain([&mut rules.require, &mut rules.open]).for_each(|it| *it = spelt_out(it));
         Ok(Some(rules))
     }
 
@@ -88,13 +88,19 @@ fn is_plain(term: &Term) -> bool {
     !term.can_fail() && !term.contains(&|part| matches!(part, Term::Loop(_)))
 }
 
-/// The term with each `distinct` written out pair by pair.
-fn in_pairs(term: &Term) -> Term {
-    match term.map_children(&in_pairs) {
+/// The term with each `distinct` written pair by pair, and each condition that is counted as a
+/// choice between two numbers. So all its cases can be taken apart.
+fn spelt_out(term: &Term) -> Term {
+    match term.map_children(&spelt_out) {
         Term::Distinct(parts) => {
             let pairs = (0..parts.len()).flat_map(|i| (0..i).map(move |j| (i, j)));
             Term::all(pairs.map(|(i, j)| !parts[i].clone().equals(parts[j].clone())))
         }
+        // The normal form would turn a choice between 1 and 0 back into its condition.
+        sum @ Term::Sum(..) => sum.map_children(&|part| match part.is_condition() {
+            true => Term::if_else(part.clone(), Term::number(2), Term::TRUE) - Term::TRUE,
+            false => part.clone(),
+        }),
         other => other,
     }
 }

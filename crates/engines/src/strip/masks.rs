@@ -6,7 +6,7 @@
 use super::lattice::Lattice;
 use super::tail::{Tail, along_row, by_difference};
 use crate::bits;
-use crate::compiled::{Mobility, Solutions, Space};
+use crate::compiled::{Solutions, Space};
 use crate::shape::strips::StripRules;
 use bouton_rules::budget::{Budget, Meter};
 use bouton_rules::term::{Term, Var};
@@ -33,9 +33,10 @@ pub(super) struct MaskRows {
     closed: Vec<Solutions>,
     /// The same for each token, where it may not be spent.
     unspendable: Vec<Vec<Solutions>>,
-    /// Has a solution wherever the last cell of a mask, or one beyond it, may be open.
-    open_beyond: Solutions,
-    mobility: Mobility,
+    /// Each has a solution if the last cell of a mask, or one beyond it, may be open.
+    open_beyond: Vec<Solutions>,
+    /// In misère play: the smaller sizes of the last heap that leave a position.
+    lowerings: Option<Solutions>,
     registers: Vec<i64>,
 }
 
@@ -45,21 +46,25 @@ impl MaskRows {
         let (e, last) = (Var::Now(rules.heaps - 1), 64 * words as i64 - 1);
         let tops = rules.tops((tail.start + tail.period) as i64 + last + i64::from(largest));
         let whole = Space::new(&tops, vec![(0, 0); rules.ground.locals]);
-        let solve = |condition: &Term, range| {
-            let mut space = whole.clone();
-            space.set_range(e, range);
-            Solutions::new(condition, &[e], &space)
-        };
-        // A part that fails is a few simple cases, where all parts holding would be their product.
-        let failing = |condition: &Term| {
-            let condition = by_difference(rules, condition);
+        // Each part is a few simple cases, where all parts together would be their product.
+        let by_parts = |condition: &Term, holds: bool, range| {
             let (parts, same_all_along): (Vec<_>, Vec<_>) =
                 condition.conjuncts().iter().cloned().partition(|it| it.reads(|var| var == e));
-            let parts = parts.into_iter().chain([Term::all(same_all_along)]);
-            parts.map(|part| solve(&!part, (0, last))).collect::<Option<Vec<_>>>()
+            let (parts, mut space) = ([vec![Term::all(same_all_along)], parts], whole.clone());
+            space.set_range(e, range);
+            let solve =
+                |part: Term| Solutions::new(&if holds { part } else { !part }, &[e], &space);
+            parts.into_iter().flatten().map(solve).collect::<Option<Vec<_>>>()
         };
+        let failing = |it: &Term| by_parts(&by_difference(rules, it), false, (0, last));
         let (may_be_open, repeat) = along_row(rules, largest, tail);
         let farthest = last.max(repeat.start as i64) + repeat.period as i64;
+        let lowerings = || {
+            let (old, new) = (Term::from(e), Var::Next(rules.heaps - 1));
+            let lands = rules.require.replaced(&old, &new.into());
+            let lowered = Term::all([Term::from(new).less_than(old), lands]);
+            Solutions::in_cases(&lowered, &[new], &whole, 2 * rules.heaps)
+        };
         let compiled = || {
             let unspendable = rules.passes.iter().map(|pass| failing(&pass.allowed));
             Some(Self {
@@ -68,8 +73,8 @@ impl MaskRows {
                 words,
                 closed: failing(&rules.open)?,
                 unspendable: unspendable.collect::<Option<_>>()?,
-                open_beyond: solve(&may_be_open, (last, farthest))?,
-                mobility: Mobility::new(&rules.ground, &whole)?,
+                open_beyond: by_parts(&may_be_open, true, (last, farthest))?,
+                lowerings: if rules.ground.misere { Some(lowerings()?) } else { None },
                 registers: whole.registers(),
             })
         };
@@ -114,15 +119,24 @@ impl MaskRows {
             spendable[words - 1] &= !0 >> 1;
         }
         let open = append_rest(&mut masks.closed, words, &self.closed, registers, meter)?;
-        // Each later cell of the row has a move to this one, so only this one can be stuck.
-        if let Some(cell) = bits::first(open).filter(|&cell| rules.ground.misere && cell < last) {
-            registers[rules.heaps - 1] = registers[rules.heaps - 2] + cell as i64;
-            if !self.mobility.has_move(registers, meter)? {
-                open[cell / 64] ^= 1 << (cell % 64);
+        // Each later cell of the row has a move to the first, so only the first can be stuck.
+        if let (Some(lowerings), Some(cell)) = (&self.lowerings, bits::first(open)) {
+            let mut passes = masks.passes.rchunks(words).take(rules.passes.len());
+            let mut has_move = cell == last || passes.any(|mask| bits::get(mask, cell));
+            let largest = rules.heaps - 1;
+            registers[largest] = registers[largest - 1] + cell as i64;
+            // The rules treat all heaps alike, so each can take its turn as the last.
+            for heap in 0..rules.heaps {
+                registers.swap(heap, largest);
+                has_move = has_move || lowerings.exist(registers, meter)?;
+                registers.swap(heap, largest);
             }
+            open[cell / 64] ^= u64::from(!has_move) << (cell % 64);
         }
-        if !bits::get(open, last) && self.open_beyond.exist(registers, meter)? {
-            bits::set(open, last);
+        if !bits::get(open, last) {
+            let both = |so_far, part: &Solutions| Ok(so_far && part.exist(registers, meter)?);
+            let may_be_open: Result<bool> = self.open_beyond.iter().try_fold(true, both);
+            open[words - 1] |= u64::from(may_be_open?) << 63;
         }
         open.iter_mut().for_each(|word| *word = !*word);
         Ok(())

@@ -198,15 +198,19 @@ fn masks_widen_when_partners_lie_far_apart() {
 #[test]
 fn rows_are_shown_to_have_no_open_cell_beyond_their_masks() {
     for (condition, heaps) in [
-        ("2 * max(heaps) <= sum(heaps)", [3, 30, 32]),
-        ("max(heaps) - min(heaps) <= 4", [3, 5, 7]),
-        ("sum(heaps) <= 150", [1, 70, 72]),
-        ("max(heaps) - min(heaps) == 130", [1, 2, 131]),
-        ("max(heaps) % 100 == 99", [1, 2, 99]),
-        ("any(abs(x - y) < 9 and is_prime(abs(x - y)) for x, y in pairs(heaps))", [1, 20, 22]),
+        ("2 * max(heaps) <= sum(heaps)", &[3, 30, 32][..]),
+        ("max(heaps) - min(heaps) <= 4", &[3, 5, 7]),
+        ("sum(heaps) <= 150", &[1, 70, 72]),
+        ("max(heaps) - min(heaps) == 130", &[1, 2, 131]),
+        ("max(heaps) % 100 == 99", &[1, 2, 99]),
+        (
+            "sum(heaps) < 4 or max(heaps) < min(heaps) + 9 and is_prime(max(heaps) - min(heaps))",
+            &[20, 22],
+        ),
     ] {
         let game = game(&format!("{FREE}; require {condition}"));
-        let (position, mut engine) = (game.position(heaps).unwrap(), StripEngine::new(&game));
+        let (position, mut engine) =
+            (game.position(heaps.to_vec()).unwrap(), StripEngine::new(&game));
         assert!(Plain::new(&game).check(&mut engine, &position), "{condition}");
     }
 }

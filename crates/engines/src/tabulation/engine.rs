@@ -4,11 +4,12 @@ use std::ops::ControlFlow::{Break, Continue};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::moves::Compiled;
 use super::reach::{HUGE, Reach, saturated};
 use super::shape::BoundedShape;
 use super::sieve::Completions;
 use super::solved::{Entries, Need, Solved};
-use crate::compiled::{COMPILING_STEPS, Compiled, Space};
+use crate::compiled::{COMPILING_STEPS, Space};
 use crate::plan::Aside;
 use bouton_rules::budget::{Budget, Meter, within_limits};
 use bouton_rules::engine::{Engine, Finding, Question};
@@ -98,8 +99,8 @@ impl TableEngine {
     pub fn would_be_sparse(&mut self, question: &Question, budget: &Budget) -> Result<bool> {
         let Some(tables) = self.tables(question.position, budget)? else { return Ok(false) };
         let asked = tables.asked(question.position);
-        let is_kept = tables.values.serves(&asked)
-            || question.target.is_none() && tables.outcomes.serves(&asked);
+        let is_kept = tables.values.serving(&asked).is_some()
+            || question.target.is_none() && tables.outcomes.serving(&asked).is_some();
         let sample = || is_sparse(&tables.shape.ground, &asked);
         Ok(!is_kept
             && tables.is_sparse.get_or_insert_with(sample)[usize::from(question.target.is_some())])
@@ -194,8 +195,8 @@ impl Tables {
 }
 
 impl Cache {
-    fn serves(&self, asked: &[i64]) -> bool {
-        [&self.wide, &self.last].into_iter().flatten().any(|kept| kept.serves(asked))
+    fn serving(&self, asked: &[i64]) -> Option<&Kept> {
+        [&self.wide, &self.last].into_iter().flatten().find(|kept| kept.serves(asked))
     }
 
     /// A table for the position. One for it alone is built as `alone`.
@@ -207,14 +208,18 @@ impl Cache {
         alone: Aside,
         budget: &Budget,
     ) -> Result<Option<&Kept>> {
-        if !self.serves(asked) {
+        if self.serving(asked).is_none() {
             self.last = None;
             self.wide.take_if(|wide| wide.bytes() > budget.memory() / 4);
             let hull = self.grown_hull(shape, asked);
             if !self.hull.is_empty() && self.spent >= self.retry_at {
-                self.try_wide(shape, &hull, need, budget)?;
+                let build = |share: &Budget| Kept::build(shape, &hull, need, share);
+                match Aside::wide_table(self.spent).attempt(budget, build)?.flatten() {
+                    Some(wide) => self.wide = Some(wide),
+                    None => self.retry_at = self.spent.saturating_add(self.spent / 2),
+                }
             }
-            if !self.serves(asked) {
+            if self.serving(asked).is_none() {
                 let need = if need == Need::Outcomes { Need::OnePosition } else { need };
                 let before = budget.work_left();
                 self.last = alone.run(budget, |share| Kept::build(shape, asked, need, share))?;
@@ -226,7 +231,7 @@ impl Cache {
         if let Some(wide) = &mut self.wide {
             wide.complete(self.looked_up.min(budget.work_left() as f64 / 2.0), budget)?;
         }
-        Ok([&self.wide, &self.last].into_iter().flatten().find(|kept| kept.serves(asked)))
+        Ok(self.serving(asked))
     }
 
     /// A table of values that nobody asked for.
@@ -246,23 +251,7 @@ impl Cache {
         {
             self.too_dear = if has_room { Some(volume) } else { self.too_dear };
         }
-        Ok([&self.wide, &self.last].into_iter().flatten().find(|kept| kept.serves(asked)))
-    }
-
-    fn try_wide(
-        &mut self,
-        shape: &BoundedShape,
-        hull: &[i64],
-        need: Need,
-        budget: &Budget,
-    ) -> Result<()> {
-        let wide = Aside::wide_table(self.spent)
-            .attempt(budget, |share| Kept::build(shape, hull, need, share))?;
-        match wide.flatten() {
-            Some(wide) => self.wide = Some(wide),
-            None => self.retry_at = self.spent.saturating_add(self.spent / 2),
-        }
-        Ok(())
+        Ok(self.serving(asked))
     }
 
     /// Each heap that is outgrown gains a share, so that tables grow geometrically.

@@ -4,6 +4,7 @@ mod cells;
 mod engine;
 mod listing;
 mod lookup;
+mod moves;
 mod pieces;
 mod plane;
 mod reach;

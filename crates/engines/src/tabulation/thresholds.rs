@@ -5,10 +5,10 @@
 use std::ops::ControlFlow::Continue;
 use std::ops::Range;
 
+use super::moves::{Compiled, Mobility};
 use super::reach::Reach;
 use super::region::Region;
 use super::shape::BoundedShape;
-use crate::compiled::{Compiled, Mobility};
 use crate::shape::allowance::has_allowance;
 use bouton_rules::Result;
 use bouton_rules::budget::{Budget, Meter};

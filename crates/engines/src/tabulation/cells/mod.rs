@@ -9,13 +9,14 @@ use std::ops::ControlFlow::{Break, Continue};
 use filling::Filling;
 use lines::Lines;
 
+use super::moves::Compiled;
 use super::pieces::pieces;
 use super::reach::Reach;
 use super::region::{Region, Tokens};
 use super::shape::{BoundedShape, is_unit};
 use super::store::Store;
 use super::wavefront::{Lane, Wavefront};
-use crate::compiled::{Code, Compiled, Space};
+use crate::compiled::{Code, Space};
 use crate::shape::Falls;
 use bouton_rules::Result;
 use bouton_rules::budget::{Budget, Meter};

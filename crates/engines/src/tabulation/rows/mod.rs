@@ -16,13 +16,13 @@ use stencil::Stencil;
 
 use sweep::{Sweep, Worker};
 
+use super::moves::Mobility;
 use super::reach::Reach;
 use super::region::{Region, Tokens};
 use super::shape::BoundedShape;
 use super::store::Store;
 use super::wavefront::Wavefront;
 use crate::bits;
-use crate::compiled::Mobility;
 use bouton_rules::Result;
 use bouton_rules::budget::{Budget, Meter};
 use bouton_rules::narrow::{Narrow, saturated_size, whole, whole_size};

@@ -6,8 +6,9 @@
 
 use super::Axes;
 use crate::bits;
-use crate::compiled::{Code, Compiled, Space};
+use crate::compiled::{Code, Space};
 use crate::shape::Falls;
+use crate::tabulation::moves::Compiled;
 use crate::tabulation::pieces::{Piece, pieces, plus};
 use crate::tabulation::shape::BoundedShape;
 use bouton_rules::Result;

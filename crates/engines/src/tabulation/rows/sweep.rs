@@ -14,7 +14,7 @@ use bouton_rules::budget::{Budget, Meter};
 use bouton_rules::narrow::{Narrow, saturated_size};
 
 use crate::bits;
-use crate::compiled::Mobility;
+use crate::tabulation::moves::Mobility;
 use crate::tabulation::region::{Region, Tokens};
 use crate::tabulation::shape::BoundedShape;
 use crate::tabulation::store::Store;

@@ -1,12 +1,12 @@
 //! Compiled moves: forwards from a position, or backwards to it.
 
-use super::{Solutions, Space};
+use crate::compiled::{Solutions, Space};
 use bouton_rules::Result;
 use bouton_rules::budget::Meter;
 use bouton_rules::ground::{Ground, GroundMove};
 use bouton_rules::term::{Term, Var};
 
-pub(crate) struct Compiled {
+pub(super) struct Compiled {
     pub changes: Vec<usize>,
     pub spend: Option<usize>,
     pub solutions: Solutions,
@@ -51,7 +51,7 @@ impl Compiled {
 }
 
 /// Tells whether a position has a move, which decides the last turn of misère play.
-pub(crate) struct Mobility(Vec<Solutions>);
+pub(super) struct Mobility(Vec<Solutions>);
 
 impl Mobility {
     /// Holds nothing in normal play.
