@@ -1,7 +1,6 @@
 //! A list of Grundy values, each as narrow as the largest allows.
 
 use bouton_rules::narrow::Narrow;
-use std::ops::Range;
 
 /// The values of heaps 0, 1, 2, …
 #[derive(Clone, Debug)]
@@ -61,12 +60,8 @@ impl Values {
         with_cells!(self, cells => cells[heap].value())
     }
 
-    pub fn range(&self, heaps: Range<usize>) -> impl DoubleEndedIterator<Item = u32> {
-        heaps.map(|heap| self.get(heap))
-    }
-
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = u32> {
-        self.range(0..self.len())
+        (0..self.len()).map(|heap| self.get(heap))
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{self, Continue};
 
 use super::reach::{HUGE, saturated};
-use super::region::{Region, advance};
+use super::region::advance;
 use super::shape::BoundedShape;
 use super::sieve::{Keep, Sieve};
 use super::solved::{Entries, Need, Solved};
@@ -117,29 +117,6 @@ impl Listing<'_, '_> {
         self.budget.afford("this table", 0.0, positions * steps)
     }
 
-    /// `value` is `None` for an illegal position, and may be so for a won one that is not wanted.
-    #[inline]
-    fn each_position(
-        &mut self,
-        mut value: impl FnMut(&[i64]) -> Result<Option<u64>>,
-    ) -> Result<()> {
-        let axes: Vec<_> = (0..self.heaps).map(|heap| (heap, self.max)).collect();
-        let (mut heaps, mut row) = (vec![0; self.heaps], vec![0; self.heaps]);
-        let (mut meter, sorted) = (Meter::new(self.budget), self.sorted());
-        loop {
-            meter.spend(POSITION_STEPS)?;
-            if let Some(value) = value(&heaps)? {
-                row.iter_mut().zip(&heaps).for_each(|(heap, &size)| *heap = size as u64);
-                if self.sink.take(&row, value).is_break() {
-                    return Ok(());
-                }
-            }
-            if !advance(&axes, sorted, &mut heaps) {
-                return Ok(());
-            }
-        }
-    }
-
     pub fn by_sequence(&mut self, sequence: &mut Sequence) -> Result<bool> {
         let ground = self.game.ground(1)?;
         let space = Space::new(&[self.max], vec![(0, 0); ground.locals]);
@@ -152,11 +129,16 @@ impl Listing<'_, '_> {
             Err(error) if error.kind() == ErrorKind::BadInput => return Ok(false),
             covered => covered?,
         }
-        let mut registers = space.registers();
-        self.each_position(|heaps| {
-            registers[0] = heaps[0];
-            Ok(require.holds(&mut registers).then(|| sequence.at(heaps[0] as u64)))
-        })?;
+        let (mut registers, mut meter) = (space.registers(), Meter::new(self.budget));
+        for heap in 0..=self.max as u64 {
+            meter.spend(POSITION_STEPS)?;
+            registers[0] = heap as i64;
+            if require.holds(&mut registers)
+                && self.sink.take(&[heap], sequence.at(heap)).is_break()
+            {
+                break;
+            }
+        }
         Ok(true)
     }
 
@@ -198,66 +180,68 @@ impl Listing<'_, '_> {
             Entries::Cells(_) => Some(last).filter(|_| starts.are_constant),
             _ => None,
         };
-        match axis.filter(|&axis| solved.tail.is_none() && (axis == last || in_any_order)) {
-            Some(axis) => self.each_row(&solved, axis, &mut starts)?,
-            None => {
-                self.afford(POSITION_STEPS as f64)?;
-                self.each_position(|heaps| {
-                    let at = starts.of(heaps);
-                    solved.clip(at);
-                    Ok(match need {
-                        Need::Values => solved.value(at).map(u64::from),
-                        _ => solved.is_lost(at).then_some(0),
-                    })
-                })?;
-            }
+        let stored = axis.filter(|&axis| solved.tail.is_none() && (axis == last || in_any_order));
+        if stored.is_none() {
+            self.afford(POSITION_STEPS as f64)?;
         }
-        Ok(true)
+        self.each_row(&solved, stored, &mut starts).map(|()| true)
     }
 
-    /// Reads the table in whole rows along one heap.
-    fn each_row(&mut self, solved: &Solved, axis: usize, starts: &mut Starts) -> Result<()> {
-        let across: Vec<usize> = (0..self.heaps).filter(|&heap| heap != axis).collect();
-        let sorted = self.sorted().saturating_sub(1);
-        let rows = Region::new(&across, &vec![self.max; self.heaps], sorted);
+    /// Goes along the heap whose rows the table has `stored` whole, or else along the last one.
+    fn each_row(
+        &mut self,
+        solved: &Solved,
+        stored: Option<usize>,
+        starts: &mut Starts,
+    ) -> Result<()> {
+        let (axis, sorted) = (stored.unwrap_or(self.heaps - 1), self.sorted().saturating_sub(1));
+        let across = (0..self.heaps).filter(|&heap| heap != axis).map(|heap| (heap, self.max));
+        let (across, to) = (Vec::from_iter(across), self.max);
         let (mut heaps, mut meter) = (vec![0; self.heaps], Meter::new(self.budget));
-        let (mut row, to) = (vec![0; self.heaps], self.max.to_usize());
-        for _ in 0..rows.len() {
-            let from = if sorted > 0 { heaps[sorted - 1].to_usize() } else { 0 };
+        let (mut row, is_valued) = (vec![0; self.heaps], self.sink.is_valued());
+        loop {
+            let from = if sorted > 0 { heaps[sorted - 1] } else { 0 };
             row.iter_mut().zip(&heaps).for_each(|(heap, &size)| *heap = size as u64);
+            let mut take = |sink: &mut Sink, size: i64, value: Option<u32>| {
+                row[axis] = size as u64;
+                value.map_or(Continue(()), |value| sink.take(&row, value.into()))
+            };
+            heaps[axis] = from;
             let at = starts.of(&heaps);
-            let flow = match (&solved.entries, &mut *self.sink) {
-                (Entries::Rows(rows), Sink::Count(count)) => {
-                    **count += bits::count(rows.row(at), from, to);
+            let flow = match (stored.map(|_| &solved.entries), &mut *self.sink) {
+                (Some(Entries::Rows(rows)), Sink::Count(count)) => {
+                    **count += bits::count(rows.row(at), from.to_usize(), to.to_usize());
                     Continue(())
                 }
-                (Entries::Rows(rows), sink) => {
-                    bits::ones(rows.row(at), from, to).try_for_each(|size| {
-                        row[axis] = size as u64;
-                        sink.take(&row, 0)
-                    })
+                (Some(Entries::Rows(rows)), sink) => {
+                    let mut lost = bits::ones(rows.row(at), from.to_usize(), to.to_usize());
+                    lost.try_for_each(|size| take(sink, size as i64, Some(0)))
                 }
-                (Entries::Plane(plane), sink) => {
-                    row[axis] = plane.partner(at) as u64;
-                    sink.take(&row, u64::from(!(from as u64..=to as u64).contains(&row[axis])))
+                (Some(Entries::Plane(plane)), sink) => {
+                    let size = plane.partner(at);
+                    take(sink, size, (from..=to).contains(&size).then_some(0))
                 }
-                (Entries::Cells(cells), sink) => {
+                (Some(Entries::Cells(cells)), sink) => {
                     meter.spend(POSITION_STEPS * (to - from) as u64)?;
-                    at[axis] = from as i64;
-                    let mut values = (from as u64..).zip(cells.values_along(at, axis, self.max));
-                    values.try_for_each(|(size, value)| {
-                        row[axis] = size;
-                        value.map_or(Continue(()), |value| sink.take(&row, value.into()))
-                    })
+                    let mut values = (from..).zip(cells.values_along(at, axis, to));
+                    values.try_for_each(|(size, value)| take(sink, size, value))
                 }
-                _ => unreachable!("only these have rows"),
+                (_, sink) => {
+                    for size in from..=to {
+                        meter.spend(POSITION_STEPS)?;
+                        heaps[axis] = size;
+                        let value = solved.entry(starts.of(&heaps), is_valued);
+                        if take(sink, size, value).is_break() {
+                            return Ok(());
+                        }
+                    }
+                    Continue(())
+                }
             };
             meter.spend(POSITION_STEPS)?;
-            if flow.is_break() {
-                break;
+            if flow.is_break() || !advance(&across, sorted, &mut heaps) {
+                return Ok(());
             }
-            rows.advance(&mut heaps);
         }
-        Ok(())
     }
 }

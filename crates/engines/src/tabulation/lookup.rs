@@ -87,11 +87,7 @@ impl Lookup {
         }
         at[..self.sorted].sort_unstable();
         Some(match &self.source {
-            Source::Solved(solved) if self.nim_heap.is_some() => solved.value(at),
-            Source::Solved(solved) => {
-                solved.clip(at);
-                solved.is_lost(at).then_some(0)
-            }
+            Source::Solved(solved) => solved.entry(at, self.nim_heap.is_some()),
             Source::Searched(region, values) => values[region.rank(at)],
         })
     }

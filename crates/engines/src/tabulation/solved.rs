@@ -146,6 +146,13 @@ impl Solved {
         }
     }
 
+    /// The value of a normalised position, or unless `is_valued`, just the 0 of a lost one.
+    #[inline]
+    pub fn entry(&self, at: &mut [i64], is_valued: bool) -> Option<u32> {
+        self.clip(at);
+        if is_valued { self.value(at) } else { self.is_lost(at).then_some(0) }
+    }
+
     pub fn bytes(&self) -> u64 {
         match &self.entries {
             Entries::Sieved(sieved) => sieved.bytes(),

@@ -35,7 +35,7 @@ fn hold(meter: &Meter, values: &Values, extra: usize) -> Result<()> {
 pub(super) struct Coded {
     window: window::Window,
     splits: splits::Splits,
-    sparse: sparse::Sparse,
+    sparse: sparse::Tally,
 }
 
 impl Coded {

@@ -21,8 +21,8 @@ use bouton_rules::budget::Meter;
 use bouton_rules::narrow::Narrow;
 use bouton_rules::{Error, Result};
 
-const COLUMNS_PER_REPORT: i64 = 16;
-/// With two heaps, a run crosses this many columns.
+/// With two coordinates, so many columns are done at a time: many where they make one quick run.
+const COLUMNS: i64 = 16;
 const COLUMNS_PER_RUN: i64 = 128;
 
 pub(super) struct Filling<'a> {
@@ -48,34 +48,12 @@ impl Filling<'_> {
     pub fn fill_lane(&mut self, firsts: RangeInclusive<i64>, lane: &mut Lane) -> Result<bool> {
         let Program { jumps, others, .. } = self.program;
         let (ground, tops, sorted) = (&self.shape.ground, &self.reach.tops, self.grid.sorted);
+        let (last, mut fits) = (self.there.len() - 1, true);
         let only_lines = jumps.is_empty() && others.is_empty() && ground.width == ground.heaps;
-        if only_lines && self.lines.can_run(ground.heaps - 1) {
-            return self.fill_lane_by_runs(firsts, lane);
-        }
-        let rest: Vec<_> = (2..self.there.len()).map(|c| (c, tops[c])).collect();
-        let mut fits = true;
-        for second in 0..=tops[1] {
-            if second % COLUMNS_PER_REPORT == 0 || !rest.is_empty() {
-                lane.reach(second);
-            }
-            lane.wait_for(second)?;
-            for first in firsts.clone().take_while(|&first| sorted == 0 || first <= second) {
-                (self.registers[0], self.registers[1]) = (first, second);
-                (2..sorted).for_each(|heap| self.registers[heap] = second);
-                fits &= self.settle_group()?;
-                while advance(&rest, sorted.saturating_sub(2), &mut self.registers) {
-                    fits &= self.settle_group()?;
-                }
-            }
-        }
-        self.meter.settle().map(|()| fits)
-    }
-
-    fn fill_lane_by_runs(&mut self, firsts: RangeInclusive<i64>, lane: &mut Lane) -> Result<bool> {
-        let (tops, sorted) = (&self.reach.tops, self.grid.sorted);
-        let (last, mut fits) = (self.shape.ground.heaps - 1, true);
-        let between: Vec<_> = (2..last).map(|heap| (heap, tops[heap])).collect();
-        let columns = if last == 1 { COLUMNS_PER_RUN } else { 1 };
+        let by_runs = only_lines && self.lines.can_run(last);
+        let between: Vec<_> = (2..last).map(|c| (c, tops[c])).collect();
+        let columns = if by_runs { COLUMNS_PER_RUN } else { COLUMNS };
+        let columns = if last == 1 { columns } else { 1 };
         for second in (0..=tops[1]).step_by(columns.to_usize()) {
             let end = tops[1].min(second + columns - 1);
             lane.wait_for(end)?;
@@ -83,10 +61,17 @@ impl Filling<'_> {
                 (self.registers[0], self.registers[1]) = (first, second);
                 self.registers[2..sorted.max(2)].fill(second);
                 loop {
-                    let least = if sorted > 0 { self.registers[last - 1] } else { 0 };
+                    let least = if last < sorted { self.registers[last - 1] } else { 0 };
                     let sizes =
                         if last == 1 { least.max(second)..=end } else { least..=tops[last] };
-                    fits &= self.settle_run(sizes)?;
+                    if by_runs {
+                        fits &= self.settle_run(sizes)?;
+                    } else {
+                        for size in sizes {
+                            self.registers[last] = size;
+                            fits &= self.settle_group()?;
+                        }
+                    }
                     if !advance(&between, sorted.saturating_sub(2), &mut self.registers) {
                         break;
                     }
@@ -163,29 +148,27 @@ impl Filling<'_> {
         if !program.require.holds(&mut self.registers) {
             return Ok(true);
         }
+        let ending = program.endings.iter().find(|(code, _)| code.holds(&mut self.registers));
+        let has_other_moves = !program.jumps.is_empty() || !program.others.is_empty();
+        self.seen.clear();
+        let is_won = ending.is_none() && has_other_moves && self.look_ahead(supply)?;
         // SAFETY: the earlier positions on these lines are finished, and the later ones wait.
-        unsafe { self.lines.enter(&self.registers) };
-        let value = match program.endings.iter().find(|(code, _)| code.holds(&mut self.registers)) {
+        let lines = unsafe { self.lines.enter(&self.registers) };
+        let value = match ending {
             Some((_, lost)) => usize::from(!lost),
-            None => self.least_unseen(supply)?,
+            None if is_won => 1,
+            None if self.shape.ground.misere && self.seen.is_empty() && lines.are_empty() => 1,
+            None => {
+                let (value, chunks) = lines.least_missing(&self.seen);
+                self.meter.spend(lines.count() * (8 + chunks))?;
+                value
+            }
         };
         let cell =
             u32::try_from(value + 1).map_err(|_| Error::too_large("a value exceeds 2^32"))?;
         // SAFETY: only later positions read this cell.
         unsafe { self.cells.row_mut(self.grid.index(supply, &self.registers))[0] = cell };
-        Ok(self.lines.add(value))
-    }
-
-    #[inline]
-    fn least_unseen(&mut self, supply: usize) -> Result<usize> {
-        self.seen.clear();
-        let has_other_moves = !self.program.jumps.is_empty() || !self.program.others.is_empty();
-        if has_other_moves && self.look_ahead(supply)?
-            || self.shape.ground.misere && self.seen.is_empty() && self.lines.are_empty()
-        {
-            return Ok(1);
-        }
-        self.lines.least_missing(&self.seen, &mut self.meter)
+        Ok(lines.add(value))
     }
 
     /// Fills `seen`. If values are not wanted, it stops at a lost position, and returns true.

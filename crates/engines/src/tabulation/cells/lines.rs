@@ -95,32 +95,11 @@ impl Cursor<'_> {
     /// # Safety
     /// No other thread may use one of them until the position's value has been added.
     #[inline]
-    pub unsafe fn enter(&mut self, at: &[i64]) {
+    pub unsafe fn enter(&mut self, at: &[i64]) -> Held<'_> {
         let Self { lines, walks, shuffled } = self;
         walks.clear();
         lines.numbering.each(at, shuffled, |line| walks.push(Walk { line, stride: 0 }));
-    }
-
-    fn held(&self) -> Held<'_> {
-        Held { lines: self.lines, walks: &self.walks }
-    }
-
-    /// Whether no line through the position has a legal position yet.
-    pub fn are_empty(&self) -> bool {
-        self.held().are_empty()
-    }
-
-    /// The least value that is neither on a line through the position nor in `seen`.
-    #[inline]
-    pub fn least_missing(&self, seen: &[u64], meter: &mut Meter) -> Result<usize> {
-        let (value, chunks) = self.held().least_missing(seen);
-        meter.spend(self.walks.len() as u64 * (8 + chunks)).map(|()| value)
-    }
-
-    /// Puts the position's value on its lines. Returns false if it does not fit.
-    #[inline]
-    pub fn add(&mut self, value: usize) -> bool {
-        self.held().add(value)
+        Held { lines, walks }
     }
 
     pub fn can_run(&self, axis: usize) -> bool {
@@ -193,7 +172,7 @@ for_each_vector_set! {
 }
 
 /// The lines that a cursor has entered, so that no other thread uses them. One may come twice.
-struct Held<'a> {
+pub(super) struct Held<'a> {
     lines: &'a Shared<'a>,
     walks: &'a [Walk],
 }
@@ -211,14 +190,19 @@ impl Held<'_> {
         unsafe { self.lines.sets.row(walk.line) }
     }
 
+    pub fn count(&self) -> u64 {
+        self.walks.len() as u64
+    }
+
+    /// Whether none has a legal position yet.
     #[inline(always)]
-    fn are_empty(&self) -> bool {
+    pub fn are_empty(&self) -> bool {
         self.walks.iter().all(|walk| !self.head(walk).is_used)
     }
 
-    /// With the number of chunks that were passed.
+    /// The least value that is neither on a line nor in `seen`, and the number of chunks passed.
     #[inline(always)]
-    fn least_missing(&self, seen: &[u64]) -> (usize, u64) {
+    pub fn least_missing(&self, seen: &[u64]) -> (usize, u64) {
         let mut start = 0;
         for walk in self.walks {
             start = start.max(self.head(walk).full as usize);
@@ -256,12 +240,13 @@ impl Held<'_> {
         self.lines.words
     }
 
+    /// Puts the position's value on its lines. Returns false if it does not fit.
     #[inline(always)]
     #[expect(
         clippy::cast_possible_truncation,
         reason = "an inner loop; values count bits in memory"
     )]
-    fn add(&self, value: usize) -> bool {
+    pub fn add(&self, value: usize) -> bool {
         if value / 64 >= self.lines.words {
             return self.walks.is_empty();
         }

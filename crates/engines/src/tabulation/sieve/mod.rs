@@ -19,7 +19,7 @@ pub(super) use completions::Completions;
 use filter::Filter;
 use kernel::{Found, Task};
 
-use super::region::Region;
+use super::region::{Region, advance};
 use super::shape::BoundedShape;
 use super::wavefront::{Lane, Wavefront};
 use bouton_rules::budget::{Budget, Meter};
@@ -180,7 +180,8 @@ impl<'a> Sieve<'a> {
         meter: &mut Meter,
     ) -> Result<()> {
         let length = self.addresses.tops.len() - 2;
-        task.heaps.fill(second as i64);
+        let rest = Vec::from_iter((2..length).map(|heap| (heap, self.addresses.tops[heap])));
+        task.heaps[..length].fill(second as i64);
         task.heaps[0] = slab.first;
         loop {
             slab.found.keeps = self.keeps(&task.heaps[..length]);
@@ -188,10 +189,9 @@ impl<'a> Sieve<'a> {
             if self.keep != Keep::Nothing {
                 slab.ends.push(slab.found.pairs.len());
             }
-            let next = (2..length).rfind(|&heap| task.heaps[heap] < self.addresses.tops[heap]);
-            let Some(heap) = next else { return Ok(()) };
-            let size = task.heaps[heap] + 1;
-            task.heaps[heap..].fill(size);
+            if !advance(&rest, length, &mut task.heaps) {
+                return Ok(());
+            }
         }
     }
 

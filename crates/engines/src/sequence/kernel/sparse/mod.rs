@@ -17,10 +17,10 @@ mod tally;
 use std::sync::Mutex;
 
 pub use space::Space;
+pub use tally::Tally;
 
 use self::rounds::Rounds;
 use self::survey::{Survey, Surveyor};
-use self::tally::Tally;
 use super::{Meter, marks};
 use crate::shape::code::Code;
 use bouton_rules::Result;
@@ -39,11 +39,6 @@ pub fn suits(code: &Code) -> bool {
     let short =
         code.is_bounded() && !code.clear.is_endless() && code.horizon() <= MAX_AMOUNT as u64;
     short && code.three.is_empty() && !code.two.is_empty()
-}
-
-#[derive(Debug, Default)]
-pub(crate) struct Sparse {
-    tally: Tally,
 }
 
 /// Everything that is settled when a block begins.
@@ -80,7 +75,7 @@ impl Known<'_> {
     }
 }
 
-impl Sparse {
+impl Tally {
     /// Computes the values of all heaps below `end`, or stops at one that passes 16 bits.
     pub fn extend(
         &mut self,
@@ -96,8 +91,8 @@ impl Sparse {
         let run = (1 + 4 * overlap).next_multiple_of(marks::TOTALS) - overlap;
         let surveys: Vec<Mutex<Survey>> =
             (0..(BLOCK / run).max(2)).map(|_| Mutex::default()).collect();
-        self.tally.catch_up(code, values);
-        let light = self.tally.space != Space::NONE && self.tally.rare.len() < LIGHT_SURVEY;
+        self.catch_up(code, values);
+        let light = self.space != Space::NONE && self.rare.len() < LIGHT_SURVEY;
         let worthwhile =
             if light { 1 } else { end.saturating_sub(values.len()) / HEAPS_PER_THREAD };
         let threads = meter.budget.threads().min(surveys.len()).min(worthwhile);
@@ -111,7 +106,7 @@ impl Sparse {
             }
         };
         let mut jobs = 0;
-        let known = Known { code, shrinks, splits, values, tally: &mut self.tally };
+        let known = Known { code, shrinks, splits, values, tally: self };
         Rounds::run(known, threads, new_worker, |known| {
             let fits = known.finish_block(&surveys[..jobs], meter)?;
             let left = if fits { end.saturating_sub(known.values.len()) } else { 0 };
