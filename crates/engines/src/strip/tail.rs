@@ -135,7 +135,7 @@ impl FarOut {
         self.split(term).filter(|split| split.slope.is_zero()).map(|split| split.rest)
     }
 
-    /// Whether a term with a slope ends up positive, as opposed to negative, whatever the others are.
+    /// Whether a term with a slope ends up positive or negative, whatever the other variables are.
     fn ends_positive(&mut self, split: &Split) -> Option<bool> {
         if is_negative(&split.slope) {
             return self.ends_positive(&split.clone().negated()).map(|_| false);
