@@ -8,12 +8,14 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use super::candidates::Candidates;
 use super::cases::{as_bounds, as_congruence, cases, solved_for};
 use super::code::{Code, Space, floor_div};
+use crate::bits;
 use bouton_rules::Result;
 use bouton_rules::budget::Meter;
-use bouton_rules::narrow::saturated_size;
+use bouton_rules::narrow::{Narrow, saturated_size};
 use bouton_rules::number::{Int, is_negative};
 use bouton_rules::term::{Term, Var};
 
+const MAX_CASES: usize = 64;
 /// Eliminating an unknown may add at most so many bounds on the outer ones.
 const MAX_DERIVED: usize = 36;
 
@@ -72,8 +74,18 @@ struct Action {
 impl Solutions {
     /// The last unknown goes innermost, unless an equation gives it sooner.
     pub fn new(condition: &Term, unknowns: &[Var], space: &Space) -> Option<Self> {
+        Self::in_cases(condition, unknowns, space, MAX_CASES)
+    }
+
+    /// The same in at most so many cases. Few are the quicker where the first solution will do.
+    pub fn in_cases(
+        condition: &Term,
+        unknowns: &[Var],
+        space: &Space,
+        most: usize,
+    ) -> Option<Self> {
         let unknowns = if unknowns.is_empty() { &[space.spare()] } else { unknowns };
-        let nests = cases(condition, unknowns).into_iter();
+        let nests = cases(condition, unknowns, most).into_iter();
         nests.map(|case| Nest::new(case, unknowns, space)).collect::<Option<_>>().map(Self)
     }
 
@@ -94,6 +106,16 @@ impl Solutions {
         Ok(false)
     }
 
+    #[inline]
+    pub fn exist(&self, registers: &mut [i64], meter: &mut Meter) -> Result<bool> {
+        self.runs(registers, meter, |_, _| Break(()))
+    }
+
+    /// Sets the bit of each value of the one unknown, whose range the row has to cover.
+    pub fn paint(&self, row: &mut [u64], registers: &mut [i64], meter: &mut Meter) -> Result<()> {
+        self.runs(registers, meter, |_, run| Continue(run.paint(row))).map(drop)
+    }
+
     /// Like `runs`, but one solution at a time, in the registers.
     #[inline]
     pub fn each(
@@ -112,6 +134,12 @@ impl Solutions {
 }
 
 impl Run {
+    /// Sets the bit of each value, and gives the steps that this took.
+    #[inline]
+    pub fn paint(self, row: &mut [u64]) -> u64 {
+        bits::fill(row, saturated_size(self.from), self.to.to_usize(), self.step)
+    }
+
     #[inline(always)]
     pub fn each(
         self,

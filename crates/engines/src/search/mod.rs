@@ -2,6 +2,8 @@
 //!
 //! It visits only what a position can reach, so it also copes with huge heaps that have few moves,
 //! and it is where loops in the rules come to light.
+//!
+//! It uses one thread. With more, the steps, and so the refusals, would depend on their timing.
 
 mod conditions;
 mod estimate;

@@ -1,4 +1,30 @@
-//! The text by which a checkpoint names its game. `docs/formats.md` gives its form.
+//! The text by which a checkpoint names its game. Stored files hold it, so its form is fixed.
+//!
+//! It is `normal` or `misere`, and then fields, each after one space:
+//!
+//! - For a code, `0=`, `1=`, `2=` and `3=` give the amounts that may be taken to leave so many
+//!   heaps, as ascending ranges like `1..2,5..`. Then comes `unequal` if two parts must differ.
+//!   Kayles is `normal 0=1..2 1=1..2 2=1..2 3=`. A code has only one identity.
+//! - For other amounts, `take=TERM` says whether `x` stones may be taken, for `x` from 1.
+//! - Otherwise `legal=TERM` says whether heap `x` is a position, each `lost=TERM` where the game
+//!   is over, and each `N=TERM` whether `x` may become the N heaps `y0`, `y1`, …, for some values
+//!   of the counters that no loop binds.
+//!
+//! A term is `(`, a head, its operands and `)`, with no spaces. A condition is 1 or 0. The heads:
+//!
+//! - An integer, `x`, `y0`… and the counters `i0`… have no operands. Nor has `fault`: bad input.
+//! - `sum:C:W1:W2…` is C plus its operands with these weights.
+//! - `natural`, `zero`, `not`, `square` and `prime` say whether their operand is at least 0, is 0,
+//!   is 0, is a square, or is prime.
+//! - `and`, `or`, `distinct`, `abs`, and the names in `REDUCTIONS`, `BINARIES` and `FUNCTIONS` are
+//!   the operations of rule files. `xor_mod` takes the modulus first, and `if` the condition.
+//! - `AGGREGATE:iN:STEP` takes from, to, a filter and a body. It aggregates the body over the
+//!   counter's values in that range for which the filter holds.
+//! - `PICK:LIST` is the `len`, `item` or `turn` (an item, or 0 past the end) of `divisors`, of
+//!   `factors`, or of the items `A:B:…`. It takes any number to factor, and then any index.
+//!
+//! "Take at most half" may be
+//! `normal legal=(1) 1=(and(natural(sum:-1:1:-1(x)(y0)))(natural(sum:0:-1:2(x)(y0))))`.
 //!
 //! The text is read back and compared by meaning, so files outlive changes to the normal form.
 

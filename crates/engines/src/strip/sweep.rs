@@ -1,4 +1,10 @@
 //! Runs all the strips below a given one together, row by row, until their state repeats.
+//!
+//! The state of a strip is a *window*: which of the sizes `c, c + 1, …` already have a partner
+//! with which they lose. If a lost cell falls outside it, the sweep starts again with a longer one.
+//! From some row `T` on the rules repeat with a period `Q`. If all windows are equal before the
+//! rows `s >= T` and `s + p`, where `Q` divides `p`, then the rows repeat from `s` on. The kernel
+//! does not check this, since that would be the same sweep again. See `docs/proofs.md`.
 
 use std::hash::BuildHasher;
 use std::ops::Range;
@@ -94,7 +100,7 @@ impl Sweep {
             trace: None,
             row: 0,
             bits: Bits::new(&lattice, words),
-            masks: MaskRows::new(tail),
+            masks: MaskRows::new(rules, top.last().copied().unwrap_or(0), tail, words)?,
             history: History::new(budget.memory()),
             feed: Feed::default(),
             links: lattice.links_by_total(0..lattice.layers()),
@@ -140,9 +146,7 @@ impl Sweep {
             let pause = end.min(self.next_sample).min(self.history.next_wanted(self.row));
             let mut rows = (BATCH_STEPS / steps + 1).min(pause - self.row);
             if self.row < self.masks.needed() {
-                let row = self.row.try_into().map_err(|_| Error::too_large("too many rows"))?;
-                let masks = Masks::of_row(&self.rules, &self.lattice, self.words(), row, budget)?;
-                self.masks.add(self.row, masks);
+                self.masks.add(self.row, (&self.rules, &self.lattice), budget)?;
                 rows = 1;
             }
             budget.spend(rows * steps)?;

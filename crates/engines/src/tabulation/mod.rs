@@ -1,6 +1,5 @@
 //! The engines that work out every position up to some size: sieves and compiled tables.
 
-mod bits;
 mod cells;
 mod engine;
 mod listing;

@@ -2,7 +2,6 @@
 
 use std::cell::LazyCell;
 
-use super::bits;
 use super::cells::Cells;
 use super::plane::Plane;
 use super::reach::{HUGE, Reach};
@@ -11,6 +10,7 @@ use super::shape::BoundedShape;
 use super::sieve::{Keep, Sieve, Sieved};
 use super::tail::Tail;
 use super::thresholds::Thresholds;
+use crate::bits;
 use crate::plan::{Filling, Plan};
 use bouton_rules::budget::Budget;
 use bouton_rules::narrow::Narrow;
@@ -144,6 +144,13 @@ impl Solved {
             Entries::Cells(cells) => cells.value(at),
             _ => None,
         }
+    }
+
+    /// The value of a normalised position, or unless `is_valued`, just the 0 of a lost one.
+    #[inline]
+    pub fn entry(&self, at: &mut [i64], is_valued: bool) -> Option<u32> {
+        self.clip(at);
+        if is_valued { self.value(at) } else { self.is_lost(at).then_some(0) }
     }
 
     pub fn bytes(&self) -> u64 {

@@ -5,7 +5,7 @@ use super::region::Region;
 use super::verdict::Grounds;
 use super::{Verdict, general, lean, mona, values};
 use bouton_engines::plan::Aside;
-use bouton_kernel::assertion::Reading;
+use bouton_kernel::assertion::Queried;
 use bouton_kernel::automata::Track;
 use bouton_kernel::induction::fixed::Classification;
 use bouton_kernel::induction::general::GeneralClaim;
@@ -107,7 +107,7 @@ pub(super) fn fixed<T>(argument: &Argument<T>, of: &Classification, claim: &str)
     mona::write(argument, &lines, &name)
 }
 
-fn asserted(argument: &Argument<Reading>) -> Result<String> {
+fn asserted(argument: &Argument<Queried>) -> Result<String> {
     let Scope { game, given_text, .. } = argument.scope();
     let mut lines = heading(game, &[], given_text.as_deref(), None);
     lines.push(format!("True at every position: {}", argument.claim()));

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::general::Survey;
-use bouton_kernel::assertion::{Periodic, Reading};
+use bouton_kernel::assertion::{Periodic, Queried};
 use bouton_kernel::induction::fixed::Confirmation;
 use bouton_kernel::induction::general::Generalisation;
 use bouton_kernel::induction::values::SumOfHeaps;
@@ -61,7 +61,7 @@ pub(super) enum Grounds {
     General(Proved<Generalisation>),
     SingleHeaps(Proved<SumOfHeaps>),
     /// With the period that it rests on, and what a theorem for that trusts.
-    Asserted(Proved<Reading>, Option<(Cycle, Option<Trust>)>),
+    Asserted(Proved<Queried>, Option<(Cycle, Option<Trust>)>),
 }
 
 impl Proof {
@@ -85,7 +85,7 @@ impl Proof {
         Ok(Self { grounds: Grounds::SingleHeaps(proved).into(), states, is_extended: false })
     }
 
-    pub(super) fn asserted(proved: Proved<Reading>, by: Option<&Periodic>, states: usize) -> Self {
+    pub(super) fn asserted(proved: Proved<Queried>, by: Option<&Periodic>, states: usize) -> Self {
         let grounds = Grounds::Asserted(proved, by.map(|it| (it.cycle(), it.theorem()))).into();
         Self { grounds, states, is_extended: false }
     }

@@ -44,7 +44,7 @@ pub struct Query {
 
 /// An assertion about a fixed number of heaps, as a condition on a position and some answers.
 #[derive(Clone, Debug)]
-pub struct Reading {
+pub struct Queried {
     scope: Scope,
     claim: Expr,
     queries: Vec<Query>,
@@ -78,7 +78,7 @@ impl Assertion {
         Ok(Self { scope: Scope { free: free.clone(), ..scope }, reach, claim: self.claim.clone() })
     }
 
-    pub fn read(&self) -> Result<Reading> {
+    pub fn read(&self) -> Result<Queried> {
         let scope @ Scope { game, heaps, .. } = &self.scope;
         if self.reach != Reach::default() {
             return Err(Error::not_applicable(
@@ -104,7 +104,7 @@ impl Assertion {
         };
         let claim = game.asserted(&self.claim, &point, &ask)?;
         let holds = Term::any([!domain(scope)?, claim]);
-        Ok(Reading {
+        Ok(Queried {
             scope: scope.clone(),
             claim: self.claim.clone(),
             queries: queries.into_inner(),
@@ -138,7 +138,7 @@ pub fn domain(scope: &Scope) -> Result<Term> {
     Ok(Term::all(starts.chain(tokens).chain(conditions)))
 }
 
-impl Reading {
+impl Queried {
     pub fn scope(&self) -> &Scope {
         &self.scope
     }
@@ -156,7 +156,7 @@ impl Reading {
     }
 
     /// With some knowledge for each query, all in the same digits.
-    pub fn argue(&self, knowledge: &[Argument<Knowledge>]) -> Result<Argument<Reading>> {
+    pub fn argue(&self, knowledge: &[Argument<Knowledge>]) -> Result<Argument<Queried>> {
         let numeration = knowledge.first().map(Argument::numeration);
         let numeration = numeration.or(self.scope.numeration).unwrap_or_default();
         let (mut duties, mut possible) = (Vec::new(), Vec::new());

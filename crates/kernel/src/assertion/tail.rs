@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::{Periodic, Reading};
+use super::{Periodic, Queried};
 use crate::{Argument, Proved};
 use bouton_rules::budget::Budget;
 use bouton_rules::number::{Int, approximate, gcd, is_negative};
@@ -21,20 +21,20 @@ struct Tail {
 }
 
 struct Tails<'a> {
-    reading: &'a Reading,
+    reading: &'a Queried,
     periodic: &'a Periodic,
     /// Of the heap, and then of each answer so far.
     known: Vec<Tail>,
     budget: &'a Budget,
 }
 
-impl Reading {
+impl Queried {
     /// A proof, or else the least heap at which the claim is false or has no value.
     pub fn by_period(
         &self,
         periodic: &Proved<Periodic>,
         budget: &Budget,
-    ) -> Result<Result<Proved<Reading>, Int>> {
+    ) -> Result<Result<Proved<Queried>, Int>> {
         let is_summed = periodic.adds_up || self.queries.iter().all(|it| it.heaps.len() == 1);
         let is_same = Arc::ptr_eq(&periodic.game.setup, &self.scope.game.setup);
         if self.scope.width() != 1 || !is_summed || !is_same {
@@ -53,7 +53,7 @@ impl Reading {
                 return Ok(Err(heap));
             }
         }
-        let argument: Argument<Reading> = periodic.then(self.clone(), vec![]);
+        let argument: Argument<Queried> = periodic.then(self.clone(), vec![]);
         argument.check(budget)?.map(Ok).map_err(|breach| breach.reason())
     }
 }

@@ -11,7 +11,7 @@ use bouton_rules::testing::{budget, game};
 
 const ONE_OR_TWO: &str = "heaps any; move any x: 1 <= x - x' <= 2";
 
-fn read(game: &Game, heaps: usize, claim: &str) -> Reading {
+fn read(game: &Game, heaps: usize, claim: &str) -> Queried {
     let claim = read_assertion(claim, &game.setup.rules, heaps).unwrap();
     Assertion::new(game, Some(heaps), claim).unwrap().read().unwrap()
 }

@@ -8,12 +8,12 @@ use bouton_rules::budget::Budget;
 use bouton_rules::narrow::Narrow;
 
 /// An automaton's nodes and states, split by whether a loop leads to them.
-pub struct Loops {
+struct Loops {
     /// Those to which none leads: each after all of them that it leads to.
-    pub lead_in: Vec<Link>,
+    lead_in: Vec<Link>,
     /// The others, ascending. They lead only to each other.
-    pub nodes: Vec<usize>,
-    pub states: Vec<usize>,
+    nodes: Vec<usize>,
+    states: Vec<usize>,
 }
 
 impl Automaton {
@@ -81,7 +81,7 @@ impl Automaton {
         Ok(merged.renumbered(classes[0] as usize))
     }
 
-    pub fn loops(&self) -> Loops {
+    fn loops(&self) -> Loops {
         let count = self.nodes.len();
         let slot = |link: Link| link.index().unwrap_or_else(|state| count + state);
         let mut entries = vec![0u32; count + self.states()];

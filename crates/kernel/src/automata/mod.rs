@@ -34,7 +34,6 @@ pub use compile::{Compiler, distributed};
 pub use diagram::{Link, Node, Track};
 pub use digitwise::Digitwise;
 pub use formula::{Bitwise, Formula, Value, xor_mod_by};
-pub use minimise::Loops;
 pub use names::{Definition, Named};
 
 use bouton_rules::Result;

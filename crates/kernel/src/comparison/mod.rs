@@ -26,7 +26,7 @@ pub use copying::{Answer, Copying};
 pub use entailment::Select;
 pub use heap_by_heap::{Cycles, HeapMap};
 pub use matching::{Matching, Pairing, Side, on_side, paired};
-pub use statement::{Case, Comparison, Reading};
+pub use statement::{Case, Comparison, Mapping};
 
 use crate::Argument;
 use bouton_rules::budget::Budget;

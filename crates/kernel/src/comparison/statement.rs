@@ -31,7 +31,7 @@ pub struct Comparison {
 /// A comparison on so many heaps, in terms.
 #[derive(Debug)]
 #[non_exhaustive]
-pub struct Reading {
+pub struct Mapping {
     comparison: Comparison,
     /// Its game has the open parameters as further states, and then any Nim heap.
     pub scope: Scope,
@@ -69,7 +69,7 @@ impl Comparison {
         if self.values { open.with_nim_heap() } else { Ok(open) }
     }
 
-    pub fn read(&self, heaps: usize) -> Result<Reading> {
+    pub fn read(&self, heaps: usize) -> Result<Mapping> {
         let (game, rules) = (&self.game, &self.game.setup.rules);
         if let Some(name) = self.params.iter().find(|name| rules.param(name).is_none()) {
             return Err(unknown_name("parameter", name, game.params().iter().map(|it| it.0)));
@@ -94,11 +94,11 @@ impl Comparison {
         let numeration = claims.iter().find_map(|claim| needed_digits(&claim.term));
         let given_text = self.given.clone();
         let scope = Scope { given, given_text, free, numeration, ..Scope::new(&game, heaps) };
-        Ok(Reading { comparison: self.clone(), scope, items: game.items_of(&map, heaps)? })
+        Ok(Mapping { comparison: self.clone(), scope, items: game.items_of(&map, heaps)? })
     }
 }
 
-impl Reading {
+impl Mapping {
     /// Leaves out a case only where one part of `require` or the given condition rules it out.
     pub(super) fn cases(&self, budget: &Budget) -> Result<Vec<Case>> {
         let Scope { game, heaps, given, .. } = &self.scope;

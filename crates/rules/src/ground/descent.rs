@@ -204,7 +204,7 @@ impl Ground {
         self.moves.iter().all(|rule| {
             let goal = ranking.lowered(&rule.effect(self.heaps));
             goal == Term::TRUE
-                || implies(&Term::all([rule.differs.clone(), rule.condition.clone()]), &goal)
+                || implies(&rule.allowed(), &goal)
                 || implies(&Term::all([self.require.clone(), rule.legal()]), &goal)
         })
     }

@@ -27,6 +27,7 @@ pub(crate) use futile::Futility;
 pub(crate) use legal::Legal;
 pub use lower::{Asker, Lowering};
 pub use normal::{plain_where_faultless, without_division};
+pub use reasoner::Reasoner;
 pub use setup::{Derivation, Setup, TokenKind};
 pub use splits::Split;
 
@@ -92,6 +93,11 @@ impl GroundMove {
         Term::all([self.differs.clone(), self.condition.clone(), self.lands.clone()])
     }
 
+    /// The same, whether or not `require` allows the result.
+    pub fn allowed(&self) -> Term {
+        Term::all([self.differs.clone(), self.condition.clone()])
+    }
+
     pub fn unknowns(&self) -> impl Iterator<Item = Var> {
         let changed = self.changes.iter().map(|&coordinate| Var::Next(coordinate));
         changed.chain(self.choices.iter().map(|&local| Var::Local(local)))
@@ -121,6 +127,12 @@ impl Ground {
             })
         };
         self.interchangeable || (1..self.heaps).all(|right| equivalent(condition, &swapped(right)))
+    }
+
+    /// That the position is legal and no ending holds: what is known when its moves are looked at.
+    pub fn in_play(&self) -> Term {
+        let going_on = self.endings.iter().map(|ending| !ending.condition.clone());
+        Term::all([self.require.clone()].into_iter().chain(going_on))
     }
 
     pub fn legal_terms(&self) -> &[Legal] {

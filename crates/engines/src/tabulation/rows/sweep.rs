@@ -13,7 +13,7 @@ use super::stencil::Stencil;
 use bouton_rules::budget::{Budget, Meter};
 use bouton_rules::narrow::{Narrow, saturated_size};
 
-use crate::tabulation::bits;
+use crate::bits;
 use crate::tabulation::moves::Mobility;
 use crate::tabulation::region::{Region, Tokens};
 use crate::tabulation::shape::BoundedShape;

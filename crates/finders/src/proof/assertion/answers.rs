@@ -10,7 +10,7 @@ use bouton_engines::members::completions;
 use bouton_engines::plan::Plan;
 use bouton_engines::sequence::Sequence;
 use bouton_engines::shape::examine;
-use bouton_kernel::assertion::{Assertion, Knowledge, Periodic, Query, Reading};
+use bouton_kernel::assertion::{Assertion, Knowledge, Periodic, Queried, Query};
 use bouton_kernel::automata::{Formula, Value};
 use bouton_kernel::induction::fixed::Classification;
 use bouton_kernel::logic::{before, needed_digits, now};
@@ -42,7 +42,7 @@ impl Known {
     }
 
     /// Adds what the period, if there is one, says of the positions that are asked about.
-    pub fn spell_out(&mut self, reading: &Reading) -> Result<()> {
+    pub fn spell_out(&mut self, reading: &Queried) -> Result<()> {
         for query in reading.queries() {
             if let (Some(periodic), None) =
                 (&self.periodic, self.about(&reading.scope().game, query))
@@ -84,7 +84,7 @@ pub(super) fn periodic(game: &Game, budget: &Budget) -> Result<Option<Proved<Per
 /// in the rest of the game.
 pub(super) fn as_guess(
     Assertion { scope, .. }: &Assertion,
-    reading: &Reading,
+    reading: &Queried,
     budget: &Budget,
 ) -> Result<Option<Known>> {
     let own = (0..scope.heaps).map(|heap| Var::Now(heap).into()).collect();
@@ -112,7 +112,7 @@ pub(super) fn as_guess(
 /// Learns from the positions of the claim if `is_narrow`, and else from all.
 pub(super) fn learn(
     assertion: &Assertion,
-    reading: &Reading,
+    reading: &Queried,
     is_narrow: bool,
     budget: &Budget,
 ) -> Result<Option<Known>> {
@@ -122,7 +122,7 @@ pub(super) fn learn(
 /// The values above `bound` are not told apart.
 pub(super) fn learn_up_to(
     bound: Option<Int>,
-    reading: &Reading,
+    reading: &Queried,
     is_narrow: bool,
     budget: &Budget,
 ) -> Result<Option<Known>> {
@@ -165,7 +165,7 @@ fn to_learn(scope: &Scope, query: &Query, is_narrow: bool, bound: &Option<Int>) 
 }
 
 /// A number above which the claim tells no values apart.
-fn bound(reading: &Reading, width: usize) -> Option<Int> {
+fn bound(reading: &Queried, width: usize) -> Option<Int> {
     fn is_answer(term: &Term, width: usize) -> bool {
         match term {
             Term::Var(Var::Now(at)) => *at >= width,

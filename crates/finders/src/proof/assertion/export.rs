@@ -3,12 +3,12 @@
 use super::answers::{self, Known};
 use crate::proof::lean;
 use bouton_engines::plan::{Asserting, Plan};
-use bouton_kernel::assertion::{Assertion, Reading};
+use bouton_kernel::assertion::{Assertion, Queried};
 use bouton_rules::Result;
 use bouton_rules::budget::Budget;
 
 /// The outcomes are learnt again, since the proof may rest on a period instead.
-pub(in crate::proof) fn to_lean(reading: &Reading, budget: &Budget) -> Result<String> {
+pub(in crate::proof) fn to_lean(reading: &Queried, budget: &Budget) -> Result<String> {
     let (scope, claim) = (reading.scope().clone(), reading.claim().clone());
     if scope.game.setup.rules.splits() {
         return Err(lean::uncovered("`lost` and `grundy` in a claim about heaps that split"));

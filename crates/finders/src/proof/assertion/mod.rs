@@ -20,7 +20,7 @@ use answers::{Answers, Known};
 use bouton_engines::members::least_in;
 use bouton_engines::plan::{Aside, Asserting, Plan};
 use bouton_kernel::Purpose;
-use bouton_kernel::assertion::{Assertion, Reading, domain};
+use bouton_kernel::assertion::{Assertion, Queried, domain};
 use bouton_kernel::logic::now;
 use bouton_rules::budget::{Budget, within_limits};
 use bouton_rules::term::Slots;
@@ -92,7 +92,7 @@ fn by_instances(assertion: &Assertion, budget: &Budget) -> Result<Verdict> {
     Ok(Verdict::Unknown(Obstacle { survey, is_general: true, ..Obstacle::to(reason) }))
 }
 
-fn by_period(assertion: &Assertion, reading: &Reading, budget: &Budget) -> Result<Option<Verdict>> {
+fn by_period(assertion: &Assertion, reading: &Queried, budget: &Budget) -> Result<Option<Verdict>> {
     let Some(periodic) = answers::periodic(&assertion.scope.game, budget)? else { return Ok(None) };
     let by_tail = |share: &Budget| reading.by_period(&periodic, share);
     match Aside::TAIL_OF_A_CLAIM.attempt(budget, by_tail)? {
@@ -108,7 +108,7 @@ fn by_period(assertion: &Assertion, reading: &Reading, budget: &Budget) -> Resul
 
 fn by_automata(
     assertion: &Assertion,
-    reading: &Reading,
+    reading: &Queried,
     mut known: Known,
     budget: &Budget,
 ) -> Result<Verdict> {

@@ -11,7 +11,7 @@ use crate::proof::outcomes::Outcomes;
 use crate::proof::positions::illegality;
 use crate::proof::rule_automata::fault_error;
 use crate::proof::scan;
-use bouton_kernel::comparison::Reading;
+use bouton_kernel::comparison::Mapping;
 use bouton_rules::budget::Budget;
 use bouton_rules::number::{Int, is_negative};
 use bouton_rules::term::{Slots, Term};
@@ -112,7 +112,7 @@ pub(super) struct Scan {
 
 impl Scan {
     pub fn new(stated: &Stated, heaps: usize) -> Result<Self> {
-        let Reading { scope, items, .. } =
+        let Mapping { scope, items, .. } =
             Stated { values: false, ..stated.clone() }.read(heaps)?;
         let size: usize = items.iter().map(|it| it.0.size() + it.1.size()).sum();
         let mut scan = scan::Scan::of(&scope, size + SHADOW_SIZE)?;

@@ -10,7 +10,7 @@ use super::expressions::{Level, Reader, Said};
 use super::game::{Defined, Stage, comment};
 use super::sets::stage_of;
 use super::steps::{AND, Number, SAME, Steps, Truth};
-use bouton_kernel::assertion::Reading;
+use bouton_kernel::assertion::Queried;
 use bouton_kernel::induction::fixed::Classification;
 use bouton_rules::budget::Budget;
 use bouton_rules::rules::syntax::{Asked, Comparison, Items};
@@ -100,7 +100,7 @@ fn knowledge(
 
 /// `known` has the lost positions or the values, once for each number of heaps that is asked about.
 pub(in crate::proof) fn write(
-    reading: &Reading,
+    reading: &Queried,
     known: &[Arc<Classification>],
     budget: &Budget,
 ) -> Result<String> {

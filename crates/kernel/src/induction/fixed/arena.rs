@@ -123,7 +123,7 @@ impl Arena {
                 "`split` changes the number of heaps, which a proof fixes",
             ));
         }
-        let mut conditions = vec![rule.differs.clone(), rule.condition.clone()];
+        let mut conditions = vec![rule.allowed()];
         let mut changed = rule.changes.clone();
         for (index, count) in (self.heaps + self.states..).zip(&rule.tokens_after) {
             if *count != Var::Now(index).into() {

@@ -324,7 +324,7 @@ fn fixed_kind(
         from: Symbol::Now(heap),
         to: vec![Symbol::Next(heap)],
     });
-    let condition = Term::all([rule.differs.clone(), rule.condition.clone()]);
+    let condition = rule.allowed();
     let mut kind = MoveKind {
         line: rule.place.line,
         touched: 0,
