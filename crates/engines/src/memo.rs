@@ -219,7 +219,12 @@ impl<Node: Clone + Eq + Hash> Seen<'_, Node> {
 
     #[inline]
     pub fn note(&mut self, value: u32) {
-        bits::insert(self.words, 64 * self.first + value as usize);
+        // By words, since the number of the bit among all might not fit a browser's `usize`.
+        let word = self.first + value as usize / 64;
+        if word >= self.words.len() {
+            self.words.resize(word + 1, 0);
+        }
+        self.words[word] |= 1 << (value % 64);
     }
 
     #[inline]

@@ -9,10 +9,13 @@ use crate::bits;
 use crate::compiled::{Solutions, Space};
 use crate::shape::strips::StripRules;
 use bouton_rules::budget::{Budget, Meter};
+use bouton_rules::ground::Reasoner;
 use bouton_rules::term::{Term, Var};
 use bouton_rules::{Error, Result};
 
 const STRIP_STEPS: u64 = 30;
+/// For a unit of the reasoner's fuel, and for a node of a term that is rewritten.
+const REASONING_STEPS: u64 = 250;
 
 /// One row of all strips.
 #[derive(Default, PartialEq)]
@@ -35,6 +38,8 @@ pub(super) struct MaskRows {
     unspendable: Vec<Vec<Solutions>>,
     /// Each has a solution if the last cell of a mask, or one beyond it, may be open.
     open_beyond: Vec<Solutions>,
+    /// What makes a cell from the last on open, if those have to leave a part of it out.
+    exactly_beyond: Option<Term>,
     /// In misère play: the smaller sizes of the last heap that leave a position.
     lowerings: Option<Solutions>,
     registers: Vec<i64>,
@@ -59,6 +64,17 @@ impl MaskRows {
         let failing = |it: &Term| by_parts(&by_difference(rules, it), false, (0, last));
         let (may_be_open, repeat) = along_row(rules, largest, tail);
         let farthest = last.max(repeat.start as i64) + repeat.period as i64;
+        let open = by_difference(rules, &rules.open);
+        let exactly_beyond = (may_be_open != open)
+            .then(|| Term::all([Term::from(e).at_least(Term::number(last)), open]));
+        let open_beyond = || {
+            let (mut each, mut space) =
+                (by_parts(&may_be_open, true, (last, farthest))?, whole.clone());
+            // Parts that each hold somewhere need not hold together.
+            space.set_range(e, (last, farthest));
+            each.push(Solutions::in_cases(&may_be_open, &[e], &space, 1)?);
+            Some(each)
+        };
         let lowerings = || {
             let (old, new) = (Term::from(e), Var::Next(rules.heaps - 1));
             let lands = rules.require.replaced(&old, &new.into());
@@ -73,13 +89,15 @@ impl MaskRows {
                 words,
                 closed: failing(&rules.open)?,
                 unspendable: unspendable.collect::<Option<_>>()?,
-                open_beyond: by_parts(&may_be_open, true, (last, farthest))?,
+                open_beyond: open_beyond()?,
+                exactly_beyond,
                 lowerings: if rules.ground.misere { Some(lowerings()?) } else { None },
                 registers: whole.registers(),
             })
         };
-        compiled()
-            .ok_or_else(|| Error::too_large("the strips need the rules' numbers to fit 64 bits"))
+        compiled().ok_or_else(|| {
+            Error::too_large("the strips need the rules' numbers to stay below 2^60")
+        })
     }
 
     /// The rows below this all have to be added, in order; later ones repeat them.
@@ -136,7 +154,15 @@ impl MaskRows {
         if !bits::get(open, last) {
             let both = |so_far, part: &Solutions| Ok(so_far && part.exist(registers, meter)?);
             let may_be_open: Result<bool> = self.open_beyond.iter().try_fold(true, both);
-            open[words - 1] |= u64::from(may_be_open?) << 63;
+            let mut may_be_open = may_be_open?;
+            if let Some(beyond) = self.exactly_beyond.as_ref().filter(|_| may_be_open) {
+                let mut point = Vec::from_iter(registers.iter().map(|&it| Term::number(it)));
+                point[rules.heaps - 1] = Var::Now(0).into();
+                let mut reasoner = Reasoner::default();
+                may_be_open = !reasoner.plainly_implies(&beyond.at(&point), &Term::FALSE);
+                meter.spend(REASONING_STEPS * (reasoner.used + beyond.size()) as u64)?;
+            }
+            open[words - 1] |= u64::from(may_be_open) << 63;
         }
         open.iter_mut().for_each(|word| *word = !*word);
         Ok(())

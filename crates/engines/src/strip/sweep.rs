@@ -20,6 +20,7 @@ use super::masks::{MaskRows, Masks};
 use super::skewed;
 use super::tail::Tail;
 use super::watch::{Cycle, Watch};
+use crate::compiled::COMPILING_STEPS;
 use crate::shape::strips::StripRules;
 use bouton_rules::budget::Budget;
 use bouton_rules::narrow::{Narrow, saturated_size, whole};
@@ -92,7 +93,7 @@ impl Sweep {
         if strips * rules.heaps as f64 > u32::MAX.into() {
             return Err(Error::too_large("there are too many strips below this one to number"));
         }
-        budget.spend(whole(steps))?;
+        budget.spend(whole(steps) + COMPILING_STEPS)?;
         let lattice = Lattice::new(rules, top);
         Ok(Sweep {
             rules: rules.clone(),

@@ -11,6 +11,8 @@ use bouton_rules::number::{Int, floor_div, gcd, is_negative};
 use bouton_rules::term::{Binary, Interval, Reduce, Slots, Term, Var, implies};
 
 const MAX_PERIOD: u64 = 4096;
+/// The most cells of a row that are looked at one by one, beyond its mask.
+const MAX_SCANNED: u64 = 1 << 14;
 /// How far a large heap is lowered in the search for a move that is always there.
 const ESCAPES: [u8; 12] = [1, 2, 3, 4, 5, 6, 7, 8, 12, 16, 30, 60];
 
@@ -113,15 +115,15 @@ impl FarOut {
         Some(Tail { start, period: u64::try_from(&self.period).ok()? })
     }
 
-    /// The condition, with each comparison that is not shown to repeat taken for true.
+    /// The condition, with each comparison that is not shown to repeat soon taken for true.
     fn repeating_part(&mut self, condition: &Term) -> Term {
         match condition {
             Term::All(parts) => Term::all(parts.iter().map(|it| self.repeating_part(it))),
             Term::Any(parts) => Term::any(parts.iter().map(|it| self.repeating_part(it))),
             _ if !condition.reads(|var| var == self.var) => condition.clone(),
             _ => {
-                let mut tried = self.clone();
-                if tried.level(condition).and_then(|_| tried.tail()).is_none() {
+                let (mut tried, is_late) = (self.clone(), |it: Tail| it.start > MAX_SCANNED);
+                if tried.level(condition).and_then(|_| tried.tail()).is_none_or(is_late) {
                     return Term::TRUE;
                 }
                 *self = tried;

@@ -216,6 +216,30 @@ fn rows_are_shown_to_have_no_open_cell_beyond_their_masks() {
 }
 
 #[test]
+fn a_row_may_be_closed_for_reasons_that_no_single_comparison_shows() {
+    let gap = "(max(heaps) - min(heaps))";
+    for condition in [
+        "(G if min(heaps) % 2 == 0 else 2 * G) <= 8",
+        "(G <= 4 or G > 6000) and G <= 5000",
+        "(G <= 4 or G > 10**6) and G <= 10**5",
+        "G <= 2 or 100 < G < 10**9 and G % 4 == 1 and G % 2 == 0",
+        "G <= 9 and bit_count(G) != 2",
+    ] {
+        let game = game(&format!("{FREE}; require {}", condition.replace('G', gap)));
+        let (mut engine, mut plain) = (StripEngine::new(&game), Plain::new(&game));
+        for heaps in [[20, 20], [21, 22], [31, 33]] {
+            assert!(plain.check(&mut engine, &game.position(heaps).unwrap()), "{condition}");
+        }
+        assert!(ask(&mut engine, &game.position([1 << 50, 1 << 50]).unwrap()).is_some());
+    }
+    // Each row has one open cell, too far out for any mask. It is lost, for want of a move.
+    let far = game(&format!("{FREE}; require {gap} == 10**5"));
+    let position = &far.position([0, 100_000]).unwrap();
+    let question = Question { position, max_moves: 0, target: None };
+    assert!(StripEngine::new(&far).solve(&question, &budget()).unwrap_err().is_limit());
+}
+
+#[test]
 fn huge_heaps_follow_the_xor_rules() {
     let random = &mut fastrand::Rng::with_seed(1);
     for name in ["nim", "nim3"] {

@@ -31,6 +31,11 @@ pub(super) trait Examples {
     /// Gets ready for coordinates below `reach`.
     fn cover(&mut self, reach: u64, budget: &Budget) -> Result<()>;
 
+    /// Whether the outcomes so far still hold when the reach grows.
+    fn is_steady(&self) -> bool {
+        true
+    }
+
     /// Whether a legal position is lost.
     fn is_lost(&mut self, point: &[u64], budget: &Budget) -> Result<bool>;
 }
@@ -295,6 +300,10 @@ impl<'a> Labels<'a> {
 impl Teacher for Labels<'_> {
     fn reach(&self) -> u64 {
         self.reach
+    }
+
+    fn is_steady(&self) -> bool {
+        self.examples.is_steady()
     }
 
     fn numeration(&self) -> Numeration {

@@ -27,6 +27,11 @@ pub(crate) trait Teacher {
     /// Numbers below this can be looked up.
     fn reach(&self) -> u64;
 
+    /// Whether the answers so far still hold when the reach grows.
+    fn is_steady(&self) -> bool {
+        true
+    }
+
     /// The learner sees and asks for only the codes of numbers, in these digits.
     fn numeration(&self) -> Numeration {
         Numeration::BINARY
@@ -183,7 +188,7 @@ impl Learner {
     pub fn fit(&mut self, teacher: &mut dyn Teacher, budget: &Budget) -> Result<()> {
         if std::mem::replace(&mut self.reach, teacher.reach()) != self.reach {
             // In the rows that are still used, only the missing answers are asked for again.
-            self.rows.retain(|_, row| std::mem::take(&mut row.length) > 0);
+            self.rows.retain(|_, row| teacher.is_steady() && std::mem::take(&mut row.length) > 0);
         }
         loop {
             self.guess(teacher, budget)?;

@@ -72,6 +72,11 @@ impl Examples for Window<'_> {
         }
     }
 
+    /// A move may raise a heap out of the window, to where the guess is wrong.
+    fn is_steady(&self) -> bool {
+        false
+    }
+
     fn is_lost(&mut self, point: &[u64], _: &Budget) -> Result<bool> {
         Ok(contains_small(&self.covered.1, point))
     }

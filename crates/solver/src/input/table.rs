@@ -53,7 +53,7 @@ impl Header {
     /// R quotes the header and each row's name, and gives the names no heading of their own.
     fn has_row_name(&self, text: &str, cells: &[&str]) -> bool {
         let quotes_first_only = || {
-            let is_quoted = |cell: &str| cell.trim_start().starts_with('"');
+            let is_quoted = |cell: &str| cell.trim_start_matches(' ').starts_with('"');
             let second = cuts(text, Some(self.delimiter)).places.first().map(|it| it.0 + 1);
             is_quoted(text) && second.is_some_and(|start| !is_quoted(&text[start..]))
         };

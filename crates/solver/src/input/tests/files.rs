@@ -23,6 +23,7 @@ fn tables_from_other_programs_give_their_heaps() {
         "Case #,Heap #1,Heap #2 / 1,3,5",
         "\"a\" \"b\" / \"1\" 3 5",
         "\"\",\"a\",\"b\" / \"1\",3,5",
+        "\"note\"\t\"who\"\t\"a\"\t\"b\" / \"1\"\t\t\"x\"\t3\t5",
         ",0,1 / 1,3,5",
         "\t0\t1 / 1\t3\t5",
         "   a  b / 0  3  5",
