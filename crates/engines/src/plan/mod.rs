@@ -120,7 +120,7 @@ impl<M: Method> Plan<M> {
     ) -> Result<Result<T, Stops<M>>> {
         budget.log(|| self.outline());
         let (mut stops, mut refused, mut unfit) = (Stops::default(), false, Vec::new());
-        let (mut is_postponed, mut too_big) = (false, Vec::<(M, Error)>::new());
+        let (mut is_postponed, mut shortfalls) = (false, Vec::<(M, Error)>::new());
         for &step in &self.steps {
             let is_wanted = std::mem::take(&mut is_postponed) || step.role != Role::Rival;
             let allowed =
@@ -129,8 +129,15 @@ impl<M: Method> Plan<M> {
                 continue;
             }
             let (before, share) = (budget.work_left(), budget.step(allowed, step.estimate));
-            // More work would not make room.
-            let known = too_big.iter().find(|it| it.0 == step.method).map(|it| Err(it.1.clone()));
+            let is_brief = matches!(step.role, Role::Trial | Role::Rival);
+            let still_holds = |(method, error): &&(M, Error)| {
+                // More work would not make room. An estimate of work may be wrong, so it only spares
+                // a brief try.
+                *method == step.method
+                    && (matches!(error.shortage(), Some(Shortage::Memory(_)))
+                        || is_brief && work_needed(error).saturating_sub(budget.spent()) > allowed)
+            };
+            let known = shortfalls.iter().find(still_holds).map(|it| Err(it.1.clone()));
             let result = known.unwrap_or_else(|| attempt(step, &share));
             budget.log(|| report(step.method, &result, before - budget.work_left()));
             match result {
@@ -141,20 +148,14 @@ impl<M: Method> Plan<M> {
                     if stop == Stop::NotApplicable {
                         unfit.push(step.method);
                     }
-                    if matches!(error.shortage(), Some(Shortage::Memory(_))) {
-                        too_big.push((step.method, error.clone()));
-                    }
+                    shortfalls.extend(error.shortage().map(|_| (step.method, error.clone())));
                     is_postponed = stop == Stop::Share;
-                    let need = match error.shortage() {
-                        Some(Shortage::Work(Some(need))) => need,
-                        _ => 0,
-                    };
+                    let need = work_needed(&error);
                     let is_final = step.share == ALL || need > budget.work_limit();
                     refused |= step.role == Role::Estimate && is_final;
                     // A higher limit would not enlarge the step's share, so it must not be advised.
                     let is_beyond = need.saturating_sub(budget.spent()) > allowed;
                     let error = if is_beyond { Budget::beyond_share() } else { error };
-                    let is_brief = matches!(step.role, Role::Trial | Role::Rival);
                     if !is_brief || stop == Stop::NotApplicable {
                         stops.add(step.method, error);
                     }
@@ -173,6 +174,14 @@ impl<M: Method> Plan<M> {
             share => format!("{} ({})", step.method.name(), steps_in_words(share as f64)),
         };
         format!("plan to {}: {}", self.goal, Vec::from_iter(self.steps.iter().map(step)).join(", "))
+    }
+}
+
+/// The steps that the whole question would take, as far as the error tells.
+fn work_needed(error: &Error) -> u64 {
+    match error.shortage() {
+        Some(Shortage::Work(Some(need))) => need,
+        _ => 0,
     }
 }
 

@@ -166,15 +166,17 @@ impl Plan<Solving> {
         let may_search = sought && is_few && !(facts.are_independent && facts.splits);
         let may_learn = sought && facts.heaps <= FEW_HEAPS && !facts.splits;
         let may_learn = may_learn && !(by_values && facts.needs_values);
+        let may_strip = sought && !facts.splits && !facts.are_independent;
         let learner = if facts.needs_values { Values } else { Automaton };
         let rounds = ROUNDS.into_iter().filter(|_| !is_saved).flat_map(|share| {
             [
                 (facts.is_misere_sum, trial(Quotient, share)),
                 (!facts.splits, trial(Table, share)),
+                (may_strip && !facts.is_small, trial(Strip, share / 3)),
                 (may_search && !facts.is_small, trial(Search, share / 6)),
                 (may_learn, trial(learner, (share / 2).min(SECOND / 3))),
                 (may_search && facts.is_small, trial(Search, (share * 2 / 3).min(SECOND / 6))),
-                (sought && !facts.splits && !facts.are_independent, trial(Strip, share / 3)),
+                (may_strip && facts.is_small, trial(Strip, share / 3)),
                 (!by_values && share == ROUNDS[1] && facts.largest_param > HUGE_PARAM, formula),
             ]
         });

@@ -39,6 +39,16 @@ fn a_method_that_does_not_apply_or_fit_is_not_tried_again_with_more_work() {
 }
 
 #[test]
+fn an_estimate_of_much_work_spares_the_brief_tries_but_not_the_last() {
+    let (seen, _) = tried(|method, _| match method {
+        Solving::Search => Err(Budget::beyond_share().short_of(Shortage::Work(Some(1 << 36)))),
+        _ => Ok(None),
+    });
+    let searches = Vec::from_iter(seen.iter().filter(|it| it.0 == Solving::Search).map(|it| it.1));
+    assert!(matches!(searches[..], [_, Limits::DEFAULT_WORK]), "{searches:?}");
+}
+
+#[test]
 fn a_long_search_goes_before_a_longer_table_but_not_before_a_refusal() {
     let longest_search = |steps| {
         let (seen, _) = tried(|method, share| match method {

@@ -7,11 +7,13 @@ use super::repeats_neighbour;
 use super::way::{MAX_MOVES, SMALL, WRITTEN_MOVE_STEPS, Way};
 use crate::memo::{Seen, Tree};
 use bouton_rules::budget::{Budget, Meter};
+use bouton_rules::error::Stop;
 use bouton_rules::ground::GroundMove;
-use bouton_rules::{Error, Game, Move, Position, Result};
+use bouton_rules::{Error, Game, Move, Position, Result, Shortage};
 
 /// So many options are looked up together, which lets their waits for memory overlap.
 const BATCH: usize = 32;
+const MANY_MOVES: usize = 1 << 12;
 const POSITION_STEPS: u64 = 100;
 /// For each node of the moves of another number of heaps, which have to be brought to normal form.
 const UNROLLING_STEPS: u64 = 3000;
@@ -49,6 +51,8 @@ struct Gathering<'a, 'b> {
     /// Its keys begin at `first`. Those before `unknown` were looked up, and have no value.
     first: usize,
     unknown: usize,
+    /// The most options without a value that the rules as written have given.
+    most_written: usize,
     has_move: bool,
     may_stop_early: bool,
 }
@@ -142,6 +146,7 @@ impl Positions {
             budget.hold(Self::JOB, keys.bytes())?;
             // These moves cost too much to be made ahead of their use.
             options.keys.push(key);
+            options.most_written = options.most_written.max(options.unknown - options.first);
             Ok(options.look_up())
         })?;
         position.ending()
@@ -214,10 +219,12 @@ impl Tree for Positions {
             keys: &mut found,
             first,
             unknown: first,
+            most_written: 0,
             has_move: false,
             may_stop_early: false,
         };
-        let ending = self.gather(key, &mut options, meter)?;
+        let ending = self.gather(key, &mut options, meter);
+        let ending = ending.map_err(|error| with_need(error, options.most_written))?;
         let _ = options.look_up();
         let Gathering { has_move, may_stop_early, .. } = options;
         if found.len() > first + MAX_MOVES {
@@ -272,6 +279,17 @@ impl Tree for Positions {
             "the rules loop: {from} can become {to}, and play can lead back to {from}"
         ))
         .with_help("a game has to end; let each move lower the total, or spend a token")
+    }
+}
+
+/// A share that ran out among very many written moves of one position shows that a larger one will too:
+/// each leads to a position with about as many.
+fn with_need(error: Error, moves: usize) -> Error {
+    match error.stop() {
+        Some(Stop::Share) if moves >= MANY_MOVES => {
+            error.short_of(Shortage::Work(Some((moves as u64).pow(2) * WRITTEN_MOVE_STEPS)))
+        }
+        _ => error,
     }
 }
 

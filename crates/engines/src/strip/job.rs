@@ -71,7 +71,9 @@ impl Job<'_> {
     /// A new sweep, unless trials on smaller heaps show that it would pass the limits.
     pub fn start(&self, budget: &Budget) -> Result<Sweep> {
         let (words, mut growth, mut largest) = (first_width(self.top), Growth::NONE, 4);
-        let mut in_doubt = self.steps(None, words, 0, budget) > STRIP_TRIAL as f64;
+        // A small share is staked without them: their estimate can be a hundred times too high.
+        let stake = if budget.is_share() { budget.work_left() as f64 } else { f64::INFINITY };
+        let mut in_doubt = self.steps(None, words, 0, budget).min(stake) > STRIP_TRIAL as f64;
         while in_doubt && usize::from(largest) + 1 < layers_for(self.top) {
             in_doubt = self.trial(largest, &mut growth, budget)?;
             largest *= 2;

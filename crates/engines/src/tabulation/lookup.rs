@@ -61,6 +61,13 @@ impl Lookup {
         Ok(Self { tops, sorted, nim_heap, source: Source::Searched(region, values) })
     }
 
+    pub fn bytes(&self) -> u64 {
+        match &self.source {
+            Source::Solved(solved) => solved.bytes(),
+            Source::Searched(_, values) => size_of_val(&values[..]) as u64,
+        }
+    }
+
     /// For all coordinates, with the heaps in any order. What `require` forbids is not lost.
     pub fn lost(&self, coordinates: &[u64]) -> Option<bool> {
         let Some(nim_heap) = self.nim_heap else {

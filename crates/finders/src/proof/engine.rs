@@ -7,6 +7,7 @@ use bouton_kernel::Scope;
 use bouton_kernel::induction::MAX_COORDINATES;
 use bouton_rules::budget::{Budget, within_limits};
 use bouton_rules::engine::{Basis, Engine, Finding, Question};
+use bouton_rules::error::Stop;
 use bouton_rules::number::{Int, is_negative};
 use bouton_rules::term::{Term, Var};
 use bouton_rules::words::counted;
@@ -27,6 +28,8 @@ pub struct AutomatonEngine {
     solutions: Vec<(Slice, Solution, Option<Vec<Int>>)>,
     /// With the method, and the effort that was not enough.
     failures: Vec<(Slice, Seeking, u64)>,
+    /// The search of all positions that a share cut short, to go on in the next.
+    begun: Option<(Slice, Seeker)>,
 }
 
 /// Some positions: for each coordinate, its value or [`ANY`].
@@ -38,7 +41,7 @@ struct Slice {
 
 impl AutomatonEngine {
     pub fn new(game: &Game) -> Self {
-        Self { game: game.clone(), solutions: Vec::new(), failures: Vec::new() }
+        Self { game: game.clone(), solutions: Vec::new(), failures: Vec::new(), begun: None }
     }
 
     fn learn(&mut self, position: &Position, budget: &Budget) -> Result<()> {
@@ -49,7 +52,9 @@ impl AutomatonEngine {
         let whole = Slice { heaps: vec![ANY; position.heaps.len()], extras: extras.clone() };
         let slice = Slice { heaps: position.heaps.iter().map(small).collect(), extras };
         let allowed = if budget.is_share() { budget.work_left() } else { u64::MAX };
-        let mut seekers = [&whole, &slice].map(|it| Seeker::new(self.scope(it)));
+        let begun = self.begun.take().filter(|it| it.0 == whole).map(|it| it.1);
+        let fresh = |slice| Seeker::new(self.scope(slice));
+        let mut seekers = [begun.unwrap_or_else(|| fresh(&whole)), fresh(&slice)];
         let plan = Plan::for_answers(budget.work_limit(), position.heaps.len());
         let end = plan.run(budget, |step, share| {
             let slice = if step.method == Seeking::LearnSlice { &slice } else { &whole };
@@ -69,9 +74,15 @@ impl AutomatonEngine {
             if !has_all || budget.work_left() > 0 {
                 budget.spend(0)?;
             }
-            self.failures.push((slice.clone(), step.method, tried.effort));
+            let is_cut_short = found.as_ref().is_err_and(|it| it.stop() == Some(Stop::Share));
+            let effort = if is_cut_short { tried.effort } else { step.effort };
+            self.failures.push((slice.clone(), step.method, effort));
             budget.spend(0).and(found.map(|_| None))
         })?;
+        let [seeker, _] = seekers;
+        if end.is_err() && budget.is_share() && seeker.bytes() < budget.memory() / 8 {
+            self.begun = Some((whole, seeker));
+        }
         self.solutions.extend(end.ok());
         Ok(())
     }
@@ -147,6 +158,7 @@ impl Engine for AutomatonEngine {
     }
 
     fn bytes_held(&self) -> u64 {
-        self.solutions.iter().map(|(_, solution, _)| solution.bytes()).sum()
+        self.solutions.iter().map(|(_, solution, _)| solution.bytes()).sum::<u64>()
+            + self.begun.as_ref().map_or(0, |it| it.1.bytes())
     }
 }

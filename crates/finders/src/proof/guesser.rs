@@ -1,6 +1,6 @@
 //! Putting a set of positions to the learner, and making a set of positions of its guess.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::gaps;
 use super::learn::{Learner, Teacher};
@@ -147,7 +147,7 @@ impl SplitSet {
 
 /// The learner, at work on one set of positions. What it has learnt outlasts an interruption.
 pub(super) struct Guesser {
-    pub split: Rc<SplitSet>,
+    pub split: Arc<SplitSet>,
     learner: Learner,
     /// The wide coordinates of the examples so far are below this.
     pub reach: u64,

@@ -6,6 +6,7 @@ use bouton_engines::search::Search;
 use bouton_engines::sequence::{Sequence, values_add_up};
 use bouton_engines::tabulation::Lookup;
 use bouton_rules::budget::Budget;
+use bouton_rules::engine::Engine;
 use bouton_rules::number::Int;
 use bouton_rules::{ErrorKind, Game, Position, Result};
 
@@ -37,6 +38,10 @@ impl Outcomes {
     pub fn adding(game: &Game, heaps: usize) -> Result<Self> {
         let sequence = if values_add_up(game) { Sequence::of(game)? } else { None };
         Ok(Self { sequence, ..Self::new(game, heaps) })
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.table.as_ref().map_or(0, |it| it.0.bytes()) + self.search.bytes_held()
     }
 
     /// Gets ready for many questions about heaps up to this size.

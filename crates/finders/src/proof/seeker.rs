@@ -28,6 +28,11 @@ impl Seeker {
         Self { outcomes: Outcomes::new(&scope.game, scope.heaps), scope, learning: None }
     }
 
+    /// Those of the examples, which take far more than a guess.
+    pub(super) fn bytes(&self) -> u64 {
+        self.outcomes.bytes()
+    }
+
     /// Runs a plan for a solution that is only to give answers. If it finds none, says why.
     pub(super) fn follow(mut self, plan: &Plan<Seeking>, budget: &Budget) -> Result<Solution> {
         plan.run(budget, |step, share| self.for_answers(step, share))?.map_err(|stops| stops.last())

@@ -5,7 +5,7 @@ use bouton_engines::plan::Solving;
 use bouton_engines::sequence::Sequence;
 use bouton_rules::engine::Question;
 use bouton_rules::testing::{Plain, budget, game, share};
-use bouton_rules::{Basis, Limits, Outcome};
+use bouton_rules::{Basis, Game, Limits, Natural, Outcome};
 
 fn within(steps: u64) -> Limits {
     Limits::default().with_work(steps)
@@ -23,6 +23,19 @@ fn a_search_or_an_automaton_does_not_wait_for_a_dear_table() {
     }
     let answer = Solver::new(&bits).solve(&bits.position([30_000, 20_000]).unwrap()).unwrap();
     assert_eq!((answer.grundy(), answer.winning_moves().len()), (Some(7.into()), 2));
+}
+
+#[test]
+fn taking_turns_does_not_multiply_the_cost_of_a_learner_or_a_strip() {
+    let long = ["3", "5", "7", "8"].map(|digit| digit.repeat(500).parse::<Natural>().unwrap());
+    let strip = [31, 32, 10u64.pow(18), 10u64.pow(18) + 5].map(Natural::from);
+    let distinct = game("heaps any; misere; require distinct(heaps); move any x: x' < x");
+    let antonim = Game::named("antonim").unwrap();
+    for (game, heaps, basis) in [(distinct, long, Basis::Proof), (antonim, strip, Basis::Period)] {
+        let position = &game.position(heaps).unwrap();
+        let question = Question { position, max_moves: 1, target: None };
+        assert_eq!(Solver::new(&game).ask(&question, &share(90_000_000)).unwrap().basis, basis);
+    }
 }
 
 #[test]
