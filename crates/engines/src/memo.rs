@@ -78,6 +78,12 @@ impl Hasher for Folding {
         self.0 = (self.0 ^ word ^ word >> 31).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     }
 
+    #[inline]
+    fn write_u128(&mut self, words: u128) {
+        self.write_u64((words >> 64).narrow());
+        self.write_u64((words & u128::from(u64::MAX)).narrow());
+    }
+
     fn write(&mut self, bytes: &[u8]) {
         let mut hasher = FxHasher::default();
         hasher.write(bytes);

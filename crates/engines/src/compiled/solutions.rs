@@ -33,6 +33,9 @@ pub(crate) struct Run {
 /// Whether to go on, and if so the steps that the visit took.
 pub(crate) type Visited = ControlFlow<(), u64>;
 
+/// So many solutions are visited between two payments.
+const PIECE: i64 = 4096;
+
 struct Nest {
     /// What comes before any loop.
     entry: Actions,
@@ -124,12 +127,26 @@ impl Solutions {
         meter: &mut Meter,
         mut visit: impl FnMut(&mut [i64]) -> Visited,
     ) -> Result<bool> {
-        self.runs(
+        let (budget, mut paid) = (meter.budget, Ok(()));
+        let is_over = self.runs(
             registers,
             meter,
+            // A long run is paid for piece by piece, so that a limit can stop it.
             #[inline(always)]
-            |registers, run| run.each(registers, &mut visit),
-        )
+            |registers, mut run| loop {
+                let to = run.to.min(run.from.saturating_add(PIECE.saturating_mul(run.step as i64)));
+                let steps = Run { to, ..run }.each(registers, &mut visit)?;
+                if to == run.to {
+                    return Continue(steps);
+                }
+                run.from = to + run.step as i64;
+                paid = budget.spend(steps);
+                if paid.is_err() {
+                    return Break(());
+                }
+            },
+        );
+        paid.and(is_over)
     }
 }
 

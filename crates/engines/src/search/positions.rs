@@ -13,7 +13,8 @@ use bouton_rules::{Error, Game, Move, Position, Result, Shortage};
 
 /// So many options are looked up together, which lets their waits for memory overlap.
 const BATCH: usize = 32;
-const MANY_MOVES: usize = 1 << 12;
+/// For a compiled move, while what is known fits in the cache.
+const MOVE_STEPS: u64 = 5;
 const POSITION_STEPS: u64 = 100;
 /// For each node of the moves of another number of heaps, which have to be brought to normal form.
 const UNROLLING_STEPS: u64 = 3000;
@@ -51,8 +52,8 @@ struct Gathering<'a, 'b> {
     /// Its keys begin at `first`. Those before `unknown` were looked up, and have no value.
     first: usize,
     unknown: usize,
-    /// The most options without a value that the rules as written have given.
-    most_written: usize,
+    /// The most that had no value, before the list was begun again.
+    most_unknown: usize,
     has_move: bool,
     may_stop_early: bool,
 }
@@ -81,7 +82,20 @@ impl Gathering<'_, '_> {
         if self.unknown > self.first + MAX_MOVES { Break(()) } else { Continue(()) }
     }
 
+    /// A share that ran out among the moves of one position shows what the search would need: each
+    /// leads to a position with about as many.
+    fn explain(&self, error: Error) -> Error {
+        let moves = self.most_unknown.max(self.unknown - self.first) as u64;
+        match error.stop() {
+            Some(Stop::Share) => {
+                error.short_of(Shortage::Work(Some(MOVE_STEPS * moves.pow(2) / 2)))
+            }
+            _ => error,
+        }
+    }
+
     fn clear(&mut self) {
+        self.most_unknown = self.most_unknown.max(self.unknown - self.first);
         self.keys.truncate(self.first);
         self.unknown = self.first;
     }
@@ -146,7 +160,6 @@ impl Positions {
             budget.hold(Self::JOB, keys.bytes())?;
             // These moves cost too much to be made ahead of their use.
             options.keys.push(key);
-            options.most_written = options.most_written.max(options.unknown - options.first);
             Ok(options.look_up())
         })?;
         position.ending()
@@ -159,7 +172,7 @@ impl Positions {
         meter: &mut Meter,
     ) -> Result<Option<bool>> {
         let heaps = self.at.len() - self.game.setup.extras();
-        let steps = if options.seen.memo.count() < 1 << 16 { 5 } else { 12 };
+        let steps = if options.seen.memo.count() < 1 << 16 { MOVE_STEPS } else { 12 };
         let Self { game, keys, ways, at, start, .. } = self;
         if ways.len() <= heaps {
             ways.resize_with(heaps + 1, || None);
@@ -219,12 +232,11 @@ impl Tree for Positions {
             keys: &mut found,
             first,
             unknown: first,
-            most_written: 0,
+            most_unknown: 0,
             has_move: false,
             may_stop_early: false,
         };
-        let ending = self.gather(key, &mut options, meter);
-        let ending = ending.map_err(|error| with_need(error, options.most_written))?;
+        let ending = self.gather(key, &mut options, meter).map_err(|it| options.explain(it))?;
         let _ = options.look_up();
         let Gathering { has_move, may_stop_early, .. } = options;
         if found.len() > first + MAX_MOVES {
@@ -279,17 +291,6 @@ impl Tree for Positions {
             "the rules loop: {from} can become {to}, and play can lead back to {from}"
         ))
         .with_help("a game has to end; let each move lower the total, or spend a token")
-    }
-}
-
-/// A share that ran out among very many written moves of one position shows that a larger one will too:
-/// each leads to a position with about as many.
-fn with_need(error: Error, moves: usize) -> Error {
-    match error.stop() {
-        Some(Stop::Share) if moves >= MANY_MOVES => {
-            error.short_of(Shortage::Work(Some((moves as u64).pow(2) * WRITTEN_MOVE_STEPS)))
-        }
-        _ => error,
     }
 }
 

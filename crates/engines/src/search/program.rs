@@ -6,7 +6,8 @@ use std::sync::Arc;
 use super::conditions::Conditions;
 use super::keys::{Key, Keys, LARGE};
 use super::repeats_neighbour;
-use crate::compiled::{COMPILING_STEPS, Code, Solutions, Space, unknown_bounds};
+use super::way::MAX_MOVES;
+use crate::compiled::{COMPILING_STEPS, Code, Run, Solutions, Space, unknown_bounds};
 use bouton_rules::budget::{Budget, Meter};
 use bouton_rules::ground::{Ground, GroundMove};
 use bouton_rules::number::Int;
@@ -160,6 +161,21 @@ impl Program {
             }
         }
         Ok(None)
+    }
+
+    /// Takes the work of finding the moves, as far as a search would list them.
+    pub(super) fn rehearse(&mut self, meter: &mut Meter) -> Result<()> {
+        let (is_over, mut count) = (self.ending(meter)?.is_some(), 0);
+        let mut note = |_: &mut [i64], run: Run| {
+            count += (run.to - run.from) / run.step as i64 + 1;
+            if count > MAX_MOVES as i64 { Break(()) } else { Continue(1) }
+        };
+        for (_, solutions) in self.rules.iter().filter(|_| !is_over) {
+            if solutions.runs(&mut self.registers, meter, &mut note)? {
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// Visits the heaps and states after each move. Returns whether an ending holds.

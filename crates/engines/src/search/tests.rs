@@ -5,7 +5,7 @@ use bouton_rules::testing::{
     Plain, RandomRules, budget, game, positions, positions_with_any_tokens, random_expression,
     random_game, share,
 };
-use bouton_rules::{ErrorKind, Game};
+use bouton_rules::{ErrorKind, Game, Shortage};
 
 fn has_compiled(search: &Search) -> bool {
     search.positions.as_ref().is_some_and(|it| it.has_compiled())
@@ -200,4 +200,13 @@ fn a_loop_is_found_among_compiled_moves() {
     let mut search = Search::default();
     let error = search.is_lost(&game.position([60, 60]).unwrap(), &budget()).unwrap_err();
     assert!(has_compiled(&search) && error.kind() == ErrorKind::BadInput, "{error}");
+}
+
+#[test]
+fn a_share_stops_a_long_run_of_moves_and_shows_that_the_search_is_long() {
+    let position = game("heaps a, b; move any x: x' < x").position([1u64 << 40, 1 << 41]).unwrap();
+    let share = share(2_000_000);
+    let error = Search::default().is_lost(&position, &share).unwrap_err();
+    assert!(share.spent() < 3_000_000, "{}", share.spent());
+    assert!(matches!(error.shortage(), Some(Shortage::Work(Some(500_000_000..)))), "{error:?}");
 }

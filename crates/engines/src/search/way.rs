@@ -1,6 +1,6 @@
 //! Chooses how the moves of so many heaps are listed: compiled, or by the rules as written.
 
-use std::ops::ControlFlow::{self, Break, Continue};
+use std::ops::ControlFlow::{Break, Continue};
 
 use super::keys::LARGE;
 use super::program::Program;
@@ -78,16 +78,20 @@ impl Way {
         let (mut steps, mut is_decided) = (self.price, at.iter().all(|&size| size <= SMALL));
         while let Some(rival) = self.rival.as_mut().filter(|_| !is_decided) {
             let mut compiled = |meter: &mut Meter| match rival.enter(at, false, meter)? {
-                true => rival.results(meter, counting()).map(drop),
+                true => rival.rehearse(meter),
                 false => Ok(()),
             };
             // The first listing may make lists that serve all later ones.
             is_decided = within(budget, steps, &mut compiled)?.1.is_some();
             let spent = if is_decided { within(budget, steps, compiled)?.0 } else { steps / 2 };
             let written = |meter: &mut Meter| {
-                let (position, mut count) =
-                    (game.at(at.iter().map(|&size| size.into()).collect()), counting());
-                let mut pay = |_| meter.budget.spend(WRITTEN_MOVE_STEPS).map(|()| count(at));
+                let position = game.at(at.iter().map(|&size| size.into()).collect());
+                let mut count = 0;
+                let mut pay = |_| {
+                    count += 1;
+                    meter.budget.spend(WRITTEN_MOVE_STEPS)?;
+                    Ok(if count > MAX_MOVES { Break(()) } else { Continue(()) })
+                };
                 position.visit_moves(meter.budget, &mut pay)
             };
             if within(budget, spent / 2, written)?.1.is_some() {
@@ -130,12 +134,4 @@ fn within<T>(
     let mut found = None;
     let spent = Meter::measure(budget, most, |meter| work(meter).map(|it| found = Some(it)))?;
     Ok((whole(spent), found))
-}
-
-fn counting() -> impl FnMut(&[i64]) -> ControlFlow<()> {
-    let mut count = 0;
-    move |_| {
-        count += 1;
-        if count > MAX_MOVES { Break(()) } else { Continue(()) }
-    }
 }
