@@ -33,7 +33,7 @@ pub(crate) struct Run {
 /// Whether to go on, and if so the steps that the visit took.
 pub(crate) type Visited = ControlFlow<(), u64>;
 
-/// So many solutions are visited between two payments.
+/// About so many solutions are visited between two payments.
 const PIECE: i64 = 4096;
 
 struct Nest {

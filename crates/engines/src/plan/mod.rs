@@ -154,7 +154,8 @@ impl<M: Method> Plan<M> {
                     let is_final = step.share == ALL || need > budget.work_limit();
                     refused |= step.role == Role::Estimate && is_final;
                     // A higher limit would not enlarge the step's share, so it must not be advised.
-                    let is_beyond = need.saturating_sub(budget.spent()) > allowed;
+                    let is_beyond = need.saturating_sub(budget.spent()) > allowed
+                        || stop == Stop::Share && error.shortage().is_some();
                     let error = if is_beyond { Budget::beyond_share() } else { error };
                     if !is_brief || stop == Stop::NotApplicable {
                         stops.add(step.method, error);

@@ -49,6 +49,16 @@ fn an_estimate_of_much_work_spares_the_brief_tries_but_not_the_last() {
 }
 
 #[test]
+fn what_a_share_lacked_is_no_reason_for_a_refusal() {
+    let (_, end) = tried(|method, share| match method {
+        Solving::Table => share.afford("a table", 1e12, 0.0).map(Some),
+        Solving::Search => Err(Budget::beyond_share().short_of(Shortage::Work(Some(0)))),
+        _ => Ok(None),
+    });
+    assert!(end.unwrap_err().message().starts_with("a table would need"));
+}
+
+#[test]
 fn a_long_search_goes_before_a_longer_table_but_not_before_a_refusal() {
     let longest_search = |steps| {
         let (seen, _) = tried(|method, share| match method {

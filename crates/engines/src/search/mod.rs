@@ -97,7 +97,7 @@ impl Search {
         let positions =
             &mut **self.positions.get_or_insert_with(|| Positions::new(position).into());
         let (start, mut meter) = (positions.key(position), Meter::new(budget));
-        positions.begin_at(start);
+        positions.begin_at(start, budget);
         let found = self.memo.settle(positions, Stored(start), is_valued, &mut meter);
         if found.is_err() && self.bytes_held() > budget.memory() / 8 {
             // The next engine needs the room.

@@ -26,6 +26,7 @@ pub(super) struct Positions {
     ways: Vec<Option<Listing>>,
     /// Where the present search began.
     start: Key,
+    spent_before: u64,
     at: Vec<i64>,
     /// The options that have no value yet, for each position on the line of play in turn.
     found: Vec<Key>,
@@ -82,14 +83,15 @@ impl Gathering<'_, '_> {
         if self.unknown > self.first + MAX_MOVES { Break(()) } else { Continue(()) }
     }
 
-    /// A share that ran out among the moves of one position shows what the search would need: each
-    /// leads to a position with about as many.
-    fn explain(&self, error: Error) -> Error {
+    /// A share that ran out among the moves of one position, after so many `steps`, shows what the
+    /// next try would need. Each move may lead to a position with as many, but a try that can list
+    /// the most that are allowed is worth making: they may all end the game.
+    fn explain(&self, error: Error, steps: u64) -> Error {
         let moves = self.most_unknown.max(self.unknown - self.first) as u64;
+        let listing = (steps / moves.max(1)).saturating_mul(2 * MAX_MOVES as u64);
+        let need = listing.min(MOVE_STEPS * moves.pow(2) / 2);
         match error.stop() {
-            Some(Stop::Share) => {
-                error.short_of(Shortage::Work(Some(MOVE_STEPS * moves.pow(2) / 2)))
-            }
+            Some(Stop::Share) => error.short_of(Shortage::Work(Some(need))),
             _ => error,
         }
     }
@@ -104,15 +106,15 @@ impl Gathering<'_, '_> {
 impl Positions {
     pub fn new(start: &Position) -> Self {
         let (game, keys) = (start.game.clone(), Keys::new(start));
-        Self { game, keys, ways: vec![], start: 0, at: vec![], found: vec![] }
+        Self { game, keys, ways: vec![], start: 0, spent_before: 0, at: vec![], found: vec![] }
     }
 
     pub fn key(&mut self, position: &Position) -> Key {
         self.keys.of_position(position)
     }
 
-    pub fn begin_at(&mut self, start: Key) {
-        self.start = start;
+    pub fn begin_at(&mut self, start: Key, budget: &Budget) {
+        (self.start, self.spent_before) = (start, budget.spent());
         self.found.clear();
         self.found.shrink_to(1 << 12);
     }
@@ -236,7 +238,8 @@ impl Tree for Positions {
             has_move: false,
             may_stop_early: false,
         };
-        let ending = self.gather(key, &mut options, meter).map_err(|it| options.explain(it))?;
+        let ending = (self.gather(key, &mut options, meter))
+            .map_err(|error| options.explain(error, meter.budget.spent() - self.spent_before))?;
         let _ = options.look_up();
         let Gathering { has_move, may_stop_early, .. } = options;
         if found.len() > first + MAX_MOVES {

@@ -208,5 +208,5 @@ fn a_share_stops_a_long_run_of_moves_and_shows_that_the_search_is_long() {
     let share = share(2_000_000);
     let error = Search::default().is_lost(&position, &share).unwrap_err();
     assert!(share.spent() < 3_000_000, "{}", share.spent());
-    assert!(matches!(error.shortage(), Some(Shortage::Work(Some(500_000_000..)))), "{error:?}");
+    assert!(matches!(error.shortage(), Some(Shortage::Work(Some(50_000_000..)))), "{error:?}");
 }

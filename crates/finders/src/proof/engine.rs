@@ -7,7 +7,6 @@ use bouton_kernel::Scope;
 use bouton_kernel::induction::MAX_COORDINATES;
 use bouton_rules::budget::{Budget, within_limits};
 use bouton_rules::engine::{Basis, Engine, Finding, Question};
-use bouton_rules::error::Stop;
 use bouton_rules::number::{Int, is_negative};
 use bouton_rules::term::{Term, Var};
 use bouton_rules::words::counted;
@@ -74,9 +73,7 @@ impl AutomatonEngine {
             if !has_all || budget.work_left() > 0 {
                 budget.spend(0)?;
             }
-            let is_cut_short = found.as_ref().is_err_and(|it| it.stop() == Some(Stop::Share));
-            let effort = if is_cut_short { tried.effort } else { step.effort };
-            self.failures.push((slice.clone(), step.method, effort));
+            self.failures.push((slice.clone(), step.method, tried.effort));
             budget.spend(0).and(found.map(|_| None))
         })?;
         let [seeker, _] = seekers;

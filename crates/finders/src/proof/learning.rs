@@ -107,7 +107,9 @@ impl Learning {
         effort: u64,
         [guessing, budget]: [&Budget; 2],
     ) -> Result<Option<Truth>> {
-        let (origin, own) = (budget.spent() - self.spent, self.region.rules.arena.order());
+        // Earlier runs may have been paid for by another question.
+        let origin = budget.spent().saturating_sub(self.spent);
+        let own = self.region.rules.arena.order();
         let mut repairs = Aside::repairs(effort);
         // A guess whose check was cut short. It gets the whole budget if more examples agree.
         let mut pending: Option<Guess> = None;

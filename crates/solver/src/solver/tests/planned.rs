@@ -39,6 +39,29 @@ fn taking_turns_does_not_multiply_the_cost_of_a_learner_or_a_strip() {
 }
 
 #[test]
+fn a_learner_that_one_question_has_begun_serves_the_next() {
+    let game = game("heaps any; misere; require distinct(heaps); move any x: x' < x");
+    let position = &game.position([3, 5, 7, 8].map(|digit| digit * 10u64.pow(18))).unwrap();
+    let (mut solver, question) =
+        (Solver::new(&game), Question { position, max_moves: 0, target: None });
+    let mut learn = |steps| solver.attempt(Solving::Automaton, &question, &share(steps));
+    assert!(!matches!(learn(25_000_000), Ok(Some(_))));
+    assert_eq!(learn(40_000_000).unwrap().unwrap().basis, Basis::Proof);
+}
+
+#[test]
+fn a_brief_try_for_one_position_rules_out_no_view_for_the_next() {
+    let game = game("heaps any; require distinct(heaps); move any x: 1 <= x - x' <= 4");
+    let mut solver = Solver::new(&game);
+    let huge = [1_000_013_841_287_201u64, 1_000_096_889_010_407, 1_000_678_223_072_849];
+    let bases = [[300, 400, 500], huge].map(|heaps| {
+        let position = &game.position(heaps).unwrap();
+        solver.ask(&Question { position, max_moves: 0, target: None }, &budget()).unwrap().basis
+    });
+    assert_eq!(bases[1], Basis::Proof);
+}
+
+#[test]
 fn one_formula_serves_every_large_parameter() {
     let game = game("param k = 3; heaps n; move n - n' in {1, 2, k}");
     for k in [66, 67, 68] {
