@@ -4,7 +4,7 @@ use super::learning::Learning;
 use super::outcomes::Outcomes;
 use super::region::Region;
 use super::solution::Solution;
-use super::views::{self, View};
+use super::views::{self, Survey, View};
 use crate::fit::beatty;
 use bouton_engines::plan::{Aside, Plan, Seeking, Step};
 use bouton_engines::sequence::nim_on_values;
@@ -21,11 +21,13 @@ pub struct Seeker {
     outcomes: Outcomes,
     /// The learning in the plain view, once it has begun.
     learning: Option<Learning>,
+    survey: Survey,
 }
 
 impl Seeker {
     pub fn new(scope: Scope) -> Self {
-        Self { outcomes: Outcomes::new(&scope.game, scope.heaps), scope, learning: None }
+        let outcomes = Outcomes::new(&scope.game, scope.heaps);
+        Self { scope, outcomes, learning: None, survey: Survey::default() }
     }
 
     /// Those of the examples, which take far more than a guess.
@@ -97,10 +99,9 @@ impl Seeker {
 
     /// The same in the likeliest few of the other views, with this effort for each.
     fn in_views(&mut self, most: usize, effort: u64, budget: &Budget) -> Result<Option<Solution>> {
+        self.survey.renew(&self.scope, &mut self.outcomes, effort, budget)?;
         let mut refusal = None;
-        for view in
-            views::suggested(&self.scope, &mut self.outcomes, effort, budget)?.iter().take(most)
-        {
+        for view in self.survey.views.clone().iter().take(most) {
             budget.log(|| format!("reading {view}"));
             match Aside::one_view(effort).run(budget, |share| self.in_view(view, effort, share)) {
                 Err(error) if error.is_limit() => refusal = refusal.or(Some(error)),

@@ -3,7 +3,8 @@
 use std::ops::ControlFlow;
 
 use super::digit_tests::agrees;
-use super::views::{self, View};
+use super::outcomes::Outcomes;
+use super::views::{self, Survey, View};
 use super::*;
 use bouton_engines::plan::effort::QUICK;
 use bouton_kernel::Scope;
@@ -153,4 +154,16 @@ fn the_table_suggests_the_end_to_read_from_and_the_gaps() {
 fn a_table_with_a_plain_pattern_suggests_nothing_else() {
     let scope = Scope::new(&game("heaps any; move any x: x' < x"), 3);
     assert_eq!(views::likeliest(&scope, &budget()), Ok(None));
+}
+
+#[test]
+fn a_survey_is_made_again_only_if_it_was_cut_short() {
+    let (scope, mut survey) = (Scope::new(&game(ONE_OR_ALL), 4), Survey::default());
+    let outcomes = &mut Outcomes::new(&scope.game, 4);
+    let costs = [share(5_000_000), budget(), budget()].map(|budget| {
+        within_limits(survey.renew(&scope, outcomes, QUICK, &budget)).unwrap();
+        budget.spent()
+    });
+    assert!(costs[1] > costs[0] && costs[2] == 0, "{costs:?}");
+    assert!(survey.views[0].in_gaps);
 }

@@ -47,6 +47,15 @@ struct Evidence {
     has_settled: bool,
 }
 
+/// What tables suggest.
+#[derive(Default)]
+pub(super) struct Survey {
+    /// Those in which the lost positions look simpler than in the plain one, the likeliest first.
+    pub views: Vec<View>,
+    /// The size of the tables, or 0 unless every view was counted.
+    cells: u64,
+}
+
 impl View {
     /// The gaps are left to the learner.
     pub fn region(&self, scope: &Scope, budget: &Budget) -> Result<Region> {
@@ -66,28 +75,36 @@ impl Evidence {
     }
 }
 
-/// The views in which the lost positions look simpler than in the plain one, the likeliest first.
-/// `effort` is that for learning in one of them.
-pub(super) fn suggested(
-    scope: &Scope,
-    outcomes: &mut Outcomes,
-    effort: u64,
-    budget: &Budget,
-) -> Result<Vec<View>> {
-    let (cells, mut counted) = ((effort / STEPS_PER_CELL).clamp(CELLS.0, CELLS.1), Vec::new());
-    let count = |share: &Budget| survey(scope, outcomes, cells, &mut counted, share);
-    Aside::choice_of_view(effort).attempt(budget, count)?;
-    let Some(most) = counted.first().map(|plain| plain.late) else { return Ok(Vec::new()) };
-    let is_far_smaller = |it: &Evidence| 2 * it.late <= most && it.view.numeration.width() == 1;
-    counted.retain(|it| it.late < most && (it.has_settled || is_far_smaller(it)));
-    counted.sort_by_key(Evidence::forecast);
-    Ok(counted.into_iter().map(|it| it.view).collect())
+impl Survey {
+    /// Makes it again, unless its tables were about large enough. `effort` is that for learning in
+    /// one view.
+    pub fn renew(
+        &mut self,
+        scope: &Scope,
+        outcomes: &mut Outcomes,
+        effort: u64,
+        budget: &Budget,
+    ) -> Result<()> {
+        let (cells, mut counted) = ((effort / STEPS_PER_CELL).clamp(CELLS.0, CELLS.1), Vec::new());
+        if cells < 2 * self.cells {
+            return Ok(());
+        }
+        let count = |share: &Budget| count_classes(scope, outcomes, cells, &mut counted, share);
+        self.cells = Aside::choice_of_view(effort).attempt(budget, count)?.unwrap_or(0);
+        let most = counted.first().map_or(0, |plain| plain.late);
+        let is_far_smaller = |it: &Evidence| 2 * it.late <= most && it.view.numeration.width() == 1;
+        counted.retain(|it| it.late < most && (it.has_settled || is_far_smaller(it)));
+        counted.sort_by_key(Evidence::forecast);
+        self.views = counted.into_iter().map(|it| it.view).collect();
+        Ok(())
+    }
 }
 
 /// The likeliest view, if a brief look shows one.
 pub(super) fn likeliest(scope: &Scope, budget: &Budget) -> Result<Option<View>> {
-    let outcomes = &mut Outcomes::new(&scope.game, scope.heaps);
-    Ok(suggested(scope, outcomes, QUICK, budget)?.into_iter().next())
+    let mut survey = Survey::default();
+    survey.renew(scope, &mut Outcomes::new(&scope.game, scope.heaps), QUICK, budget)?;
+    Ok(survey.views.into_iter().next())
 }
 
 /// Its digits, unless they are the plain ones.
@@ -98,29 +115,31 @@ pub(super) fn likely_digits(scope: &Scope, budget: &Budget) -> Result<Option<Num
     Ok(likeliest(scope, budget)?.map(|view| view.numeration).filter(|digits| !digits.is_binary()))
 }
 
-/// Counts the classes in the plain view, and then in the others. What is counted stays, if the work
-/// runs out.
-fn survey(
+/// Counts them in the plain view, and then in the others. What is counted stays, if the work runs
+/// out. Returns how many of the `cells` were affordable.
+fn count_classes(
     scope: &Scope,
     outcomes: &mut Outcomes,
     cells: u64,
     counted: &mut Vec<Evidence>,
     budget: &Budget,
-) -> Result<()> {
+) -> Result<u64> {
     let fixed = fixed_digits(scope, budget)?;
     let (numeration, coding) = (fixed.unwrap_or_default(), Coding::default());
     let plain = View { numeration, coding, order: Order::LowestFirst, in_gaps: false };
     let Region { rules, all, .. } = plain.region(scope, budget)?;
     let mut split = SplitSet::new(all, &rules.arena, budget)?;
     if !(1..=MAX_NUMBERS).contains(&split.wide.len()) {
-        return Ok(());
+        return Ok(0);
     }
     let examples = &mut Coded(&rules.arena, outcomes);
-    let Some(of_heaps) = largest_sample(&split, examples, cells, budget)? else { return Ok(()) };
+    let (Some(of_heaps), reached) = largest_sample(&split, examples, cells, budget)? else {
+        return Ok(0);
+    };
     split.read_gaps(scope.heaps);
-    let of_gaps = match split.gaps > 1 && of_heaps.can_sort(split.gaps) {
+    let (of_gaps, reached_in_gaps) = match split.gaps > 1 && of_heaps.can_sort(split.gaps) {
         true => largest_sample(&split, examples, cells, budget)?,
-        false => None,
+        false => (None, cells),
     };
     // Small digits first. A table has to show two places, and a power has the patterns of its base.
     // No table shows the classes of a recurrence with large digits.
@@ -149,16 +168,16 @@ fn survey(
             break;
         }
     }
-    Ok(())
+    Ok(reached.min(reached_in_gaps))
 }
 
-/// Of tables of growing size, up to so many cells, the last that is affordable.
+/// Of tables of growing size, up to so many cells, the last that is affordable, and its bound.
 fn largest_sample(
     split: &SplitSet,
     examples: &mut Coded,
     most: u64,
     budget: &Budget,
-) -> Result<Option<Sample>> {
+) -> Result<(Option<Sample>, u64)> {
     let cells = |side: u32| {
         let along = |axis: u64| match axis < split.gaps as u64 {
             true => (u64::from(side) + axis) as f64 / (axis + 1) as f64,
@@ -166,17 +185,18 @@ fn largest_sample(
         };
         (0..split.wide.len() as u64).map(along).product::<f64>()
     };
-    let (mut aside, mut largest) = (Aside::sample(budget.work_left()), None);
+    let (mut aside, mut largest, mut reached) = (Aside::sample(budget.work_left()), None, 0);
     for part in [64, 16, 4, 1] {
-        let fits = |&side: &u32| cells(side) <= (most / u64::from(part)) as f64;
+        let bound = most / u64::from(part);
+        let fits = |&side: &u32| cells(side) <= bound as f64;
         let Some(side) = (4..=MAX_SIDE / part).take_while(fits).last() else { continue };
         let grow = |share: &Budget| Sample::new(split, (side, largest.as_ref()), examples, share);
         match within_limits(aside.draw(budget, grow))? {
-            Some(sample) => largest = Some(sample),
+            Some(sample) => (largest, reached) = (Some(sample), bound),
             None => break,
         }
     }
-    Ok(largest)
+    Ok((largest, reached))
 }
 
 fn weighed(view: View, sample: &Sample, numbers: usize, meter: &mut Meter) -> Result<Evidence> {
