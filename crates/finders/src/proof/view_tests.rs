@@ -158,12 +158,13 @@ fn a_table_with_a_plain_pattern_suggests_nothing_else() {
 
 #[test]
 fn a_survey_is_made_again_only_if_it_was_cut_short() {
-    let (scope, mut survey) = (Scope::new(&game(ONE_OR_ALL), 4), Survey::default());
-    let outcomes = &mut Outcomes::new(&scope.game, 4);
-    let costs = [share(5_000_000), budget(), budget()].map(|budget| {
-        within_limits(survey.renew(&scope, outcomes, QUICK, &budget)).unwrap();
-        budget.spent()
-    });
-    assert!(costs[1] > costs[0] && costs[2] == 0, "{costs:?}");
-    assert!(survey.views[0].in_gaps);
+    let (scope, mut survey) = (Scope::new(&game(ONE_OR_ALL), 3), Survey::default());
+    let outcomes = &mut Outcomes::new(&scope.game, 3);
+    let [(brief, _), (whole, views), again] =
+        [share(5_000_000), budget(), budget()].map(|budget| {
+            within_limits(survey.renew(&scope, outcomes, QUICK, &budget)).unwrap();
+            (budget.spent(), survey.views.clone())
+        });
+    assert!(whole > brief && !views.is_empty(), "{brief} and {whole} steps, for {views:?}");
+    assert_eq!(again, (0, views));
 }

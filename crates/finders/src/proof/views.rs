@@ -52,7 +52,7 @@ struct Evidence {
 pub(super) struct Survey {
     /// Those in which the lost positions look simpler than in the plain one, the likeliest first.
     pub views: Vec<View>,
-    /// The size of the tables, or 0 unless every view was counted.
+    /// The size of table that it stands for, or 0 unless every view was counted.
     cells: u64,
 }
 
@@ -90,7 +90,13 @@ impl Survey {
             return Ok(());
         }
         let count = |share: &Budget| count_classes(scope, outcomes, cells, &mut counted, share);
-        self.cells = Aside::choice_of_view(effort).attempt(budget, count)?.unwrap_or(0);
+        let aside = Aside::choice_of_view(effort);
+        let has_whole_amount = aside.fits(budget);
+        self.cells = match aside.attempt(budget, count)? {
+            // Asked for as much again, it would get no further.
+            Some(_) if has_whole_amount => cells,
+            affordable => affordable.unwrap_or(0),
+        };
         let most = counted.first().map_or(0, |plain| plain.late);
         let is_far_smaller = |it: &Evidence| 2 * it.late <= most && it.view.numeration.width() == 1;
         counted.retain(|it| it.late < most && (it.has_settled || is_far_smaller(it)));
