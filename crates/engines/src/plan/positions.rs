@@ -186,7 +186,11 @@ impl Plan<Solving> {
         };
         let automaton_share =
             if facts.heaps > MANY_HEAPS { patience(facts.work_limit) } else { ALL };
+        // A list of values may fit the limits and yet take minutes, where a formula takes a moment.
+        let may_be_long = by_values && fitted && !is_saved && !facts.is_vast;
         let long = [
+            (may_be_long, Step::new(Sequence, Trial).expecting(FULL)),
+            (may_be_long, Step::new(Values, Rival).within(FULL / 3)),
             (facts.is_misere_sum, trial(Sequence, FULL * 3 / 4)),
             (!facts.is_misere_sum, Step::new(Sequence, Estimate)),
             (true, trial(Table, FULL * 3 / 4)),

@@ -72,6 +72,24 @@ fn a_long_search_goes_before_a_longer_table_but_not_before_a_refusal() {
 }
 
 #[test]
+fn a_formula_for_the_values_goes_before_a_long_list_of_them_but_not_before_a_short_one() {
+    let answering = |steps, splits| {
+        let facts = PositionFacts { heaps: 2, are_independent: true, splits, ..Default::default() };
+        let budget = Budget::new(&Limits::default());
+        let end = Plan::for_position(facts).run(&budget, |step, share| match step.method {
+            Solving::Sequence => share.afford("values", 0.0, steps).map(|()| Some(step.method)),
+            Solving::Values => share.afford("a formula", 0.0, 3e8).map(|()| Some(step.method)),
+            _ => Ok(None),
+        });
+        end.unwrap().ok()
+    };
+    for splits in [false, true] {
+        assert_eq!(answering(2e11, splits), Some(Solving::Values));
+        assert_eq!(answering(3e9, splits), Some(Solving::Sequence));
+    }
+}
+
+#[test]
 fn a_refusal_by_estimate_cuts_the_search_short_and_the_least_raise_is_advised() {
     let (seen, end) = tried(|method, share| match method {
         Solving::Strip => share.afford("strips", 1e15, 0.0).map(Some),
